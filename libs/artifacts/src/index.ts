@@ -1,0 +1,1 @@
+export type { ArtifactStore, Content } from './store.ts';

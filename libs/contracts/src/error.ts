@@ -1,0 +1,47 @@
+export type ErrorCode =
+  /** The user's files, recipe or arguments are at fault. Trying again cannot help. */
+  | 'bad-input'
+  /** The input was readable, but the method failed on it: a failed mapping, a loss that is not finite. */
+  | 'failed'
+  /** An artifact is missing or does not match its digest. */
+  | 'corrupt-artifact'
+  /** The machine lacks something: a compiler, a server, disk space. */
+  | 'unavailable'
+  | 'cancelled'
+  /** A fault of ours. */
+  | 'internal';
+
+/** The one error type that crosses a stage's boundary. Its message is for the user: cause, then remedy. */
+export class MacaronicError extends Error {
+  override readonly name = 'MacaronicError';
+  readonly code: ErrorCode;
+  /** The artifact at fault, for `corrupt-artifact`. */
+  readonly digest: string | undefined;
+
+  constructor(code: ErrorCode, message: string, details: { cause?: unknown; digest?: string } = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.digest = details.digest;
+  }
+
+  static from(error: unknown): MacaronicError {
+    if (error instanceof MacaronicError) return error;
+    if (!(error instanceof Error)) return new MacaronicError('internal', String(error));
+    if (error.name === 'AbortError') return new MacaronicError('cancelled', 'Cancelled.', { cause: error });
+    if ((error as NodeJS.ErrnoException).code === 'ENOSPC') {
+      const message = `The disk is full (${error.message}). Free some space and run again: finished work is kept.`;
+      return new MacaronicError('unavailable', message, { cause: error });
+    }
+    return new MacaronicError('internal', error.message, { cause: error });
+  }
+}
+
+export function badInput(message: string, cause?: unknown): MacaronicError {
+  return new MacaronicError('bad-input', message, { cause });
+}
+
+/** Protobuf makes every message field optional; a stage says with this which ones it cannot do without. */
+export function required<T>(value: T | undefined, field: string): T {
+  if (value === undefined) throw badInput(`The request has no ${field}.`);
+  return value;
+}

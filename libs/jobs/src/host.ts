@@ -1,0 +1,22 @@
+import type { Job, Progress, RequestInit, ResultOf } from '@macaronic/contracts';
+
+export interface JobOptions {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface JobOutcome<J extends Job> {
+  readonly key: string;
+  readonly result: ResultOf<J>;
+  /** The result was already in the store, so nothing was computed for this call. */
+  readonly remembered: boolean;
+  /** How long the computing took, whenever it was done. */
+  readonly seconds: number;
+}
+
+/** Where jobs run. */
+export interface JobHost {
+  run<J extends Job>(job: J, request: RequestInit<J>, options?: JobOptions): Promise<JobOutcome<J>>;
+  /** Stops what is running and frees the host's processes and connections. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,2 @@
+export type { JobHost, JobOptions, JobOutcome } from './host.ts';
+export { handle, type JobContext, type JobFunction, type JobHandler, type Stage } from './stage.ts';
