@@ -1,1 +1,3 @@
-export type { ArtifactStore, Content } from './store.ts';
+export { artifactName, ARTIFACTS, verify } from './digest.ts';
+export { FolderStore, UNFINISHED } from './folder-store.ts';
+export type { ArtifactStore, Content, Entry, S3Location, Store, StoreLocation } from './store.ts';

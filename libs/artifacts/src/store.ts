@@ -10,3 +10,41 @@ export interface ArtifactStore {
   /** Streams an artifact of any size. The digest is checked when the stream ends. */
   open(artifact: Artifact): AsyncIterable<Uint8Array>;
 }
+
+export interface Entry {
+  readonly name: string;
+  readonly bytes: number;
+  /** Milliseconds since 1970. Storing an artifact again makes it new. */
+  readonly modified: number;
+}
+
+export interface S3Location {
+  readonly url: string;
+  readonly bucket: string;
+  readonly region: string;
+  readonly accessKey: string;
+  readonly secretKey: string;
+  /** The PEM certificate of a private authority. */
+  readonly authority?: string;
+  /** How long a request may be silent before it is tried again. */
+  readonly timeoutSeconds: number;
+  /** How long a request is tried again before the store counts as unavailable. */
+  readonly retrySeconds: number;
+}
+
+/** Enough for another process to open the same store. */
+export type StoreLocation = { readonly folder: string } | S3Location;
+
+/** The hosts' view of a store: artifacts, and beside them small records with names such as `results/KEY`. */
+export interface Store extends ArtifactStore {
+  readonly location: StoreLocation;
+  readRecord(name: string): Promise<Uint8Array | undefined>;
+  writeRecord(name: string, bytes: Uint8Array): Promise<void>;
+  /** Writes a record unless there is one, and tells whether it did. Of several writers at once, one wins. */
+  createRecord(name: string, bytes: Uint8Array): Promise<boolean>;
+  /** Everything in a folder such as `results`, at any depth. */
+  list(folder: string): Promise<Entry[]>;
+  stat(name: string): Promise<Entry | undefined>;
+  /** Does nothing if the name is absent. */
+  remove(name: string): Promise<void>;
+}

@@ -1,0 +1,1 @@
+export * from './generated/macaronic/v1/job_pb.ts';
