@@ -1,1 +1,2 @@
-export {};
+export * from './lexicon.ts';
+export * from './vectors.ts';
