@@ -13,6 +13,7 @@ export default defineConfig({
   },
   test: {
     include: ['{libs,services,tools}/**/*.spec.ts'],
+    globalSetup: 'tools/setup/src/before-tests.fixture.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

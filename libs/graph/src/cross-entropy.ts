@@ -1,0 +1,57 @@
+import { withGradient } from './gradients.ts';
+import type { IntTensor, Tensor } from './graph.ts';
+import * as ops from './ops.ts';
+
+export interface CrossEntropyInputs {
+  /** [rows, width]. `rows` is a multiple of `chunks`. */
+  readonly hidden: Tensor;
+  /** [vocabulary, width] */
+  readonly table: Tensor;
+  /** [rows] */
+  readonly targets: IntTensor;
+  /** [rows]: each row's share of the loss. */
+  readonly weights: Tensor;
+  readonly smoothing: number;
+  readonly chunks: number;
+  readonly precision: ops.Precision;
+}
+
+/**
+ * The output layer and its loss in one. The logits exist for one chunk of rows at a time, so they stay in the cache,
+ * and the softmax is the only pass over them: the targets and the smoothing enter through rows of the table instead.
+ * `loss` is smoothed and differentiable; `surprise` is the plain negative log-likelihood.
+ */
+export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surprise: Tensor } {
+  const { hidden, table, targets, weights, smoothing, chunks, precision } = inputs;
+  const vocabulary = ops.sizeOf(table, 0);
+  const hiddenChunks = ops.split(hidden, chunks);
+  const targetChunks = ops.split(targets, chunks);
+  const rowWeights = ops.expand(weights, 1);
+  const weighted = ops.multiply(hidden, rowWeights);
+  const weightedChunks = ops.split(weighted, chunks);
+  const rowStarts = ops.multiply(ops.range(ops.sizeOf(hiddenChunks[0], 0)), vocabulary);
+
+  const [likelihoods, expectedRows, tableParts]: Tensor[][] = [[], [], []];
+  hiddenChunks.forEach((chunk, index) => {
+    const inTurn = ops.after(likelihoods.slice(-1), chunk);
+    const probabilities = ops.softmax(ops.matMul(inTurn, table, { transposeB: true, precision }));
+    likelihoods.push(ops.gather(ops.reshape(probabilities, [-1]), ops.add(rowStarts, targetChunks[index])));
+    expectedRows.push(ops.matMul(probabilities, table, { precision }));
+    tableParts.push(ops.matMul(probabilities, weightedChunks[index], { transposeA: true, precision }));
+  });
+  const surprise = ops.multiply(ops.sum(ops.multiply(ops.log(ops.concat(likelihoods, 0)), weights), 0), -1);
+
+  // Smoothing moves a share of the target from the target's row of the table to the mean row.
+  const targetRows = ops.gather(table, targets);
+  const shift = ops.multiply(ops.subtract(targetRows, ops.mean(table, 0)), smoothing);
+  const loss = ops.add(surprise, ops.sum(ops.sum(ops.multiply(weighted, shift), 1), 0));
+
+  withGradient(loss, [hidden, table], (gradient) => {
+    const ofHidden = ops.add(ops.subtract(ops.concat(expectedRows, 0), targetRows), shift);
+    const toTargets = ops.scatterSum(ops.multiply(weighted, smoothing - 1), targets, vocabulary);
+    const toAll = ops.divide(ops.multiply(ops.sumOfRows(weighted), -smoothing), ops.cast(vocabulary, 'float32'));
+    const ofTable = ops.addToRows(ops.addAll([...tableParts, toTargets]), toAll);
+    return [ops.multiply(ofHidden, ops.multiply(rowWeights, gradient)), ops.multiply(ofTable, gradient)];
+  });
+  return { loss, surprise };
+}

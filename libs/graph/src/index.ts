@@ -1,0 +1,11 @@
+export { Adam } from './adam.ts';
+export { crossEntropy } from './cross-entropy.ts';
+export { createDropout, type Dropout } from './dropout.ts';
+export { gradients, withGradient } from './gradients.ts';
+export { Graph, outputOf, type Feed, type IntTensor, type Tensor } from './graph.ts';
+export * as layers from './layers.ts';
+export * as ops from './ops.ts';
+export type { Precision } from './ops.ts';
+export { describeDevice, type Device } from './tensorflow.ts';
+export { sizeOfShape, Variable, VariableSet, type NamedArray } from './variable.ts';
+export type { Shape } from './wire.ts';

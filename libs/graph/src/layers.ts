@@ -1,0 +1,75 @@
+// The differentiable functions. Each states its gradient whole, which takes fewer passes than chaining its ops' would.
+import { withGradient } from './gradients.ts';
+import type { IntTensor, Tensor } from './graph.ts';
+import * as ops from './ops.ts';
+
+const NORM_EPSILON = 1e-5;
+
+/** The sum of tensors of one shape. */
+export function total(...terms: Tensor[]): Tensor {
+  if (terms.length === 1) return terms[0];
+  return withGradient(ops.addAll(terms), terms, (gradient) => terms.map(() => gradient));
+}
+
+/** `x` times a number or a tensor that is not learned. */
+export function scale(x: Tensor, factor: Tensor | number): Tensor {
+  return withGradient(ops.multiply(x, factor), [x], (gradient) => [ops.multiply(gradient, factor)]);
+}
+
+export function relu(x: Tensor): Tensor {
+  const output = ops.relu(x);
+  return withGradient(output, [x], (gradient) => [ops.reluGradient(gradient, output)]);
+}
+
+/** table [entries, width], ids [rows] → [rows, width] */
+export function lookUp(table: Tensor, ids: IntTensor): Tensor {
+  return withGradient(ops.gather(table, ids), [table], (gradient) => [
+    ops.scatterSum(gradient, ids, ops.sizeOf(table, 0)),
+  ]);
+}
+
+/** x [rows, inputs], weight [outputs, inputs], bias [outputs] → [rows, outputs] */
+export function linear(x: Tensor, weight: Tensor, bias: Tensor, precision: ops.Precision): Tensor {
+  const output = ops.addToRows(ops.matMul(x, weight, { transposeB: true, precision }), bias);
+  return withGradient(output, [x, weight, bias], (gradient) => [
+    ops.matMul(gradient, weight, { precision }),
+    ops.matMul(gradient, x, { transposeA: true, precision }),
+    ops.sumOfRows(gradient),
+  ]);
+}
+
+/** x [rows, width], gain [width], bias [width] → [rows, width] */
+export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
+  const rowMean = (values: Tensor): Tensor => ops.mean(values, 1, true);
+  const centred = ops.subtract(x, rowMean(x));
+  const inverseDeviation = ops.rsqrt(ops.add(rowMean(ops.square(centred)), NORM_EPSILON));
+  const normal = ops.multiply(centred, inverseDeviation);
+  return withGradient(ops.addToRows(ops.multiply(normal, gain), bias), [x, gain, bias], (gradient) => {
+    const scaled = ops.multiply(gradient, gain);
+    const alongNormal = ops.multiply(normal, rowMean(ops.multiply(scaled, normal)));
+    return [
+      ops.multiply(ops.subtract(ops.subtract(scaled, rowMean(scaled)), alongNormal), inverseDeviation),
+      ops.sumOfRows(ops.multiply(gradient, normal)),
+      ops.sumOfRows(gradient),
+    ];
+  });
+}
+
+/**
+ * queries [batch, heads, m, size]; keys, values [batch, heads, n, size] → [batch, heads, m, size].
+ * `bias` broadcasts to [batch, heads, m, n], and is very negative where a key is hidden.
+ */
+export function attention(queries: Tensor, keys: Tensor, values: Tensor, size: number, bias?: Tensor): Tensor {
+  const scores = ops.multiply(ops.batchMatMul(queries, keys, { transposeB: true }), size ** -0.5);
+  const weights = ops.softmax(bias ? ops.add(scores, bias) : scores);
+  return withGradient(ops.batchMatMul(weights, values), [queries, keys, values], (gradient) => {
+    const ofWeights = ops.batchMatMul(gradient, values, { transposeB: true });
+    const expected = ops.sum(ops.multiply(ofWeights, weights), 3, true);
+    const ofScores = ops.multiply(ops.multiply(ops.subtract(ofWeights, expected), weights), size ** -0.5);
+    return [
+      ops.batchMatMul(ofScores, keys),
+      ops.batchMatMul(ofScores, queries, { transposeA: true }),
+      ops.batchMatMul(weights, gradient, { transposeA: true }),
+    ];
+  });
+}

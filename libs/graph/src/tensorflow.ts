@@ -1,0 +1,54 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { MacaronicError } from '@macaronic/contracts';
+import type { Shape, Values } from './wire.ts';
+
+export interface EagerTensor {
+  readonly shape: number[];
+  dataSync(): Values;
+  dispose(): void;
+}
+
+/** The part of @tensorflow/tfjs-node-gpu that we call. Set-up installs it outside the project, so its types are absent. */
+interface TensorFlow {
+  tensor(values: Values, shape: Shape, dtype: string): EagerTensor;
+  backend(): {
+    readonly isUsingGpuDevice: boolean;
+    readonly binding: { readonly TF_Version: string };
+    loadSavedModelMetaGraph(folder: string, tag: string): number;
+    runSavedModel(id: number, inputs: EagerTensor[], names: { name: string }[], outputs: string[]): EagerTensor[];
+    deleteSavedModel(id: number): void;
+  };
+}
+
+/** The library reads these once, as it starts. The user's own values win. */
+const SETTINGS = {
+  TF_CPP_MIN_LOG_LEVEL: '2',
+  TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+  TF_NUM_INTRAOP_THREADS: String(availableParallelism()),
+};
+
+let loaded: TensorFlow | undefined;
+
+export function tensorflow(): TensorFlow {
+  if (loaded) return loaded;
+  const folder = process.env.MACARONIC_TFJS;
+  if (!folder) throw new MacaronicError('internal', "This process was started without the runtime's environment.");
+  for (const [name, value] of Object.entries(SETTINGS)) process.env[name] ??= value;
+  return (loaded = createRequire(import.meta.url)(folder) as TensorFlow);
+}
+
+export interface Device {
+  readonly tensorflow: string;
+  readonly kind: 'cpu' | 'gpu';
+  readonly threads: number;
+}
+
+export function describeDevice(): Device {
+  const backend = tensorflow().backend();
+  return {
+    tensorflow: backend.binding.TF_Version,
+    kind: backend.isUsingGpuDevice ? 'gpu' : 'cpu',
+    threads: Number(process.env.TF_NUM_INTRAOP_THREADS),
+  };
+}

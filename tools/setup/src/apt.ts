@@ -1,0 +1,29 @@
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { MacaronicError } from '@macaronic/contracts';
+import { buildOnce, cacheFolder, type Say } from './cache.ts';
+import { findProgram, runProgram } from './programs.ts';
+
+export function hasApt(): boolean {
+  return findProgram('apt-get') !== undefined;
+}
+
+/** Unpacks Debian packages, without their dependencies, once, and returns the folder that stands for `/`. */
+export function aptDownload(packages: string[], say?: Say): Promise<string> {
+  const root = cacheFolder('apt', packages.join('+'));
+  const names = packages.join(', ');
+  return buildOnce(root, async () => {
+    if (!hasApt()) throw new MacaronicError('unavailable', `Downloading ${names} needs apt-get.`);
+    say?.(`Downloading ${names} with apt-get (once)`);
+    // Package lists of our own need no root, and a new machine may have none.
+    const work = join(root, 'apt');
+    await mkdir(join(work, 'lists', 'partial'), { recursive: true });
+    const options = [`-oDir::State::Lists=${join(work, 'lists')}`, `-oDir::Cache=${work}`];
+    await runProgram('fetch the package lists', 'apt-get', [...options, 'update']);
+    await runProgram(`download ${names}`, 'apt-get', [...options, 'download', ...packages], work);
+    for (const file of (await readdir(work)).filter((name) => name.endsWith('.deb'))) {
+      await runProgram(`unpack ${file}`, 'dpkg', ['--extract', join(work, file), root]);
+    }
+    await rm(work, { recursive: true });
+  });
+}
