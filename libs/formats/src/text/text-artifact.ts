@@ -1,0 +1,53 @@
+import { StringDecoder } from 'node:string_decoder';
+import { create } from '@bufbuild/protobuf';
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { MacaronicError, required, TextSchema, type Text } from '@macaronic/contracts';
+import { checkVersion } from '../version.ts';
+
+// The format: a line of MAGIC and the version, then the sentences in UTF-8, each ended by LF.
+const MAGIC = 'macaronic text ';
+const VERSION = 1;
+const CHUNK_LENGTH = 2 ** 16;
+
+export type Lines = Iterable<string> | AsyncIterable<string>;
+
+/** Stores the lines exactly, blank ones too. None may hold a line feed. */
+export async function putText(store: ArtifactStore, lines: Lines): Promise<Text> {
+  let sentences = 0;
+  const artifact = await store.put(encodeText(lines, () => sentences++));
+  return create(TextSchema, { lines: artifact, sentences });
+}
+
+export function readText(store: ArtifactStore, text: Text): AsyncIterable<string> {
+  return decodeText(store.open(required(text.lines, 'text')));
+}
+
+export async function* encodeText(lines: Lines, onLine?: () => void): AsyncIterable<Uint8Array> {
+  let pending = `${MAGIC}${VERSION}\n`;
+  for await (const line of lines) {
+    if (line.includes('\n')) throw new MacaronicError('internal', 'A line of a text holds a line feed.');
+    onLine?.();
+    pending += `${line}\n`;
+    if (pending.length < CHUNK_LENGTH) continue;
+    yield Buffer.from(pending);
+    pending = '';
+  }
+  yield Buffer.from(pending);
+}
+
+export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  const decoder = new StringDecoder();
+  let header: string | undefined;
+  let unfinished = '';
+  for await (const chunk of bytes) {
+    const lines = (unfinished + decoder.write(chunk)).split('\n');
+    unfinished = lines.pop()!;
+    if (header === undefined && lines.length > 0) checkHeader((header = lines.shift()!));
+    for (const line of lines) yield line;
+  }
+  if (header === undefined) checkHeader('');
+}
+
+function checkHeader(header: string): void {
+  checkVersion('The stored text', header.startsWith(MAGIC) ? Number(header.slice(MAGIC.length)) : NaN, VERSION);
+}
