@@ -6,14 +6,21 @@ import type { ArtifactStore, Content } from './store.ts';
 
 export const ARTIFACTS = 'artifacts';
 
+export function isDigest(text: string): boolean {
+  return /^[0-9a-f]{64}$/.test(text);
+}
+
 /** Digests arrive in requests, so one is checked before it becomes part of a path. */
 export function artifactName(digest: string): string {
-  if (!/^[0-9a-f]{64}$/.test(digest)) throw badInput(`${JSON.stringify(digest)} is not a SHA-256 digest.`);
+  if (!isDigest(digest)) throw badInput(`${JSON.stringify(digest)} is not a SHA-256 digest.`);
   return `${ARTIFACTS}/${digest}`;
 }
 
-export function artifactOf(bytes: Uint8Array): Artifact {
-  return create(ArtifactSchema, { digest: createHash('sha256').update(bytes).digest('hex') });
+/** Returns the bytes if they are the artifact. */
+export function whole(artifact: Artifact, bytes: Uint8Array | undefined): Uint8Array {
+  if (!bytes) throw corrupt(artifact, 'is missing');
+  if (createHash('sha256').update(bytes).digest('hex') !== artifact.digest) throw corrupt(artifact, 'is damaged');
+  return bytes;
 }
 
 export function corrupt({ digest }: Artifact, fault: 'is missing' | 'is damaged'): MacaronicError {

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { type Artifact, MacaronicError } from '@macaronic/contracts';
-import { artifactName, artifactOf, checked, corrupt, spool } from './digest.ts';
+import { artifactName, checked, corrupt, spool, whole } from './digest.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, Store } from './store.ts';
 
@@ -31,10 +31,7 @@ export class FolderStore implements Store {
   }
 
   async read(artifact: Artifact): Promise<Uint8Array> {
-    const bytes = await this.readRecord(artifactName(artifact.digest));
-    if (!bytes) throw corrupt(artifact, 'is missing');
-    if (artifactOf(bytes).digest !== artifact.digest) throw corrupt(artifact, 'is damaged');
-    return bytes;
+    return whole(artifact, await this.readRecord(artifactName(artifact.digest)));
   }
 
   async *open(artifact: Artifact): AsyncGenerator<Uint8Array> {

@@ -20,3 +20,8 @@ export interface JobHost {
   /** Stops what is running and frees the host's processes and connections. */
   close(): Promise<void>;
 }
+
+export interface RepairableHost extends JobHost {
+  /** Forgets the results that made a missing or damaged artifact, so that they are computed again. */
+  evict(digest: string): Promise<void>;
+}

@@ -1,3 +1,6 @@
-export type { JobHost, JobOptions, JobOutcome } from './host.ts';
-export { handle, type JobContext, type JobFunction, type JobHandler, type Stage } from './stage.ts';
+export { serveCompute } from './compute/serve.ts';
+export type { JobHost, JobOptions, JobOutcome, RepairableHost } from './host.ts';
 export { jobVersion } from './job-options.ts';
+export { LocalHost, type LocalHostOptions } from './local/local-host.ts';
+export { withRepair } from './repair.ts';
+export { handle, type JobContext, type JobFunction, type JobHandler, type Stage } from './stage.ts';

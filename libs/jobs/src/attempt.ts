@@ -1,0 +1,40 @@
+import type { Store } from '@macaronic/artifacts';
+import type { JobRecord, Progress } from '@macaronic/contracts';
+import type { Call } from './call.ts';
+import { advanceCheckpoint, dropCheckpoint, lastCheckpoint } from './checkpoints.ts';
+import type { ComputePool } from './compute/pool.ts';
+import type { Lease } from './lease.ts';
+import { recall, remember } from './results.ts';
+
+export interface Attempt {
+  readonly store: Store;
+  readonly pool: ComputePool;
+  readonly lease: Lease;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: Progress) => void;
+}
+
+/** What every host does once it holds a key's lease: computes the call and remembers its result. */
+export async function attempt(call: Call, { store, pool, lease, signal, onProgress }: Attempt): Promise<JobRecord> {
+  // The previous holder may have finished just before it let go.
+  const finished = await recall(store, call.key);
+  if (finished) return finished;
+
+  let checkpoints = false;
+  const computed = await pool.compute(call, {
+    signal: AbortSignal.any([signal, lease.lost]),
+    onProgress,
+    lastCheckpoint: () => {
+      checkpoints = true;
+      return lastCheckpoint(store, call.key);
+    },
+    saveCheckpoint: async (digest) => {
+      checkpoints = true;
+      await lease.confirm();
+      await advanceCheckpoint(store, call.key, digest);
+    },
+  });
+  const record = await remember(store, call, computed);
+  if (checkpoints) await dropCheckpoint(store, call.key, record.made);
+  return record;
+}

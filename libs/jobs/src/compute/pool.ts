@@ -1,0 +1,68 @@
+import type { StoreLocation } from '@macaronic/artifacts';
+import type { Call } from '../call.ts';
+import { cancelled } from '../failure.ts';
+import { retiresProcess, usesDevice } from '../job-options.ts';
+import { type ComputeHooks, ComputeProcess } from './compute-process.ts';
+import type { Computed } from './protocol.ts';
+import { Slots } from './slots.ts';
+
+export interface ComputeOptions {
+  /** The path of a script that calls `serveCompute`. A `.ts` script is run through tsx. */
+  readonly computeEntry: string;
+  /** What a process needs in its environment to run TensorFlow. Called when a job that uses it must be computed. */
+  readonly deviceEnvironment: () => Promise<Record<string, string>>;
+}
+
+/** Warm compute processes, started when they are first needed. */
+export class ComputePool {
+  /** How long an aborted job has to save a checkpoint. */
+  graceMs = 3000;
+  readonly #options: ComputeOptions;
+  readonly #store: StoreLocation;
+  readonly #slots: Slots;
+  readonly #device = new Slots(1);
+  readonly #idle = { plain: [] as ComputeProcess[], device: [] as ComputeProcess[] };
+  #deviceEnvironment: Record<string, string> | undefined;
+
+  constructor(options: ComputeOptions, store: StoreLocation, slots: number) {
+    this.#options = options;
+    this.#store = store;
+    this.#slots = new Slots(slots);
+  }
+
+  compute(call: Call, hooks: ComputeHooks): Promise<Computed> {
+    if (!usesDevice(call.job)) return this.#computeIn(this.#idle.plain, {}, call, hooks);
+    return this.#device.use(hooks.signal, async () => {
+      this.#deviceEnvironment ??= await this.#options.deviceEnvironment();
+      return this.#computeIn(this.#idle.device, this.#deviceEnvironment, call, hooks);
+    });
+  }
+
+  /** Ends the idle processes. The host stops its jobs first. */
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.#idle).flatMap((idle) => idle.splice(0).map((child) => child.kill())));
+  }
+
+  #computeIn(
+    idle: ComputeProcess[],
+    environment: Record<string, string>,
+    call: Call,
+    hooks: ComputeHooks,
+  ): Promise<Computed> {
+    return this.#slots.use(hooks.signal, async () => {
+      if (hooks.signal.aborted) throw cancelled();
+      const warm = idle.pop();
+      const child = warm?.alive ? warm : new ComputeProcess(this.#options.computeEntry, environment);
+      // A job that threw may have left work running or tensors allocated, so its process is not used again.
+      let reusable = false;
+      try {
+        const computed = await child.compute(call, this.#store, hooks, () => this.graceMs);
+        reusable = !retiresProcess(call.job);
+        return computed;
+      } finally {
+        if (reusable) idle.push(child);
+        else await child.kill();
+      }
+    });
+  }
+}

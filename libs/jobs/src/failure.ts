@@ -1,0 +1,15 @@
+import { create } from '@bufbuild/protobuf';
+import { type ErrorCode, type Failure, FailureSchema, MacaronicError } from '@macaronic/contracts';
+
+export function toFailure(error: unknown): Failure {
+  const { code, message, digest } = MacaronicError.from(error);
+  return create(FailureSchema, { code, message, digest });
+}
+
+export function fromFailure({ code, message, digest }: Failure, cause?: unknown): MacaronicError {
+  return new MacaronicError(code as ErrorCode, message, { digest: digest || undefined, cause });
+}
+
+export function cancelled(): MacaronicError {
+  return new MacaronicError('cancelled', 'Cancelled.');
+}
