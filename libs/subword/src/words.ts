@@ -1,0 +1,34 @@
+// These patterns also go into tokenizer.json, so each must mean the same to JavaScript and to Oniguruma.
+
+/** Unicode's White_Space, spelled out because `\s` differs between engines. */
+export const SPACES = '[\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+';
+
+/** Hugging Face lower-cases a character at a time, so a word's last Σ must become ς beforehand. */
+export const FINAL_SIGMA = '(?<=[\\p{L}\\p{M}])Σ(?![\\p{L}\\p{M}])';
+
+/** Persian and Indic words hold zero-width joiners and non-joiners. */
+const LETTER = '[\\p{L}\\p{M}\\p{N}\u200c-\u200d]';
+
+/** A word, which may hold apostrophes, or one other character. The cut at 64 letters keeps merging cheap. */
+export const WORD = ` ?(?:${LETTER}(?:['’]?${LETTER}){0,63}|[^ ])`;
+
+// A lone space is left out, or nearly every line would be copied for nothing.
+const spaces = new RegExp(`(?! [!-~])${SPACES}`, 'g');
+const finalSigma = new RegExp(FINAL_SIGMA, 'gu');
+const word = new RegExp(WORD, 'gu');
+
+/** Makes each run of white space one space, and removes it at the ends. */
+export function foldSpaces(text: string): string {
+  const folded = text.replace(spaces, ' ');
+  return folded.slice(folded.startsWith(' ') ? 1 : 0, folded.endsWith(' ') ? -1 : undefined);
+}
+
+/** Normalises and splits: `Hi,  ha'e!` gives ` Hi`, `,`, ` ha'e` and `!`. No token crosses these cuts. */
+export function splitWords(text: string, lowercase: boolean): string[] {
+  const composed = text.normalize('NFC');
+  return ` ${foldSpaces(lowercase ? lowerCase(composed) : composed)}`.match(word) ?? [];
+}
+
+function lowerCase(text: string): string {
+  return (text.includes('Σ') ? text.replace(finalSigma, 'ς').replaceAll('Σ', 'σ') : text).toLowerCase();
+}
