@@ -1,0 +1,74 @@
+import { create, getOption } from '@bufbuild/protobuf';
+import { EncodeRequestSchema, job, LearnVocabularyRequestSchema, TokenizerService } from '@macaronic/contracts';
+import { putText, readManifest, readTokenShard } from '@macaronic/formats';
+import { createTestContext } from '@macaronic/jobs/testing';
+import { loadTokenizer } from '@macaronic/subword';
+import { describe, expect, it } from 'vitest';
+import { numbered } from './corpus.fixture.ts';
+import { encode } from './encode.ts';
+import { learnVocabulary } from './learn-vocabulary.ts';
+
+/** Learns a vocabulary from the sides and encodes them. `shards` holds ids by side, shard and row. */
+async function learnAndEncode(sides, lowercase = false) {
+  await using context = await createTestContext();
+  const { store } = context;
+  const texts = await Promise.all(sides.map((lines) => putText(store, lines)));
+  const vocabulary = await learnVocabulary(
+    create(LearnVocabularyRequestSchema, { texts, size: 300, lowercase }),
+    context,
+  );
+  const result = await encode(create(EncodeRequestSchema, { vocabulary, texts }), context);
+  const manifests = await Promise.all(result.sides.map((side) => readManifest(store, side, vocabulary.tokenizer)));
+  const shards = await Promise.all(
+    manifests.map(({ entries }) => Promise.all(entries.map((entry) => readTokenShard(store, entry)))),
+  );
+  return { vocabulary, tokenizer: await loadTokenizer(store, vocabulary), manifests, shards };
+}
+
+describe('learnVocabulary and encode', () => {
+  it('give the golden output of version 1', async () => {
+    const sides = [
+      ['The cat.', '', 'The hat, the cats.'],
+      ['Die Katze.', 'Leer', 'Der Hut, die Katzen.'],
+    ];
+    const { vocabulary, tokenizer, shards } = await learnAndEncode(sides, true);
+    expect(getOption(TokenizerService.method.learnVocabulary, job).version).toBe(1);
+    expect(`${vocabulary.size} ${vocabulary.tokenizer.digest}`).toMatchInlineSnapshot(
+      `"288 14bdded19634ac151ae204a6ced093edf8b4203a02d53b9ac03bc64fa55b20ab"`,
+    );
+    expect(getOption(TokenizerService.method.encode, job).version).toBe(1);
+    expect(shards.flat(2).map((ids) => Array.from(ids, (id) => tokenizer.token(id)).join('|'))).toMatchInlineSnapshot(`
+      [
+        " the| cat|.",
+        " the| h|at|,| the| cat|<0x73>|.",
+        "",
+        " die| katze|.",
+        " d|er| h|<0x75>|t|,| die| katze|<0x6E>|.",
+        " |<0x6C>|e|er",
+      ]
+    `);
+  });
+
+  it('shuffles both sides alike, across shards of a bounded and even size', async () => {
+    const rows = 70_000;
+    const sides = [numbered('a, b, c, d', rows), numbered('x', rows)];
+    const { tokenizer, manifests, shards } = await learnAndEncode(sides);
+    const sizes = manifests[0].entries.map(({ tokens }) => tokens);
+    expect(sizes).toHaveLength(2);
+    expect(Math.max(...sizes)).toBeLessThan(Math.min(2 ** 19, 1.01 * Math.min(...sizes)));
+
+    const [source, target] = shards.map((side) =>
+      side.map((shard) => shard.map((ids) => Number(tokenizer.decode(ids).split(' ').at(-1)))),
+    );
+    expect(target).toEqual(source);
+    expect(source.flat().sort((a, b) => a - b)).toEqual([...Array(rows).keys()]);
+    // Unshuffled, or shuffled only within shards, the first rows would all come from the first half.
+    const early = source[0].slice(0, 2000).filter((row) => row < rows / 2).length;
+    expect(Math.abs(early - 1000)).toBeLessThan(100);
+  });
+
+  it('refuses sides of unequal length, and no text', async () => {
+    await expect(learnAndEncode([['a'], ['b', 'c']])).rejects.toThrow(/1 and 2 lines/);
+    await expect(learnAndEncode([[], []])).rejects.toThrow(/no text/);
+  });
+});

@@ -1,0 +1,69 @@
+import { badInput, required, type TokenizerService } from '@macaronic/contracts';
+import { putManifest, putTokenShard, readText, type ShardEntry } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { Random } from '@macaronic/random';
+import { loadTokenizer } from '@macaronic/subword';
+import { DiskShuffle, type Row } from './disk-shuffle.ts';
+import { zip } from './streams.ts';
+
+/** A side of a shard passes this by one sentence at most. */
+const SHARD_TOKENS = 2 ** 19;
+/** Fixed, so that runs with different seeds share the shards. Those who read them shuffle again. */
+const SEED = 1;
+
+export const encode: JobFunction<typeof TokenizerService.method.encode> = async (request, context) => {
+  const { store, scratch } = context;
+  const { texts } = request;
+  const vocabulary = required(request.vocabulary, 'vocabulary');
+  const tokenizerFile = required(vocabulary.tokenizer, 'tokenizer');
+  const total = required(texts.at(0), 'text').sentences;
+  if (texts.some(({ sentences }) => sentences !== total)) {
+    throw badInput(
+      `The texts are not aligned: they have ${texts.map(({ sentences }) => sentences).join(' and ')} lines.`,
+    );
+  }
+
+  const tokenizer = await loadTokenizer(store, vocabulary);
+  const shuffle = new DiskShuffle(scratch, { rows: total, sides: texts.length }, new Random(SEED));
+  let [done, tokens] = [0, 0];
+  for await (const lines of zip(texts.map((text) => readText(store, text)))) {
+    const row = lines.map((line) => tokenizer.encode(line));
+    shuffle.add(row);
+    tokens += longestSide(row);
+    context.progress({ activity: 'encoding', done: ++done, total, unit: 'sentences' });
+  }
+
+  const entries = texts.map((): ShardEntry[] => []);
+  for (const rows of cutEvenly(shuffle.drain(), tokens)) {
+    for (const side of texts.keys()) {
+      entries[side].push(
+        await putTokenShard(
+          store,
+          rows.map((row) => row[side]),
+          tokenizerFile,
+        ),
+      );
+    }
+  }
+  return { sides: await Promise.all(entries.map((side) => putManifest(store, side, tokenizerFile))) };
+};
+
+/** Shards of equal size, so that a reader who takes them in turn does not see a small last one too often. */
+function* cutEvenly(rows: Iterable<Row>, tokens: number): Iterable<Row[]> {
+  const share = Math.ceil(tokens / Math.ceil(tokens / SHARD_TOKENS));
+  let shard: Row[] = [];
+  let filled = 0;
+  for (const row of rows) {
+    if (filled >= share && longestSide(row) > 0) {
+      yield shard;
+      [shard, filled] = [[], 0];
+    }
+    shard.push(row);
+    filled += longestSide(row);
+  }
+  if (shard.length > 0) yield shard;
+}
+
+function longestSide(row: Row): number {
+  return row.reduce((longest, ids) => Math.max(longest, ids.length), 0);
+}

@@ -1,0 +1,11 @@
+import { TokenizerService } from '@macaronic/contracts';
+import { handle, type Stage } from '@macaronic/jobs';
+import { encode } from './encode.ts';
+import { learnVocabulary } from './learn-vocabulary.ts';
+import { prepareCorpus } from './prepare-corpus.ts';
+
+export const tokenizerStage: Stage = [
+  handle(TokenizerService.method.prepareCorpus, prepareCorpus),
+  handle(TokenizerService.method.learnVocabulary, learnVocabulary),
+  handle(TokenizerService.method.encode, encode),
+];

@@ -1,0 +1,28 @@
+import { badInput, type TokenizerService } from '@macaronic/contracts';
+import { readText } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { Random } from '@macaronic/random';
+import { learnTokenizer, Tokenizer } from '@macaronic/subword';
+import { select } from './streams.ts';
+
+/** About this many of a language's sentences are counted. More would cost memory and hardly change the merges. */
+const SAMPLE_SENTENCES = 1_000_000;
+
+export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVocabulary> = async (
+  request,
+  context,
+) => {
+  const { texts, size, lowercase } = request;
+  const total = texts.reduce((sum, { sentences }) => sum + sentences, 0);
+  if (total === 0) throw badInput('There is no text to learn a vocabulary from.');
+  let done = 0;
+  const samples = texts.map((text, index) => {
+    const random = new Random(index);
+    return select(readText(context.store, text), (line) => {
+      context.progress({ activity: 'learning', done: ++done, total, unit: 'sentences' });
+      return random.below(text.sentences) < SAMPLE_SENTENCES ? line : undefined;
+    });
+  });
+  const json = await learnTokenizer(samples, { size, lowercase });
+  return { tokenizer: await context.store.put(Buffer.from(json)), size: Tokenizer.fromJson(json).size, lowercase };
+};

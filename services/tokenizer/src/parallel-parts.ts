@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { badInput, type PrepareCorpusRequest } from '@macaronic/contracts';
+import { cleanPairs, type PairPart } from './clean-pairs.ts';
+import type { Limits, Sides } from './cleaning.ts';
+import { lossWarnings, overlapWarnings } from './corpus-warnings.ts';
+import { holdOut } from './hold-out.ts';
+import type { InputFiles } from './input-files.ts';
+import type { Losses } from './losses.ts';
+import { spoolPairs, type PairSpool } from './pair-spool.ts';
+import { Reserved } from './reserved.ts';
+import { concat, select } from './streams.ts';
+
+export interface Workplace {
+  readonly files: InputFiles;
+  readonly limits: Limits;
+  readonly losses: Losses;
+  readonly scratch: string;
+}
+
+/** Each stream can be read any number of times. */
+export interface ParallelParts {
+  readonly train: AsyncIterable<Sides>;
+  readonly valid: AsyncIterable<Sides>;
+  readonly test: AsyncIterable<Sides>;
+  /** The training pairs, and those that are only fit to be monolingual text. */
+  readonly trainingText: AsyncIterable<Sides>;
+  /** Whether a sentence is on that side of the validation or test set. */
+  readonly isReserved: (side: number, sentence: string) => boolean;
+  readonly warnings: string[];
+}
+
+/** Cleans the pairs, and settles which are for training, validation and testing. */
+export async function splitParallel(request: PrepareCorpusRequest, workplace: Workplace): Promise<ParallelParts> {
+  const test = await readPart(request, 'test', workplace);
+  const givenValid = await readPart(request, 'valid', workplace);
+  const parallel = await readPart(request, 'parallel', workplace);
+
+  const inTest = await Reserved.of(test);
+  const isInTest = (sides: Sides): boolean => sides.some((sentence, side) => inTest.has(side, sentence));
+  const holdsOut = request.valid.length === 0;
+  const valid = holdsOut
+    ? await spoolPairs(join(workplace.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest))
+    : givenValid;
+  const inValid = await Reserved.of(valid);
+  // A held-out pair's source occurs in no other pair, so it identifies the pair.
+  const train = select(parallel, ({ sides, usable }) =>
+    usable && !(holdsOut && inValid.has(0, sides[0])) ? sides : undefined,
+  );
+
+  const warnings = [
+    ...lossWarnings(workplace.losses.list('parallel'), parallel.usablePairs),
+    ...(await overlapWarnings('test', test, train)),
+    ...(await overlapWarnings('validation', givenValid, train)),
+  ];
+  if (holdsOut && request.heldOutPairs > 0 && parallel.usablePairs > 0 && valid.usablePairs === 0) {
+    warnings.push('No pair could be held out for validation: there are too few that differ. Give `data.valid`.');
+  }
+  return {
+    train,
+    valid: select(valid, ({ sides, usable }) => (usable ? sides : undefined)),
+    test: select(test, ({ sides }) => sides),
+    trainingText: select(parallel, ({ sides }) => sides),
+    isReserved: (side, sentence) => inTest.has(side, sentence) || inValid.has(side, sentence),
+    warnings,
+  };
+}
+
+async function readPart(request: PrepareCorpusRequest, part: PairPart, workplace: Workplace): Promise<PairSpool> {
+  const { files, limits, losses, scratch } = workplace;
+  const pairs = concat(request[part], (set) => files.pairs(set));
+  const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, limits, losses));
+  if (request[part].length === 0 || spool.usablePairs > 0) return spool;
+  const names = request[part].flatMap(({ files }) =>
+    files.case === 'aligned' ? [files.value.source?.name, files.value.target?.name] : files.value?.name,
+  );
+  throw badInput(
+    `There is no usable pair in ${names.join(', ')} (${losses.summary(part)}). ` +
+      `Give \`data.${part}\` files with a sentence and its translation on each line, or leave it out.`,
+  );
+}

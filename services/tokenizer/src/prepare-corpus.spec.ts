@@ -1,0 +1,148 @@
+import { gzipSync } from 'node:zlib';
+import { getOption } from '@bufbuild/protobuf';
+import { job, TokenizerService } from '@macaronic/contracts';
+import { describe, expect, it } from 'vitest';
+import { numbered, prepare } from './corpus.fixture.ts';
+
+/** `aligned('yes|ja', 'no|nein')` gives the two files' lines. */
+const aligned = (...pairs) => [0, 1].map((side) => pairs.map((pair) => pair.split('|')[side]));
+const PAIRS = aligned('A door.|Eine Tür.', '@@|@@');
+
+describe('prepareCorpus', () => {
+  it('gives the golden output of version 1', async () => {
+    const parallel = aligned(
+      'one|eins',
+      'two|',
+      'one|eins',
+      'three|drei',
+      'no|auf keinen Fall',
+      'four|vier',
+      'five|fünf',
+    );
+    const corpus = await prepare({
+      en: ['six', '', 'six', 'Ten', 'one'],
+      parallel,
+      test: aligned('ten|zehn'),
+      heldOutPairs: 5,
+    });
+    expect(getOption(TokenizerService.method.prepareCorpus, job).version).toBe(1);
+    const dropped = corpus.dropped.map((loss) => Object.values(loss).join(' / '));
+    expect([...[corpus.en, corpus.de, corpus.train, corpus.valid, corpus.test].map(String), ...dropped])
+      .toMatchInlineSnapshot(`
+      [
+        "six,one,no,four,five",
+        "eins,auf keinen Fall,vier,fünf",
+        "one,four,five,eins,vier,fünf",
+        "three,drei",
+        "ten,zehn",
+        "parallel / blank / 1 / 1 / two ⇒ ",
+        "parallel / repeated / 1 / 2 / one ⇒ eins",
+        "parallel / length ratio / 1 / 4 / no ⇒ auf keinen Fall",
+        "monolingual en / blank / 1 / 0 / ",
+        "monolingual en / repeated / 1 / 1 / six",
+        "monolingual en / in valid or test / 1 / 1 / Ten",
+      ]
+    `);
+  });
+
+  it('gives the same pairs however the files were saved', async () => {
+    const saved = [
+      gzipSync('\ufeff A\tdoor. \r\n\ufeff@@'),
+      Buffer.from('\ufeffEine\u00a0Tu\u0308r.\n@@\n', 'utf16le'),
+    ];
+    expect((await prepare({ parallel: saved })).train).toEqual(PAIRS);
+    const latin = [PAIRS[0], Buffer.from('Eine Tür.\n@@', 'latin1')];
+    expect((await prepare({ parallel: latin, encoding: 'windows-1252' })).train).toEqual(PAIRS);
+  });
+
+  it('refuses unequal files, with both counts, before it reads the monolingual text', async () => {
+    const inputs = { en: Buffer.of(0xff), parallel: PAIRS, test: [numbered('a', 3), numbered('b', 4)] };
+    await expect(prepare(inputs)).rejects.toMatchObject({
+      code: 'bad-input',
+      message: expect.stringContaining('test.en has 3 lines, but test.de has 4.'),
+    });
+  });
+
+  it('counts ratios in characters, and keeps an over-long pair as monolingual text', async () => {
+    const long = 'One two three. Four five six seven eight nine ten eleven twelve. End';
+    const corpus = await prepare({ parallel: aligned('I do not see it|amoniquitta', `${long}|${long}`) });
+    expect(corpus.train).toEqual(aligned('I do not see it|amoniquitta'));
+    expect(corpus.en).toEqual([
+      'I do not see it',
+      'One two three.',
+      'Four five six seven eight nine ten eleven',
+      'twelve. End',
+    ]);
+    expect(corpus.dropped).toMatchObject([{ part: 'parallel', rule: 'too long', sentences: 1, words: 26 }]);
+    expect(corpus.warnings).toEqual([
+      expect.stringContaining('"too long" rule removed 1 of 2 distinct pairs (26 words)'),
+    ]);
+  });
+
+  it('holds out pairs that training sees in no form', async () => {
+    const en = [...numbered('en', 200), ...numbered('en', 200), ...numbered('EN', 100)];
+    const de = [...numbered('de', 200), ...numbered('de', 200), ...numbered('anders', 100)];
+    const corpus = await prepare({ en: numbered('En', 200), parallel: [en, de], heldOutPairs: 20 });
+    expect([corpus.valid[0].length, corpus.train[0].length]).toEqual([20, 280]);
+    expect(corpus.valid[1]).toEqual(corpus.valid[0].map((line) => line.replace('en', 'de')));
+    const seen = new Set([corpus.train, corpus.en, corpus.de].flat(2).map((line) => line.toLowerCase()));
+    expect(corpus.valid.flat().filter((line) => seen.has(line))).toEqual([]);
+  });
+
+  it('says so when nothing can be held out', async () => {
+    const corpus = await prepare({ parallel: aligned('yes|ja', 'yes|doch'), heldOutPairs: 5 });
+    expect(corpus).toMatchObject({
+      valid: undefined,
+      warnings: [expect.stringContaining('No pair could be held out')],
+    });
+  });
+
+  it('never filters a test set, and warns of its sentences in training', async () => {
+    const test = aligned('|leer', 'a b c d e f g h i|x', 'a door.|Ein Tor.', 'same|gleich', 'same|gleich');
+    const corpus = await prepare({ parallel: PAIRS, test, valid: aligned('|x', 'at|@@') });
+    expect(corpus).toMatchObject({ test, train: PAIRS, valid: aligned('at|@@'), en: ['@@'], de: ['Eine Tür.'] });
+    expect(corpus.warnings).toEqual([
+      expect.stringMatching(/^1 of the 5 test/),
+      expect.stringMatching(/^1 of the 1 validation/),
+    ]);
+  });
+
+  it('warns of punctuation that is spaced in training but not in the test set', async () => {
+    const { warnings } = await prepare({
+      de: ['Ja , gut .'],
+      parallel: aligned('Yes , sir .|Ja, Herr.'),
+      test: aligned('No.|Nein.'),
+    });
+    expect(warnings).toContainEqual(expect.stringContaining('in the en training pairs, but not in the en test text'));
+    expect(warnings).not.toContainEqual(expect.stringContaining('de training pairs'));
+  });
+
+  it('reads a PO file, and counts what it skips', async () => {
+    const content =
+      'msgid "Two\\nlines"\nmsgstr "Zwei\\nZeilen"\n#, fuzzy\nmsgid "a"\nmsgstr "b"\nmsgid "c"\nmsgstr ""\n';
+    expect(await prepare({ parallel: { name: 'de.po', content } })).toMatchObject({
+      train: aligned('Two lines|Zwei Zeilen'),
+      dropped: [
+        { rule: 'fuzzy', sentences: 1 },
+        { rule: 'untranslated', sentences: 1 },
+      ],
+    });
+  });
+
+  it('works from monolingual text alone, and loses no distinct sentence', async () => {
+    const en = numbered('en', 50_000);
+    const corpus = await prepare({ en: [...en, ...en], de: ['de'], heldOutPairs: 5 });
+    expect(corpus).toMatchObject({ train: undefined, valid: undefined, warnings: [] });
+    expect(corpus.en).toEqual(en);
+  });
+
+  it.each([
+    [{ en: ['a'] }, /no de text to learn from\. Give/],
+    [{ en: ['a'], de: ['', ' '] }, /no de text to learn from in mono\.de \(blank: 2\)/],
+    [{ parallel: aligned('a|', 'a|abcd') }, /no usable pair in train\.en, train\.de \(blank: 1, length ratio: 1\)/],
+    [{ parallel: PAIRS, test: [[], []] }, /no usable pair in test\.en, test\.de \(no lines\)/],
+    [{ parallel: { name: 'pairs.xlsx', content: 'x' } }, /pairs\.xlsx: .*must end in/],
+  ])('refuses data with nothing to use (%#)', async (inputs, message) => {
+    await expect(prepare(inputs)).rejects.toMatchObject({ code: 'bad-input', message: expect.stringMatching(message) });
+  });
+});

@@ -1,0 +1,83 @@
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { badInput, required, type Text, type TokenizerService } from '@macaronic/contracts';
+import { putText, readText } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { cleanMonolingual } from './clean-monolingual.ts';
+import type { Sides } from './cleaning.ts';
+import { punctuationWarnings } from './corpus-warnings.ts';
+import { InputFiles } from './input-files.ts';
+import { Losses } from './losses.ts';
+import { splitParallel } from './parallel-parts.ts';
+import { concat, select } from './streams.ts';
+
+export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCorpus> = async (request, context) => {
+  const { store, scratch } = context;
+  const languages = required(request.languages, 'languages');
+  const files = new InputFiles(store, languages, request.encoding);
+  const limits = required(request.rules, 'cleaning rules');
+  const losses = new Losses();
+
+  context.progress({ activity: 'checking files' });
+  await files.check([...request.test, ...request.valid, ...request.parallel]);
+
+  context.progress({ activity: 'cleaning pairs' });
+  const parts = await splitParallel(request, { files, limits, losses, scratch });
+  const [train, valid, test] = await Promise.all(
+    [parts.train, parts.valid, parts.test].map((pairs) => putPairs(store, pairs)),
+  );
+
+  const { warnings } = parts;
+  const monolingual: Text[] = [];
+  for (const [side, language] of [languages.from, languages.to].entries()) {
+    const part = `monolingual ${language}`;
+    const inputs = [request.sourceMonolingual, request.targetMonolingual][side];
+    let done = 0;
+    const lines = select(
+      concat(inputs, (file) => files.lines(file)),
+      (line) => {
+        context.progress({ activity: `cleaning ${language}`, done: ++done, unit: 'lines' });
+        return line;
+      },
+    );
+    const sentences = cleanMonolingual(lines, sideOf(parts.trainingText, side), {
+      limits,
+      isReserved: (sentence) => parts.isReserved(side, sentence),
+      onDrop: (rule, sentence) => losses.record(part, rule, [sentence]),
+    });
+    const text = await putText(store, sentences);
+    if (text.sentences === 0) {
+      const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${losses.summary(part)})` : '';
+      throw badInput(
+        `There is no ${language} text to learn from${found}. Give \`data.monolingual.${language}\` or ` +
+          '`data.parallel` sentences that are not in the validation or test set.',
+      );
+    }
+    monolingual.push(text);
+
+    const scored = sideOf(test ? parts.test : parts.valid, side);
+    const scoredName = `${language} ${test ? 'test' : 'validation'} text`;
+    warnings.push(
+      ...(await punctuationWarnings([`${language} training pairs`, scoredName], [sideOf(parts.train, side), scored])),
+    );
+    // The files' lines come first in the text, so a sample of its start is a sample of them.
+    if (inputs.length > 0) {
+      warnings.push(
+        ...(await punctuationWarnings([`${language} monolingual text`, scoredName], [readText(store, text), scored])),
+      );
+    }
+  }
+  const [sourceMonolingual, targetMonolingual] = monolingual;
+  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: losses.list(), warnings };
+};
+
+function sideOf(pairs: AsyncIterable<Sides>, side: number): AsyncIterable<string> {
+  return select(pairs, (sides) => sides[side]);
+}
+
+async function putPairs(
+  store: ArtifactStore,
+  pairs: AsyncIterable<Sides>,
+): Promise<{ source: Text; target: Text } | undefined> {
+  const [source, target] = [await putText(store, sideOf(pairs, 0)), await putText(store, sideOf(pairs, 1))];
+  return source.sentences > 0 ? { source, target } : undefined;
+}
