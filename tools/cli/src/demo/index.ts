@@ -1,0 +1,1 @@
+export { prepareDemoData } from './prepare-demo-data.ts';
