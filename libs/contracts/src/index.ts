@@ -5,3 +5,8 @@ export * from './generated/macaronic/v1/embedder_pb.ts';
 export * from './generated/macaronic/v1/evaluator_pb.ts';
 export * from './generated/macaronic/v1/mapper_pb.ts';
 export * from './generated/macaronic/v1/tokenizer_pb.ts';
+export * from './cluster.ts';
+export * from './generated/macaronic/v1/run_pb.ts';
+export * from './generated/macaronic/v1/switcher_pb.ts';
+export * from './generated/macaronic/v1/trainer_pb.ts';
+export * from './generated/macaronic/v1/translator_pb.ts';

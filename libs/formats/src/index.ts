@@ -3,3 +3,5 @@ export * from './shards.ts';
 export * from './version.ts';
 export * from './text/index.ts';
 export * from './lexical/index.ts';
+export * from './examples.ts';
+export * from './model-config.ts';

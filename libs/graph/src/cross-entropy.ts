@@ -7,6 +7,8 @@ export interface CrossEntropyInputs {
   readonly hidden: Tensor;
   /** [vocabulary, width] */
   readonly table: Tensor;
+  /** [vocabulary]: when `table` is a sample of a larger one, how many of that one's rows each row stands for. */
+  readonly multiplicities?: Tensor;
   /** [rows] */
   readonly targets: IntTensor;
   /** [rows]: each row's share of the loss. */
@@ -22,7 +24,7 @@ export interface CrossEntropyInputs {
  * `loss` is smoothed and differentiable; `surprise` is the plain negative log-likelihood.
  */
 export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surprise: Tensor } {
-  const { hidden, table, targets, weights, smoothing, chunks, precision } = inputs;
+  const { hidden, table, multiplicities, targets, weights, smoothing, chunks, precision } = inputs;
   const vocabulary = ops.sizeOf(table, 0);
   const hiddenChunks = ops.split(hidden, chunks);
   const targetChunks = ops.split(targets, chunks);
@@ -31,10 +33,12 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
   const weightedChunks = ops.split(weighted, chunks);
   const rowStarts = ops.multiply(ops.range(ops.sizeOf(hiddenChunks[0], 0)), vocabulary);
 
+  const offsets = multiplicities && ops.log(multiplicities);
   const [likelihoods, expectedRows, tableParts]: Tensor[][] = [[], [], []];
   hiddenChunks.forEach((chunk, index) => {
     const inTurn = ops.after(likelihoods.slice(-1), chunk);
-    const probabilities = ops.softmax(ops.matMul(inTurn, table, { transposeB: true, precision }));
+    const logits = ops.matMul(inTurn, table, { transposeB: true, precision });
+    const probabilities = ops.softmax(offsets ? ops.addToRows(logits, offsets) : logits);
     likelihoods.push(ops.gather(ops.reshape(probabilities, [-1]), ops.add(rowStarts, targetChunks[index])));
     expectedRows.push(ops.matMul(probabilities, table, { precision }));
     tableParts.push(ops.matMul(probabilities, weightedChunks[index], { transposeA: true, precision }));
@@ -43,14 +47,16 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
 
   // Smoothing moves a share of the target from the target's row of the table to the mean row.
   const targetRows = ops.gather(table, targets);
-  const shift = ops.multiply(ops.subtract(targetRows, ops.mean(table, 0)), smoothing);
+  const counts = multiplicities ?? ops.fill(table.graph.float(1), [vocabulary]);
+  const shares = ops.expand(ops.divide(counts, ops.sum(counts, 0)), 0);
+  const shift = ops.multiply(ops.subtract(targetRows, ops.matMul(shares, table)), smoothing);
   const loss = ops.add(surprise, ops.sum(ops.sum(ops.multiply(weighted, shift), 1), 0));
 
   withGradient(loss, [hidden, table], (gradient) => {
     const ofHidden = ops.add(ops.subtract(ops.concat(expectedRows, 0), targetRows), shift);
     const toTargets = ops.scatterSum(ops.multiply(weighted, smoothing - 1), targets, vocabulary);
-    const toAll = ops.divide(ops.multiply(ops.sumOfRows(weighted), -smoothing), ops.cast(vocabulary, 'float32'));
-    const ofTable = ops.addToRows(ops.addAll([...tableParts, toTargets]), toAll);
+    const toAll = ops.matMul(shares, ops.multiply(ops.sum(weighted, 0, true), -smoothing), { transposeA: true });
+    const ofTable = ops.addAll([...tableParts, toTargets, toAll]);
     return [ops.multiply(ofHidden, ops.multiply(rowWeights, gradient)), ops.multiply(ofTable, gradient)];
   });
   return { loss, surprise };

@@ -6,6 +6,6 @@ export { Graph, outputOf, type Feed, type IntTensor, type Tensor } from './graph
 export * as layers from './layers.ts';
 export * as ops from './ops.ts';
 export type { Precision } from './ops.ts';
-export { describeDevice, type Device } from './tensorflow.ts';
+export { claimLanes, describeDevice, type Device } from './tensorflow.ts';
 export { sizeOfShape, Variable, VariableSet, type NamedArray } from './variable.ts';
 export type { Shape } from './wire.ts';

@@ -24,9 +24,14 @@ interface TensorFlow {
 /** The library reads these once, as it starts. The user's own values win. */
 const SETTINGS = {
   TF_CPP_MIN_LOG_LEVEL: '2',
+  // Off by default without AVX-512, though it is faster there too.
+  TF_ENABLE_ONEDNN_OPTS: '1',
   TF_FORCE_GPU_ALLOW_GROWTH: 'true',
   TF_NUM_INTRAOP_THREADS: String(availableParallelism()),
 };
+
+/** Each lane is another copy of the step in the graph. */
+const MAX_LANES = 4;
 
 let loaded: TensorFlow | undefined;
 
@@ -36,6 +41,17 @@ export function tensorflow(): TensorFlow {
   if (!folder) throw new MacaronicError('internal', "This process was started without the runtime's environment.");
   for (const [name, value] of Object.entries(SETTINGS)) process.env[name] ??= value;
   return (loaded = createRequire(import.meta.url)(folder) as TensorFlow);
+}
+
+/**
+ * On a few cores, it is faster to give each core a part of the batch than to split every small op between them.
+ * Returns how many such lanes a step should have. It takes effect only in a process that has run no graph yet.
+ */
+export function claimLanes(): number {
+  const cores = availableParallelism();
+  if (cores > MAX_LANES) return 1;
+  process.env.TF_NUM_INTRAOP_THREADS ??= '1';
+  return describeDevice().kind === 'gpu' ? 1 : cores;
 }
 
 export interface Device {

@@ -1,0 +1,79 @@
+import { create } from '@bufbuild/protobuf';
+import {
+  badInput,
+  ModelSchema,
+  NormLayout,
+  required,
+  type Artifact,
+  type Direction,
+  type Model,
+} from '@macaronic/contracts';
+import { z } from 'zod';
+import { checkVersion } from './version.ts';
+
+const FORMAT = 'macaronic-model';
+const VERSION = 1;
+
+export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer.json', config: 'config.json' };
+export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
+
+const size = z.int().positive();
+const header = z.object({ format: z.literal(FORMAT), version: z.number() });
+const config = header.extend({
+  languages: z.array(z.string()),
+  directions: z.array(z.object({ from: z.string(), to: z.string() })).min(1),
+  text: z.object({ lowercase: z.boolean() }),
+  vocabularySize: size,
+  architecture: z.object({
+    width: size,
+    feedForward: size,
+    heads: size,
+    encoderLayers: size,
+    decoderLayers: size,
+    positions: size,
+    norm: z.enum(['pre', 'post']),
+  }),
+});
+
+/** A model folder's config.json. */
+export function encodeModelConfig(model: Model): string {
+  const vocabulary = required(model.vocabulary, 'vocabulary');
+  const architecture = required(model.architecture, 'architecture');
+  const contents = config.parse({
+    format: FORMAT,
+    version: VERSION,
+    languages: model.languages,
+    directions: model.directions,
+    text: vocabulary,
+    vocabularySize: vocabulary.size,
+    architecture: { ...architecture, norm: architecture.norm === NormLayout.PRE ? 'pre' : 'post' },
+  });
+  return `${JSON.stringify(contents, undefined, 2)}\n`;
+}
+
+export function decodeModelConfig(json: string, name: string, weights: Artifact, tokenizer: Artifact): Model {
+  const read = <Contents>(schema: z.ZodType<Contents>): Contents => {
+    try {
+      return schema.parse(JSON.parse(json));
+    } catch (cause) {
+      throw badInput(`${name} is not the config of a macaronic model. Name the model folder of a run.`, cause);
+    }
+  };
+  checkVersion(name, read(header).version, VERSION);
+  const { languages, directions, text, vocabularySize, architecture } = read(config);
+  return create(ModelSchema, {
+    weights,
+    languages,
+    directions,
+    vocabulary: { tokenizer, size: vocabularySize, lowercase: text.lowercase },
+    architecture: { ...architecture, norm: NORM_LAYOUTS[architecture.norm] },
+  });
+}
+
+/** The trained direction that writes `to`; with none named, the model's first. */
+export function directionTo({ directions }: Model, to?: string): Direction {
+  const found = directions.find((direction) => !to || direction.to.toLowerCase() === to.toLowerCase());
+  if (found) return found;
+  const trained = directions.map((direction) => `${direction.from} to ${direction.to}`).join(' and ') || 'nothing';
+  throw badInput(`This model was trained to translate ${trained}, not to ${to}. Train one with "directions: both".`);
+}

@@ -1,0 +1,26 @@
+import type { Random } from '@macaronic/random';
+
+export interface Candidates {
+  /** The tokens that the softmax runs over. */
+  readonly ids: Int32Array;
+  /** How many tokens of the vocabulary each candidate stands for. */
+  readonly multiplicities: Float32Array;
+  /** The targets, as indices into `ids`. */
+  readonly targets: Int32Array;
+}
+
+/**
+ * A sampled softmax: the batch's own targets, and a uniform sample of the other tokens to make up at least `others`
+ * more. Weighting the sample by the share that it stands for keeps the softmax's denominator unbiased.
+ */
+export function sampleCandidates(targets: Int32Array, vocabulary: number, others: number, random: Random): Candidates {
+  const indexOf = new Map<number, number>();
+  const admit = (id: number): number => indexOf.get(id) ?? indexOf.set(id, indexOf.size).size - 1;
+  const indices = targets.map(admit);
+  const certain = indexOf.size;
+  // Rounding up keeps the number of distinct shapes small.
+  const count = Math.min(vocabulary, Math.ceil((certain + others) / 64) * 64);
+  while (indexOf.size < count) admit(random.below(vocabulary));
+  const multiplicities = new Float32Array(count).fill((vocabulary - certain) / (count - certain)).fill(1, 0, certain);
+  return { ids: Int32Array.from(indexOf.keys()), multiplicities, targets: indices };
+}

@@ -1,0 +1,64 @@
+// The model's parameters, under the names that Hugging Face's BART and mBART give them.
+import { NormLayout, type Architecture } from '@macaronic/contracts';
+import { sizeOfShape, type Shape } from '@macaronic/graph';
+import type { Random } from '@macaronic/random';
+
+export interface ModelSize {
+  readonly architecture: Architecture;
+  readonly vocabulary: number;
+  readonly languages: number;
+}
+
+type Named = [name: string, shape: Shape];
+
+export const TOKEN_TABLE = 'shared.weight';
+export const LANGUAGE_TABLE = 'decoder.embed_languages.weight';
+
+export function parameterShapes({ architecture, vocabulary, languages }: ModelSize): Named[] {
+  const { width, feedForward, positions, encoderLayers, decoderLayers, norm: layout } = architecture;
+  const affine = (name: string, ...shape: number[]): Named[] => [
+    [`${name}.weight`, shape],
+    [`${name}.bias`, [shape[0]]],
+  ];
+  const attention = (name: string): Named[] => [
+    ...['q', 'k', 'v', 'out'].flatMap((part) => affine(`${name}.${part}_proj`, width, width)),
+    ...affine(`${name}_layer_norm`, width),
+  ];
+  const layer = (name: string, attentions: string[]): Named[] => [
+    ...attentions.flatMap((kind) => attention(`${name}.${kind}`)),
+    ...affine(`${name}.fc1`, feedForward, width),
+    ...affine(`${name}.fc2`, width, feedForward),
+    ...affine(`${name}.final_layer_norm`, width),
+  ];
+  const stack = (name: string, layers: number, attentions: string[]): Named[] => [
+    [`${name}.embed_positions.weight`, [positions, width]],
+    ...affine(`${name}.layernorm_embedding`, width),
+    ...Array.from({ length: layers }, (_, index) => layer(`${name}.layers.${index}`, attentions)).flat(),
+    ...(layout === NormLayout.PRE ? affine(`${name}.layer_norm`, width) : []),
+  ];
+  return [
+    [TOKEN_TABLE, [vocabulary, width]],
+    [LANGUAGE_TABLE, [languages, width]],
+    ...stack('encoder', encoderLayers, ['self_attn']),
+    ...stack('decoder', decoderLayers, ['self_attn', 'encoder_attn']),
+  ];
+}
+
+export function initialValues(name: string, shape: Shape, random: Random): Float32Array {
+  const values = new Float32Array(sizeOfShape(shape));
+  const [rows, columns] = shape;
+  if (shape.length === 1) return values.fill(name.endsWith('.weight') ? 1 : 0);
+  // Learned positions start as sinusoids, so that order is usable at once and rare positions are not noise.
+  if (name.includes('embed_positions')) {
+    return values.map((_, index) => sinusoid(Math.floor(index / columns), index % columns, columns));
+  }
+  if (name === LANGUAGE_TABLE) return values.map(() => random.normal() / 2);
+  if (name === TOKEN_TABLE) return values.map(() => random.normal() / Math.sqrt(columns));
+  const xavierBound = Math.sqrt(6 / (rows + columns)) * (/\.[qkv]_proj/.test(name) ? Math.SQRT1_2 : 1);
+  return values.map(() => (2 * random.uniform() - 1) * xavierBound);
+}
+
+function sinusoid(position: number, column: number, width: number): number {
+  const angle = position / 10_000 ** ((column - (column % 2)) / width);
+  return column % 2 === 0 ? Math.sin(angle) : Math.cos(angle);
+}

@@ -1,0 +1,62 @@
+import type { Example } from '@macaronic/formats';
+import { Adam, gradients, layers, ops, Variable, type Feed, type Tensor } from '@macaronic/graph';
+import type { Random } from '@macaronic/random';
+import { BatchLoss, countTargets, type LossSettings } from './batch-loss.ts';
+import type { Network } from './network.ts';
+
+const MAX_GRADIENT_NORM = 1;
+
+export interface StepSettings extends LossSettings {
+  /** How many parts of a batch are computed side by side. */
+  readonly lanes: number;
+  /** How many batches' gradients are summed for one update. */
+  readonly accumulate: number;
+}
+
+/** Forward pass, gradients, clipping and Adam, as one run of the graph for each batch. */
+export class TrainingStep {
+  readonly adam: Adam;
+  private readonly lanes: BatchLoss[];
+  private readonly surprise: Tensor;
+  /** What to run for each batch of a step. The last one updates the weights. */
+  private readonly passes: Tensor[];
+
+  constructor(
+    private readonly network: Network,
+    settings: StepSettings,
+  ) {
+    const { graph, parameters } = network;
+    this.adam = new Adam(graph, parameters);
+    this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, settings));
+    this.surprise = ops.addAll(this.lanes.map(({ surprise }) => surprise));
+    const weights = parameters.shapes.map(([name]) => parameters.get(name).value);
+    const fresh = gradients(layers.total(...this.lanes.map(({ loss }) => loss)), weights);
+    if (settings.accumulate === 1) {
+      this.passes = [this.adam.update(fresh, MAX_GRADIENT_NORM)];
+      return;
+    }
+    const sums = parameters.shapes.map(([name, shape]) => new Variable(graph, `sum.${name}`, shape));
+    const added = sums.map((sum, index) => ops.add(sum.value, fresh[index]));
+    const keep = (values: Tensor[]): Tensor => graph.group(sums.map((sum, index) => sum.assign(values[index])));
+    const middle = new Array<Tensor>(settings.accumulate - 2).fill(keep(added));
+    this.passes = [keep(fresh), ...middle, this.adam.update(added, MAX_GRADIENT_NORM)];
+  }
+
+  /** Takes step number `step`, from 1, on `accumulate` batches. Returns the negative log-likelihood per target. */
+  run(batches: readonly (readonly Example[])[], step: number, rate: number, random: Random): number {
+    const weight = 1 / countTargets(batches.flat());
+    let surprise = 0;
+    this.passes.forEach((pass, index) => {
+      const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.adam.feeds(step, rate)];
+      surprise += this.network.graph.run(feeds, [this.surprise, pass])[0][0];
+    });
+    return surprise;
+  }
+
+  private laneFeeds(batch: readonly Example[], weight: number, random: Random): Feed[] {
+    return this.lanes.flatMap((lane, index) => {
+      const share = batch.filter((_, row) => row % this.lanes.length === index);
+      return lane.feeds(share, weight, random);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { badInput, Precision, required, type Artifact, type Model } from '@macaronic/contracts';
+import { checkSameVocabulary, decodeSafetensors, encodeSafetensors, type StoredTensor } from '@macaronic/formats';
+import type { VariableSet } from '@macaronic/graph';
+import { Network } from './network.ts';
+
+const WEIGHTS = { kind: 'weights', version: 1 };
+
+export type Weights = ReadonlyMap<string, StoredTensor>;
+
+/** The network that `model` describes. Its parameters have no values yet. */
+export function createNetwork(model: Model, precision: Precision): Network {
+  const size = {
+    architecture: required(model.architecture, 'architecture'),
+    vocabulary: required(model.vocabulary, 'vocabulary').size,
+    languages: model.languages.length,
+  };
+  return new Network(size, precision === Precision.BFLOAT16 ? 'bfloat16' : 'float32');
+}
+
+export function tokenizerOf(model: Model): Artifact {
+  return required(model.vocabulary?.tokenizer, 'tokenizer');
+}
+
+export function putWeights(store: ArtifactStore, tensors: Weights, model: Model): Promise<Artifact> {
+  return store.put(encodeSafetensors(WEIGHTS, { tensors, metadata: { tokenizer: tokenizerOf(model).digest } }));
+}
+
+export async function readWeights(store: ArtifactStore, model: Model): Promise<Weights> {
+  const { tensors, metadata } = decodeSafetensors(WEIGHTS, await store.read(required(model.weights, 'weights')));
+  checkSameVocabulary('The model', metadata.tokenizer, tokenizerOf(model));
+  return tensors;
+}
+
+export function restore(variables: VariableSet, weights: Weights): void {
+  variables.write((name, shape) => {
+    const stored = weights.get(name);
+    if (stored?.values instanceof Float32Array && stored.shape.join() === shape.join()) return stored.values;
+    throw badInput(`The weights do not fit the model's sizes: they have no ${name} of shape [${shape.join(', ')}].`);
+  });
+}

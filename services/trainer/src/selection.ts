@@ -1,0 +1,27 @@
+// Which validated weights are best, and when to stop looking for better ones.
+
+export interface Measured {
+  readonly step: number;
+  readonly loss: number;
+  readonly perplexity?: number;
+  readonly bleu?: number;
+}
+
+/** By BLEU; then by perplexity, which still tells models apart while BLEU is 0; then the later. */
+export function bestFirst(a: Measured, b: Measured): number {
+  return (b.bleu ?? 0) - (a.bleu ?? 0) || (a.perplexity ?? 0) - (b.perplexity ?? 0) || b.step - a.step;
+}
+
+export function bestSteps(history: readonly Measured[], count: number): number[] {
+  const ranked = history.toSorted(bestFirst);
+  return ranked.slice(0, count).map(({ step }) => step);
+}
+
+/** True once `patience` validations in a row have improved neither BLEU nor perplexity. */
+export function outOfPatience(history: readonly Measured[], patience: number): boolean {
+  const earlier = history.slice(0, -patience);
+  const improves = ({ bleu, perplexity }: Measured): boolean =>
+    earlier.every((other) => (bleu ?? 0) > (other.bleu ?? 0)) ||
+    earlier.every((other) => (perplexity ?? 0) < (other.perplexity ?? Infinity));
+  return !history.slice(-patience).some(improves);
+}

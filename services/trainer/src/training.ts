@@ -1,0 +1,88 @@
+import { setImmediate } from 'node:timers/promises';
+import { MacaronicError, type Schedule } from '@macaronic/contracts';
+import type { Example } from '@macaronic/formats';
+import type { JobContext } from '@macaronic/jobs';
+import { Random } from '@macaronic/random';
+import { restore, type TrainingStep, type Weights } from '@macaronic/transformer';
+import { streamBatches, type ExampleShards } from './batch-stream.ts';
+import { saveCheckpoint, type Checkpointed, type TrainingState } from './checkpoint.ts';
+import { learningRate } from './learning-rate.ts';
+import { bestFirst, bestSteps, outOfPatience } from './selection.ts';
+import type { Validator } from './validator.ts';
+
+export interface Training extends Checkpointed {
+  readonly schedule: Schedule;
+  readonly seed: number;
+  readonly checkpointSeconds: number;
+  readonly shards: ExampleShards;
+  readonly step: TrainingStep;
+  readonly validate: Validator;
+}
+
+/** Advances `state` to the last step, or until validation stops improving. */
+export async function runSteps(training: Training, state: TrainingState, context: JobContext): Promise<void> {
+  const { schedule, seed } = training;
+  const stream = streamBatches(training.shards, schedule.batchTokens, seed, state.data);
+  const start = { time: performance.now(), tokens: state.encoderTokens };
+  let savedAt = start.time;
+  while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {
+    const batches: Example[][] = [];
+    while (batches.length < schedule.accumulate) batches.push((await stream.next()).value);
+    const step = ++state.step;
+    const loss = training.step.run(batches, step, learningRate(schedule, step), new Random(seed, step, -1));
+    checkFinite(loss, step, schedule);
+    state.recentLoss += loss;
+    state.encoderTokens += batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0);
+
+    const meanLoss = state.recentLoss / (step - (state.history.at(-1)?.step ?? 0));
+    const tokensPerSecond = ((state.encoderTokens - start.tokens) / (performance.now() - start.time)) * 1000;
+    context.progress({
+      activity: 'training',
+      done: step,
+      total: schedule.steps,
+      unit: 'steps',
+      loss: meanLoss,
+      tokensPerSecond,
+    });
+    if (step % schedule.validateEvery === 0 || step === schedule.steps) await validate(training, state, meanLoss);
+
+    // A step blocks the thread, so a request to stop is heard only here.
+    await setImmediate();
+    if (context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000) {
+      await saveCheckpoint(context, state, training);
+      context.signal.throwIfAborted();
+      savedAt = performance.now();
+    }
+  }
+}
+
+async function validate(training: Training, state: TrainingState, loss: number): Promise<void> {
+  const measured = { step: state.step, loss, ...training.validate() };
+  checkFinite(measured.perplexity ?? 0, state.step, training.schedule);
+  state.history.push(measured);
+  state.recentLoss = 0;
+  const best = bestSteps(state.history, training.schedule.average);
+  if (best.includes(state.step)) await training.snapshots.add(state.step, training.parameters.read());
+  await training.snapshots.keepOnly(best);
+}
+
+/** The mean of the best snapshots, unless the best one alone validates better. */
+export async function chooseWeights(
+  training: Training,
+  state: TrainingState,
+): Promise<{ weights: Weights; steps: number[] }> {
+  const steps = bestSteps(state.history, training.schedule.average);
+  const [best] = state.history.toSorted(bestFirst);
+  if (steps.length > 1) {
+    const weights = await training.snapshots.mean(steps);
+    restore(training.parameters, weights);
+    if (bestFirst({ ...best, ...training.validate() }, best) < 0) return { weights, steps };
+  }
+  return { weights: await training.snapshots.read(best.step), steps: [best.step] };
+}
+
+function checkFinite(loss: number, step: number, schedule: Schedule): void {
+  if (Number.isFinite(loss)) return;
+  const remedy = `Lower learningRate (now ${schedule.learningRate}) or raise warmupSteps (now ${schedule.warmupSteps}).`;
+  throw new MacaronicError('failed', `Training diverged: the loss at step ${step} is ${loss}. ${remedy}`);
+}
