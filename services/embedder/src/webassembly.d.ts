@@ -1,0 +1,11 @@
+// Node has WebAssembly, but TypeScript declares it only among the browser's types.
+declare namespace WebAssembly {
+  type Module = object;
+
+  class Memory {
+    constructor(pages: { initial: number; maximum: number; shared: true });
+    readonly buffer: SharedArrayBuffer;
+  }
+
+  function compile(bytes: Uint8Array): Promise<Module>;
+}

@@ -1,0 +1,50 @@
+import { badInput, Weighting, type Artifact, type MapperService } from '@macaronic/contracts';
+import { putLexicon, type Lexicon } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { Algebra } from './algebra.ts';
+import { unitRows } from './matrix.ts';
+import type { Spaces } from './spaces.ts';
+import { readSpaces } from './stored-spaces.ts';
+import { byCosine, bySoftmaxOfCsls, type Candidates, type Ranking } from './translations.ts';
+
+/** Of one direction. A lexicon is held whole, and stored as one JSON text. */
+const MAX_ENTRIES = 5_000_000;
+
+const RANKINGS: Partial<Record<Weighting, Ranking>> = {
+  [Weighting.COSINE]: byCosine,
+  [Weighting.SOFTMAX]: bySoftmaxOfCsls,
+};
+
+export const induceLexicon: JobFunction<typeof MapperService.method.induceLexicon> = async (request, context) => {
+  const rank = RANKINGS[request.weighting];
+  if (!rank) throw badInput('The request has no weighting.');
+  const { tokens, spaces } = await readSpaces(context.store, request);
+  const maxTop = Math.floor(MAX_ENTRIES / Math.max(spaces.source.rows, spaces.target.rows));
+  if (request.top < 1 || request.top > maxTop) {
+    throw badInput(`For vocabularies of this size, top must be from 1 to ${maxTop}, not ${request.top}.`);
+  }
+
+  using algebra = new Algebra();
+  const unit = { source: unitRows(spaces.source), target: unitRows(spaces.target) };
+  const induce = (from: keyof Spaces, to: keyof Spaces, done: number): Promise<Artifact> => {
+    context.progress({ activity: 'finding neighbours', done, total: 2, unit: 'directions' });
+    const candidates = rank(algebra, unit[from], unit[to], Math.min(request.top, unit[to].rows));
+    return putLexicon(context.store, toLexicon(tokens[from], tokens[to], candidates));
+  };
+  return { forward: await induce('source', 'target', 0), backward: await induce('target', 'source', 1) };
+};
+
+function toLexicon(sources: readonly string[], targets: readonly string[], { rows, weights }: Candidates): Lexicon {
+  const top = rows.length / sources.length;
+  return new Map(
+    sources.map((source, index) => {
+      const own = [...weights.subarray(index * top, (index + 1) * top)];
+      const total = own.reduce((sum, weight) => sum + weight, 0);
+      const translations = own.map((weight, rank) => ({
+        target: targets[rows[index * top + rank]],
+        probability: weight / total,
+      }));
+      return [source, translations];
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { badInput, MappingMode, required, type MapperService, type MapSpacesRequest } from '@macaronic/contracts';
+import { readDictionary } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { Random } from '@macaronic/random';
+import { Algebra } from './algebra.ts';
+import { reweight } from './fit.ts';
+import { normalise } from './matrix.ts';
+import { polish, searchMapping, type Seeder } from './search.ts';
+import { dictionarySeed, identicalSeed, unsupervisedSeed } from './seeds.ts';
+import type { RowPair, Sides } from './spaces.ts';
+import { putSpaces, readSpaces } from './stored-spaces.ts';
+import { judge, noSeed } from './verdict.ts';
+
+export const mapSpaces: JobFunction<typeof MapperService.method.mapSpaces> = async (request, context) => {
+  const { tokens, spaces: raw } = await readSpaces(context.store, request);
+  const { pairs, description } = await knownPairs(request, tokens, context.store);
+  if (pairs && new Set(pairs.map(([source]) => source)).size < 2) return { health: noSeed(request.mode, description) };
+
+  using algebra = new Algebra();
+  const random = new Random(request.seed);
+  const spaces = { source: normalise(raw.source), target: normalise(raw.target) };
+  const seeder: Seeder = (rows) => pairs ?? unsupervisedSeed(algebra, spaces, rows);
+  const search = searchMapping(algebra, spaces, seeder, random, (done) => {
+    context.signal.throwIfAborted();
+    context.progress({ activity: 'self-learning', done, unit: 'starts' });
+  });
+  context.progress({ activity: 'refining' });
+  const mapped = reweight(algebra, spaces, polish(algebra, spaces, search.best, seeder, random).pairs);
+  const health = judge(search, request.mode, description);
+  return { ...(await putSpaces(context.store, { tokens, spaces: mapped })), health };
+};
+
+/** The unsupervised mode has no pairs beforehand. */
+async function knownPairs(
+  request: MapSpacesRequest,
+  tokens: Sides<readonly string[]>,
+  store: ArtifactStore,
+): Promise<{ pairs?: RowPair[]; description: string }> {
+  switch (request.mode) {
+    case MappingMode.UNSUPERVISED:
+      return { description: 'unsupervised' };
+    case MappingMode.IDENTICAL: {
+      const pairs = identicalSeed(tokens);
+      return { pairs, description: `${pairs.length} strings that occur in both languages` };
+    }
+    case MappingMode.SEEDED: {
+      const { name, content } = required(request.dictionary, 'dictionary');
+      const entries = await readDictionary(store.open(required(content, 'content')), name);
+      const pairs = dictionarySeed(tokens, entries);
+      return {
+        pairs,
+        description: `${pairs.length} entries of ${name} that both vocabularies cover, out of ${entries.length}`,
+      };
+    }
+    default:
+      throw badInput('The request has no mapping mode.');
+  }
+}
