@@ -51,8 +51,14 @@ export async function spool(content: Content, path: string): Promise<Artifact> {
       hash.update(chunk);
       await file.appendFile(chunk);
     }
+  } catch (error) {
+    throw explainFullDisk(error);
   } finally {
     await file.close();
   }
   return create(ArtifactSchema, { digest: hash.digest('hex') });
+}
+
+export function explainFullDisk(error: unknown): unknown {
+  return (error as NodeJS.ErrnoException).code === 'ENOSPC' ? MacaronicError.from(error) : error;
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type Artifact, MacaronicError } from '@macaronic/contracts';
-import { artifactName, checked, corrupt, spool, whole } from './digest.ts';
+import type { Artifact } from '@macaronic/contracts';
+import { artifactName, checked, corrupt, explainFullDisk, spool, whole } from './digest.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, Store } from './store.ts';
 
@@ -70,19 +70,14 @@ export class FolderStore implements Store {
   }
 
   async list(folder: string): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    const children = await readdir(await this.#path(folder), { withFileTypes: true }).catch(ignoreAbsence);
-    for (const child of children ?? []) {
-      const name = `${folder}/${child.name}`;
-      const found = child.isDirectory() ? await this.list(name) : [await this.stat(name)];
-      for (const entry of found) if (entry) entries.push(entry);
-    }
-    return entries;
+    const names = (await readdir(await this.#path(folder)).catch(ignoreAbsence)) ?? [];
+    const entries = await Promise.all(names.map((name) => this.stat(`${folder}/${name}`)));
+    return entries.filter((entry) => entry !== undefined);
   }
 
   async stat(name: string): Promise<Entry | undefined> {
     const stats = await stat(await this.#path(name)).catch(ignoreAbsence);
-    return stats && { name, bytes: stats.size, modified: stats.mtimeMs };
+    return stats?.isFile() ? { name, bytes: stats.size, modified: stats.mtimeMs } : undefined;
   }
 
   async remove(name: string): Promise<void> {
@@ -95,7 +90,7 @@ export class FolderStore implements Store {
       draft = await this.#place(`${UNFINISHED}/${randomUUID()}`);
       return await write(draft);
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code === 'ENOSPC' ? MacaronicError.from(error) : error;
+      throw explainFullDisk(error);
     } finally {
       if (draft) await rm(draft, { force: true });
     }

@@ -42,7 +42,7 @@ export interface Store extends ArtifactStore {
   writeRecord(name: string, bytes: Uint8Array): Promise<void>;
   /** Writes a record unless there is one, and tells whether it did. Of several writers at once, one wins. */
   createRecord(name: string, bytes: Uint8Array): Promise<boolean>;
-  /** Everything in a folder such as `results`, at any depth. */
+  /** Everything in a folder such as `results`. */
   list(folder: string): Promise<Entry[]>;
   stat(name: string): Promise<Entry | undefined>;
   /** Does nothing if the name is absent. */

@@ -10,19 +10,25 @@ export interface Attempt {
   readonly store: Store;
   readonly pool: ComputePool;
   readonly lease: Lease;
-  readonly signal: AbortSignal;
+  /** Any of them stops the job, as does losing the lease. */
+  readonly signals: readonly AbortSignal[];
+  readonly onStart?: () => void;
   readonly onProgress: (progress: Progress) => void;
 }
 
 /** What every host does once it holds a key's lease: computes the call and remembers its result. */
-export async function attempt(call: Call, { store, pool, lease, signal, onProgress }: Attempt): Promise<JobRecord> {
+export async function attempt(
+  call: Call,
+  { store, pool, lease, signals, onStart, onProgress }: Attempt,
+): Promise<JobRecord> {
   // The previous holder may have finished just before it let go.
   const finished = await recall(store, call.key);
   if (finished) return finished;
 
+  onStart?.();
   let checkpoints = false;
   const computed = await pool.compute(call, {
-    signal: AbortSignal.any([signal, lease.lost]),
+    signal: AbortSignal.any([...signals, lease.lost]),
     onProgress,
     lastCheckpoint: () => {
       checkpoints = true;

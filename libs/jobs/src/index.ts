@@ -1,6 +1,9 @@
+export { artifactsIn } from './artifacts-in.ts';
 export { serveCompute } from './compute/serve.ts';
+export { fromFailure, toFailure } from './failure.ts';
+export { type Collected, collectGarbage } from './gc.ts';
 export type { JobHost, JobOptions, JobOutcome, RepairableHost } from './host.ts';
-export { jobVersion } from './job-options.ts';
+export { jobVersion, stageName } from './job-options.ts';
 export { LocalHost, type LocalHostOptions } from './local/local-host.ts';
 export { withRepair } from './repair.ts';
 export { handle, type JobContext, type JobFunction, type JobHandler, type Stage } from './stage.ts';

@@ -1,13 +1,13 @@
-import type { Store } from '@macaronic/artifacts';
+import { artifactName, type Store } from '@macaronic/artifacts';
 
 export const PINS = 'pins';
 /** The pin that is there while a run is going. It holds the time at which the run began. */
 export const OPEN = 'open';
-export const HEARTBEAT_MS = 60_000;
+const HEARTBEAT_MS = 60_000;
 
 const EMPTY = new Uint8Array();
 
-/** What one run needs `gc` to keep, as the records `pins/OWNER/job-KEY` and `pins/OWNER/artifact-DIGEST`. */
+/** What one run needs `gc` to keep, as the records `pins/OWNER.job-KEY` and `pins/OWNER.artifacts-DIGEST`. */
 export class Pins {
   readonly #store: Store;
   readonly #owner: string;
@@ -26,14 +26,14 @@ export class Pins {
     return this.#pin(`job-${key}`);
   }
 
-  artifact(digest: string): Promise<void> {
-    return this.#pin(`artifact-${digest}`);
+  async artifact(digest: string): Promise<void> {
+    return this.#pin(artifactName(digest).replace('/', '-'));
   }
 
   /** Marks the run as ended. Its pins stay until `gc` finds them old. */
   async close(): Promise<void> {
     clearInterval(this.#heartbeat);
-    if (this.#heartbeat) await this.#store.remove(`${PINS}/${this.#owner}/${OPEN}`);
+    if (this.#heartbeat) await this.#store.remove(`${PINS}/${this.#owner}.${OPEN}`);
   }
 
   async #pin(name: string): Promise<void> {
@@ -42,10 +42,10 @@ export class Pins {
       this.#opened = undefined;
       throw error;
     });
-    await Promise.all([this.#opened, this.#store.writeRecord(`${PINS}/${this.#owner}/${name}`, EMPTY)]);
+    await Promise.all([this.#opened, this.#store.writeRecord(`${PINS}/${this.#owner}.${name}`, EMPTY)]);
   }
 
   #beat(): Promise<void> {
-    return this.#store.writeRecord(`${PINS}/${this.#owner}/${OPEN}`, Buffer.from(String(this.#began)));
+    return this.#store.writeRecord(`${PINS}/${this.#owner}.${OPEN}`, Buffer.from(String(this.#began)));
   }
 }

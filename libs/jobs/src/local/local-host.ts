@@ -3,21 +3,13 @@ import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { create } from '@bufbuild/protobuf';
 import type { FolderStore } from '@macaronic/artifacts';
-import {
-  type Job,
-  type JobRecord,
-  MacaronicError,
-  type Progress,
-  ProgressSchema,
-  type RequestInit,
-} from '@macaronic/contracts';
+import { type JobRecord, ProgressSchema } from '@macaronic/contracts';
 import { attempt } from '../attempt.ts';
-import { type Call, callOf } from '../call.ts';
+import type { Call } from '../call.ts';
 import { type ComputeOptions, ComputePool } from '../compute/pool.ts';
-import type { JobOptions, JobOutcome, RepairableHost } from '../host.ts';
+import type { JobOptions } from '../host.ts';
 import { Pins } from '../pins.ts';
-import { evict, outcomeOf, recall } from '../results.ts';
-import { SharedWork } from '../shared-work.ts';
+import { RememberingHost } from '../remembering-host.ts';
 import { tryFileLease } from './file-lease.ts';
 
 export interface LocalHostOptions extends ComputeOptions {
@@ -29,48 +21,26 @@ export interface LocalHostOptions extends ComputeOptions {
 const POLL_MS = 200;
 
 /** Runs jobs on this machine, in child processes. Other processes may use the same store meanwhile. */
-export class LocalHost implements RepairableHost {
+export class LocalHost extends RememberingHost {
   readonly #store: FolderStore;
   readonly #pool: ComputePool;
-  readonly #pins: Pins;
-  readonly #work = new SharedWork<{ record: JobRecord; remembered: boolean }>();
 
   constructor(options: LocalHostOptions) {
+    super(options.store, new Pins(options.store, randomUUID()));
     this.#store = options.store;
     this.#pool = new ComputePool(options, options.store.location, options.slots ?? availableParallelism());
-    this.#pins = new Pins(options.store, randomUUID());
   }
 
-  async run<J extends Job>(job: J, request: RequestInit<J>, options: JobOptions = {}): Promise<JobOutcome<J>> {
-    try {
-      const call = callOf(job, request);
-      const { record, remembered } = await this.#work.join(call.key, options, async (signal, onProgress) => {
-        await this.#pins.job(call.key);
-        const known = await recall(this.#store, call.key);
-        return { record: known ?? (await this.#compute(call, signal, onProgress)), remembered: known !== undefined };
-      });
-      return outcomeOf(job, call.key, record, remembered);
-    } catch (error) {
-      throw MacaronicError.from(error);
-    }
+  override async close(): Promise<void> {
+    await super.close().finally(() => this.#pool.close());
   }
 
-  evict(digest: string): Promise<void> {
-    return evict(this.#store, digest);
-  }
-
-  async close(): Promise<void> {
-    await this.#work.close();
-    await this.#pool.close();
-    await this.#pins.close();
-  }
-
-  async #compute(call: Call, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<JobRecord> {
+  protected override async obtain(call: Call, { signal, onProgress }: Required<JobOptions>): Promise<JobRecord> {
     for (;;) {
       const lease = await tryFileLease(this.#store.location.folder, call.key);
       if (lease) {
         try {
-          return await attempt(call, { store: this.#store, pool: this.#pool, lease, signal, onProgress });
+          return await attempt(call, { store: this.#store, pool: this.#pool, lease, signals: [signal], onProgress });
         } catch (error) {
           if (!lease.lost.aborted) throw error;
         } finally {

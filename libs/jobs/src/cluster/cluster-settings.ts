@@ -1,0 +1,43 @@
+import type { S3Location } from '@macaronic/artifacts';
+import { type ConnectionOptions, credsAuthenticator } from 'nats';
+import type { Settings } from '../settings.ts';
+
+export interface ClusterSettings {
+  readonly nats: ConnectionOptions & { readonly servers: string };
+  readonly s3: S3Location;
+  /** How long a silent worker keeps its job. The cluster's other intervals are fractions or multiples of it. */
+  readonly leaseMs: number;
+  /** How often a job is tried before its failure is final. */
+  readonly attempts: number;
+  /** How long a job has to save a checkpoint when its service is told to stop. */
+  readonly drainMs: number;
+}
+
+export function clusterSettings(settings: Settings): ClusterSettings {
+  const servers = settings.url('NATS_URL', ['nats', 'tls']);
+  const creds = settings.optional('NATS_CREDS');
+  const [ca, cert, key] = ['NATS_CA', 'NATS_CERT', 'NATS_KEY'].map((name) => settings.optional(name));
+  return {
+    nats: {
+      servers,
+      token: settings.optional('NATS_TOKEN'),
+      user: settings.optional('NATS_USER'),
+      pass: settings.optional('NATS_PASSWORD'),
+      ...(creds && { authenticator: credsAuthenticator(Buffer.from(`${creds}\n`)) }),
+      ...((servers.startsWith('tls:') || ca || cert) && { tls: { ca, cert, key } }),
+    },
+    s3: {
+      url: settings.url('S3_URL', ['http', 'https']),
+      bucket: settings.optional('S3_BUCKET') ?? 'macaronic',
+      region: settings.optional('S3_REGION') ?? 'us-east-1',
+      accessKey: settings.required('S3_ACCESS_KEY'),
+      secretKey: settings.required('S3_SECRET_KEY'),
+      authority: settings.optional('S3_CA'),
+      timeoutSeconds: settings.wholeNumber('S3_TIMEOUT_SECONDS', 30),
+      retrySeconds: settings.wholeNumber('S3_RETRY_SECONDS', 120),
+    },
+    leaseMs: settings.wholeNumber('LEASE_SECONDS', 20) * 1000,
+    attempts: settings.wholeNumber('ATTEMPTS', 3),
+    drainMs: settings.wholeNumber('DRAIN_SECONDS', 60) * 1000,
+  };
+}

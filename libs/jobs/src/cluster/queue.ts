@@ -1,0 +1,87 @@
+import { create, toBinary } from '@bufbuild/protobuf';
+import { badInput, MacaronicError, QueuedJobSchema } from '@macaronic/contracts';
+import {
+  AckPolicy,
+  type Consumer,
+  headers,
+  type JetStreamManager,
+  type KV,
+  nanos,
+  type NatsConnection,
+  type NatsError,
+  RetentionPolicy,
+} from 'nats';
+import type { Call } from '../call.ts';
+import { jobName, stageName } from '../job-options.ts';
+import { subjects } from './subjects.ts';
+
+const STREAM = 'MACARONIC_JOBS';
+
+/** The server refused a write because the subject's last message was not the expected one. */
+export function isConflict(error: unknown): boolean {
+  return (error as NatsError).api_error?.err_code === 10071;
+}
+
+/** The JetStream work queue: one stream, with a durable consumer named after each stage. */
+export class Queue {
+  private constructor(
+    private readonly manager: JetStreamManager,
+    private readonly leaseMs: number,
+    /** The largest message, with room for its headers. */
+    readonly maxBytes: number,
+  ) {}
+
+  static async open(nats: NatsConnection, leaseMs: number): Promise<Queue> {
+    const manager = await nats.jetstreamManager().catch((cause: unknown) => {
+      throw new MacaronicError('unavailable', 'The NATS server has no JetStream. Start it with --jetstream.', {
+        cause,
+      });
+    });
+    // An operator may have made the stream already, with more replicas.
+    await manager.streams.info(STREAM).catch(() =>
+      manager.streams.add({
+        name: STREAM,
+        subjects: [subjects.queue('*', '*')],
+        retention: RetentionPolicy.Workqueue,
+      }),
+    );
+    return new Queue(manager, leaseMs, (nats.info?.max_payload ?? 0) - 1024);
+  }
+
+  /** A key-value bucket whose entries vanish after `ms`. */
+  async bucket(name: string, ms: number): Promise<KV> {
+    const bucket = await this.manager.jetstream().views.kv(name, { ttl: ms });
+    const { config } = await this.manager.streams.info(`KV_${name}`);
+    if (config.max_age !== nanos(ms))
+      await this.manager.streams.update(config.name, { max_age: nanos(ms), duplicate_window: 0 });
+    return bucket;
+  }
+
+  /** Makes the stage's consumer if there is none. KEDA needs it before the stage has any worker. */
+  async consumer(stage: string): Promise<Consumer> {
+    await this.manager.consumers.add(STREAM, {
+      durable_name: stage,
+      filter_subject: subjects.queue(stage, '*'),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(this.leaseMs),
+    });
+    return this.manager.jetstream().consumers.get(STREAM, stage);
+  }
+
+  /** Returns false, and adds nothing, while the key is queued or being computed. So a waiter can repeat it freely. */
+  async add({ job, key, request }: Call, run: string): Promise<boolean> {
+    const message = toBinary(QueuedJobSchema, create(QueuedJobSchema, { key, job: jobName(job), request, run }));
+    if (message.length > this.maxBytes) {
+      throw badInput(`The request for ${job.name} has ${message.length} bytes, and the queue takes ${this.maxBytes}.`);
+    }
+    const ifAbsent = headers();
+    ifAbsent.set('Nats-Expected-Last-Subject-Sequence', '0');
+    try {
+      await this.manager.jetstream().publish(subjects.queue(stageName(job), key), message, { headers: ifAbsent });
+      return true;
+    } catch (error) {
+      if (isConflict(error)) return false;
+      throw error;
+    }
+  }
+}

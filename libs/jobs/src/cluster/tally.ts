@@ -1,0 +1,39 @@
+import type { JsMsg } from 'nats';
+import { lastCheckpoint } from '../checkpoints.ts';
+import type { Cluster } from './cluster.ts';
+
+interface Entry {
+  readonly used: number;
+  readonly checkpoint?: string | undefined;
+}
+
+/**
+ * Counts a queued job's attempts. JetStream's own count of deliveries will not do, since it includes every drain and
+ * hand-back. An attempt is counted before it starts, so one that takes its worker down counts too, unless it got as
+ * far as a new checkpoint: long training may lose any number of machines.
+ */
+export class Tally {
+  readonly #name: string;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly key: string,
+    private readonly message: JsMsg,
+  ) {
+    this.#name = `${key}.${message.seq}`;
+  }
+
+  /** Returns the number of the attempt that is starting. The first costs no write. */
+  async begin(): Promise<number> {
+    if (!this.message.redelivered) return 1;
+    const { used, checkpoint } = (await this.cluster.tallies.get(this.#name))?.json<Entry>() ?? { used: 1 };
+    const attempt = checkpoint === (await lastCheckpoint(this.cluster.store, this.key)) ? used + 1 : 1;
+    await this.record(attempt);
+    return attempt;
+  }
+
+  async record(used: number): Promise<void> {
+    const entry: Entry = { used, checkpoint: await lastCheckpoint(this.cluster.store, this.key) };
+    await this.cluster.tallies.put(this.#name, JSON.stringify(entry));
+  }
+}

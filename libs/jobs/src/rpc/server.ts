@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { BlockList, isIPv6 } from 'node:net';
+import { promisify } from 'node:util';
+import type { DescMethod } from '@bufbuild/protobuf';
+import {
+  type sendUnaryData,
+  Server,
+  ServerCredentials,
+  type ServerDuplexStream,
+  type UntypedHandleCall,
+} from '@grpc/grpc-js';
+import { badInput, MacaronicError } from '@macaronic/contracts';
+import { HealthImplementation } from 'grpc-health-check';
+import type { Settings } from '../settings.ts';
+import { definitionOf, type Implementation } from './methods.ts';
+import { reflectionOf } from './reflection.ts';
+import { toStatus } from './status.ts';
+import { requireToken } from './token.ts';
+
+const CLOSE_MS = 1000;
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Serves one service, with health and reflection. */
+export class RpcServer {
+  readonly #host: string;
+  readonly #server: Server;
+  readonly #security: ServerCredentials;
+  readonly #health = new HealthImplementation();
+  #names: string[] = [];
+
+  /** Checks the settings at once, before anything connects. */
+  constructor(host: string, settings: Settings) {
+    const token = settings.optional('TOKEN');
+    if (!token && host !== 'localhost' && !LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4')) {
+      throw badInput(`Listening on ${host} would let anyone who can reach it run jobs. Set MACARONIC_TOKEN first.`);
+    }
+    this.#host = isIPv6(host) ? `[${host}]` : host;
+    this.#server = new Server({ interceptors: token ? [requireToken(token)] : [], 'grpc.keepalive_time_ms': 30_000 });
+    this.#security =
+      settings.optional('TLS_CERT') || settings.optional('TLS_KEY')
+        ? ServerCredentials.createSsl(null, [
+            {
+              cert_chain: Buffer.from(settings.required('TLS_CERT')),
+              private_key: Buffer.from(settings.required('TLS_KEY')),
+            },
+          ])
+        : ServerCredentials.createInsecure();
+  }
+
+  /** Returns the address that it listens on. */
+  async listen({ service, handlers }: Implementation, port: number): Promise<string> {
+    for (const method of service.methods) {
+      const { localName: name } = method;
+      this.#server.addService({ [name]: definitionOf(method) }, { [name]: adapt(method, handlers[name]) });
+    }
+    reflectionOf(service).addToServer(this.#server);
+    this.#health.addToServer(this.#server);
+    this.#names = ['', service.typeName];
+    const bind = promisify(this.#server.bindAsync.bind(this.#server));
+    const bound = await bind(`${this.#host}:${port}`, this.#security).catch((cause: Error) => {
+      throw new MacaronicError('unavailable', `Cannot listen on ${this.#host}:${port}: ${cause.message}`, { cause });
+    });
+    return `${this.#host}:${bound}`;
+  }
+
+  setServing(serving: boolean): void {
+    for (const name of this.#names) this.#health.setStatus(name, serving ? 'SERVING' : 'NOT_SERVING');
+  }
+
+  async close(): Promise<void> {
+    const deadline = setTimeout(() => this.#server.forceShutdown(), CLOSE_MS);
+    await new Promise((resolve) => this.#server.tryShutdown(resolve));
+    clearTimeout(deadline);
+  }
+}
+
+type AnyCall = ServerDuplexStream<object, object> & { request: object };
+
+function adapt({ methodKind }: DescMethod, handler: Implementation['handlers'][string]): UntypedHandleCall {
+  const serve = async (call: AnyCall, respond: sendUnaryData<unknown>): Promise<void> => {
+    const stop = new AbortController();
+    const { signal } = stop;
+    call.on('cancelled', () => stop.abort());
+    try {
+      const answer = handler((methodKind === 'client_streaming' ? call : call.request) as never, signal);
+      if (methodKind !== 'server_streaming') return respond(null, await answer);
+      for await (const message of answer as AsyncIterable<object>) {
+        if (!call.write(message)) await once(call, 'drain', { signal });
+      }
+      call.end();
+    } catch (error) {
+      if (methodKind === 'server_streaming') call.emit('error', toStatus(error));
+      else respond(toStatus(error));
+    }
+  };
+  return ((call: AnyCall, respond: sendUnaryData<unknown>) => void serve(call, respond)) as UntypedHandleCall;
+}

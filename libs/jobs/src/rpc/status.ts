@@ -1,0 +1,48 @@
+import { fromBinary, toBinary } from '@bufbuild/protobuf';
+import { Metadata, type ServiceError, status, type StatusObject } from '@grpc/grpc-js';
+import { badInput, type ErrorCode, FailureSchema, MacaronicError } from '@macaronic/contracts';
+import { cancelled, fromFailure, toFailure } from '../failure.ts';
+
+const FAILURE_TRAILER = 'macaronic-failure-bin';
+/** Clients commonly refuse trailers past 8 KiB, and the message is there twice, once escaped. */
+const MESSAGE_BYTES = 1500;
+
+const STATUS: Record<ErrorCode, status> = {
+  'bad-input': status.INVALID_ARGUMENT,
+  failed: status.FAILED_PRECONDITION,
+  'corrupt-artifact': status.DATA_LOSS,
+  unavailable: status.UNAVAILABLE,
+  cancelled: status.CANCELLED,
+  internal: status.INTERNAL,
+};
+
+/** Bad input that gRPC has a status of its own for. */
+export class NotFound extends MacaronicError {
+  constructor(message: string) {
+    super('bad-input', message);
+  }
+}
+
+export function toStatus(error: unknown): StatusObject {
+  const failure = toFailure(error);
+  failure.message = Buffer.from(failure.message).toString('utf8', 0, MESSAGE_BYTES);
+  const metadata = new Metadata();
+  metadata.set(FAILURE_TRAILER, Buffer.from(toBinary(FailureSchema, failure)));
+  const code = error instanceof NotFound ? status.NOT_FOUND : STATUS[failure.code as ErrorCode];
+  return { code, details: failure.message, metadata };
+}
+
+export function fromStatus(error: ServiceError, address: string): MacaronicError {
+  if (!error.metadata) return MacaronicError.from(error);
+  const [failure] = error.metadata.get(FAILURE_TRAILER);
+  if (failure) return fromFailure(fromBinary(FailureSchema, failure as Buffer), error);
+  if (error.code === status.CANCELLED) return cancelled();
+  if (error.code === status.UNAUTHENTICATED)
+    return badInput(`${address} refused the call. Set MACARONIC_TOKEN to the cluster's token.`, error);
+  if (error.code === status.UNIMPLEMENTED)
+    return badInput(`${address} does not serve this call. Check the address.`, error);
+  const cause = error.details.replace(/\.? Resolution note.*/s, '');
+  return new MacaronicError('unavailable', `No answer from ${address} (${cause}). Is the cluster up?`, {
+    cause: error,
+  });
+}

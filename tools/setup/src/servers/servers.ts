@@ -1,0 +1,64 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Say } from '../cache.ts';
+import { obtainMinio, obtainNats } from './obtain.ts';
+import { freePort, LOOPBACK, Supervised } from './supervised.ts';
+
+export interface Servers {
+  readonly nats: Supervised;
+  readonly minio: Supervised;
+  /** The settings with which a service reaches them. */
+  readonly environment: Record<string, string>;
+}
+
+/** NATS with JetStream and MinIO, ready to start on loopback with their data in `folder` and new random passwords. */
+export async function prepareServers(folder: string, say?: Say): Promise<Servers> {
+  const [natsServer, minioServer] = await Promise.all([obtainNats(say), obtainMinio(say)]);
+  const [natsPort, monitorPort, minioPort] = await Promise.all([freePort(), freePort(), freePort()]);
+  const [token, accessKey, secretKey] = [24, 10, 20].map((bytes) => randomBytes(bytes).toString('hex'));
+  await mkdir(join(folder, 'logs'), { recursive: true, mode: 0o700 });
+  // Passwords stay off command lines, which every user of the machine can read.
+  const natsConfig = join(folder, 'nats.conf');
+  await writeFile(natsConfig, `authorization { token: "${token}" }\n`, { mode: 0o600 });
+
+  const supervised = (name: string, readyUrl: string, command: string[], environment = {}): Supervised => {
+    const onRestart = (how: string): void => say?.(`${name} died (${how}), and is started again.`);
+    return new Supervised({
+      name,
+      command,
+      environment,
+      log: join(folder, 'logs', `${name}.log`),
+      readyUrl,
+      onRestart,
+    });
+  };
+  const nats = supervised('nats', `http://${LOOPBACK}:${monitorPort}/healthz`, [
+    natsServer,
+    ...['--config', natsConfig, '--addr', LOOPBACK, '--port', `${natsPort}`, '--http_port', `${monitorPort}`],
+    ...['--jetstream', '--store_dir', join(folder, 'nats')],
+  ]);
+  const minio = supervised(
+    'minio',
+    `http://${LOOPBACK}:${minioPort}/minio/health/cluster`,
+    [
+      minioServer,
+      'server',
+      '--quiet',
+      '--address',
+      `${LOOPBACK}:${minioPort}`,
+      '--certs-dir',
+      join(folder, 'certs'),
+      join(folder, 'minio'),
+    ],
+    { MINIO_ROOT_USER: accessKey, MINIO_ROOT_PASSWORD: secretKey, MINIO_UPDATE: 'off', MINIO_BROWSER: 'off' },
+  );
+  const environment = {
+    MACARONIC_NATS_URL: `nats://${LOOPBACK}:${natsPort}`,
+    MACARONIC_NATS_TOKEN: token,
+    MACARONIC_S3_URL: `http://${LOOPBACK}:${minioPort}`,
+    MACARONIC_S3_ACCESS_KEY: accessKey,
+    MACARONIC_S3_SECRET_KEY: secretKey,
+  };
+  return { nats, minio, environment };
+}
