@@ -31,8 +31,11 @@ export function isLopsided(pair: Sides, { maxLengthRatio }: Limits): boolean {
   return maxLengthRatio > 0 && Math.max(...lengths) > maxLengthRatio * Math.min(...lengths);
 }
 
+/** A Chinese character or a Hangul syllable says about as much as three letters, and counts so. */
 function countCharacters(text: string): number {
-  return text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+  const occurrences = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const codePoints = text.length - occurrences(/[\u{10000}-\u{10ffff}]/gu);
+  return codePoints + 2 * occurrences(/[\p{Script=Han}\p{Script=Hangul}]/gu);
 }
 
 /** Cuts an over-long line into pieces within the limit, after the end of a sentence where there is one. */

@@ -79,6 +79,11 @@ describe('prepareCorpus', () => {
     ]);
   });
 
+  it('does not take Chinese for too short', async () => {
+    const parallel = aligned('See you tomorrow.|明天见。');
+    expect((await prepare({ parallel })).train).toEqual(parallel);
+  });
+
   it('holds out pairs that training sees in no form', async () => {
     const en = [...numbered('en', 200), ...numbered('en', 200), ...numbered('EN', 100)];
     const de = [...numbered('de', 200), ...numbered('de', 200), ...numbered('anders', 100)];
