@@ -10,7 +10,7 @@ const BETA = 2;
 export function chrf({ lowercase }: { readonly lowercase: boolean }): Metric {
   const split = (text: string): string[] => charactersOf(lowercase ? text.toLowerCase() : text);
   return {
-    /** Each sentence is scored against the reference that suits it best. */
+    /** Each sentence is scored against the reference that suits it best; of equals, the first, as in sacreBLEU. */
     statistics(hypothesis, references) {
       const characters = split(hypothesis);
       const candidates = references.map((reference) => compare(characters, split(reference)));

@@ -65,6 +65,13 @@ describe('evaluate', () => {
     expect(evaluate({ hypotheses: [''], references: [['a']] }, CASED).chrf.score).toBe(0);
   });
 
+  it('lets the first reference win a tie in chrF', () => {
+    const score = (...tied) =>
+      evaluate({ hypotheses: ['ab', 'x'], references: tied.map((text) => ['ab', text]) }, CASED).chrf.score;
+    expect([score('y', 'yyy'), score('yyy', 'y')]).toEqual([score('y'), score('yyy')]);
+    expect(score('y')).toBeGreaterThan(score('yyy'));
+  });
+
   it("gives sacreBLEU's p-values, within sampling error", () => {
     const spoil = (spoiled) => NUMBERED.map((text, line) => (spoiled(line) ? text.replace('c', 'x') : text));
     const [hypotheses, baseline] = [spoil((line) => line % 3 === 0), spoil((line) => line % 7 < 3)];
