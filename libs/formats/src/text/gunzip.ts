@@ -11,8 +11,10 @@ const UNCHECKED_BYTES = 8 * 2 ** 20;
 /** Unpacks gzip, which it knows by content and not by name. Anything else passes through. */
 export async function* gunzip(source: AsyncIterable<Uint8Array>, name: string): AsyncIterable<Uint8Array> {
   const { head, bytes } = await peek(source, 2);
-  if (head[0] !== 0x1f || head[1] !== 0x8b) return yield* bytes;
-
+  if (head[0] !== 0x1f || head[1] !== 0x8b) {
+    yield* bytes;
+    return;
+  }
   // An error in either stream is thrown by the loop below, so the callback has nothing to do.
   const unpacker = pipeline(bytes, createGunzip({ chunkSize: 2 ** 16 }), () => {});
   let unpacked = 0;
