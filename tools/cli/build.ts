@@ -3,7 +3,11 @@ import { build } from 'esbuild';
 
 await rm('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { macaronic: 'tools/cli/src/main.ts', compute: 'tools/cli/src/compute.ts' },
+  entryPoints: {
+    macaronic: 'tools/cli/src/main.ts',
+    compute: 'tools/cli/src/compute.ts',
+    'device-probe': 'tools/cli/src/device-probe.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

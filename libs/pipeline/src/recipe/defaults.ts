@@ -1,0 +1,116 @@
+import { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
+import type { ScheduleRecipe, SystemRecipe } from './schema.ts';
+
+const COMMON = { positions: 256, norm: 'pre' } as const;
+const PRESETS = {
+  tiny: { width: 128, feedForward: 256, heads: 4, encoderLayers: 4, decoderLayers: 4, ...COMMON },
+  small: { width: 256, feedForward: 1024, heads: 4, encoderLayers: 3, decoderLayers: 3, ...COMMON },
+  base: { width: 512, feedForward: 2048, heads: 8, encoderLayers: 6, decoderLayers: 6, ...COMMON },
+};
+
+export const DEFAULT_BEAM = 5;
+export const CLEANING_DEFAULTS = { maxWords: 200, maxLengthRatio: 3 };
+
+type Section<Key extends keyof SystemRecipe> = Required<NonNullable<SystemRecipe[Key]>>;
+export type Sizes = Required<Omit<Exclude<SystemRecipe['model'], string | undefined>, 'preset'>>;
+
+/** A system with every default filled in. It is itself a valid recipe. */
+export interface Settings extends Required<
+  Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'lowercase' | 'seed' | 'checkpointSeconds'>
+> {
+  cleaning: Section<'cleaning'>;
+  vocabulary: Section<'vocabulary'>;
+  embeddings: Section<'embeddings'>;
+  lexicon: Omit<Section<'lexicon'>, 'seeds'> & { seeds?: string };
+  model: Sizes;
+  pretrain: Section<'pretrain'>;
+  finetune: Section<'finetune'>;
+  translate: Section<'translate'>;
+  precision: 'float32' | 'bfloat16';
+}
+
+/** What the defaults follow from. */
+export interface Circumstances {
+  readonly pairs: number;
+  readonly precision: Settings['precision'];
+}
+
+export function architectureOf(model: SystemRecipe['model'] = 'tiny'): Sizes {
+  const { preset = 'tiny', ...sizes } = typeof model === 'string' ? { preset: model } : model;
+  return { ...PRESETS[preset], ...sizes };
+}
+
+export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circumstances): Settings {
+  const model = architectureOf(recipe.model);
+  const pretrained = recipe.pretrain?.objective !== 'none';
+  return {
+    languages: recipe.languages,
+    directions: recipe.directions ?? 'forward',
+    data: recipe.data,
+    cleaning: { ...CLEANING_DEFAULTS, ...recipe.cleaning },
+    lowercase: recipe.lowercase ?? false,
+    vocabulary: { size: 8000, ...recipe.vocabulary },
+    embeddings: { ...WORD2VEC_DEFAULTS, threads: 0, ...recipe.embeddings },
+    lexicon: {
+      source: 'induced',
+      ...LEXICON_DEFAULTS,
+      ...(recipe.lexicon?.seeds && { mapping: 'seeded' }),
+      ...recipe.lexicon,
+    },
+    model,
+    pretrain: {
+      objective: 'csp',
+      variant: 'sentence',
+      ...pretraining(model, recipe.pretrain?.steps),
+      ...recipe.pretrain,
+    },
+    finetune: {
+      mode: 'supervised',
+      ...finetuning(model, pairs, pretrained, recipe.finetune?.steps),
+      ...recipe.finetune,
+    },
+    translate: { beam: DEFAULT_BEAM, ...recipe.translate },
+    precision: !recipe.precision || recipe.precision === 'auto' ? precision : recipe.precision,
+    seed: recipe.seed ?? 1,
+    checkpointSeconds: recipe.checkpointSeconds ?? 60,
+  };
+}
+
+/** Rates are tuned at width 128, and shrink in proportion for wider models. */
+function rateFor({ width }: Sizes, atTiny: number): number {
+  return atTiny * Math.min(1, PRESETS.tiny.width / width);
+}
+
+function pretraining(model: Sizes, steps = 2000): ScheduleRecipe {
+  return {
+    steps,
+    batchTokens: 2048,
+    accumulate: 1,
+    learningRate: rateFor(model, 0.003),
+    warmupSteps: Math.ceil(steps / 10),
+    decay: 'linear',
+    dropout: 0,
+    labelSmoothing: 0,
+    softmaxSamples: 512,
+    validateEvery: Math.ceil(steps / 4),
+    patience: 0,
+    average: 1,
+  };
+}
+
+function finetuning(model: Sizes, pairs: number, pretrained: boolean, steps = 10 * pairs): ScheduleRecipe {
+  return {
+    steps,
+    batchTokens: 2048,
+    accumulate: 1,
+    learningRate: rateFor(model, pretrained ? 0.0015 : 0.003),
+    warmupSteps: Math.min(pretrained ? 50 : 200, Math.ceil(steps / 10)),
+    decay: 'inverse-sqrt',
+    dropout: 0.3,
+    labelSmoothing: 0.1,
+    softmaxSamples: 512,
+    validateEvery: 100,
+    patience: 3,
+    average: 5,
+  };
+}

@@ -1,0 +1,29 @@
+import type { Recipe, SystemRecipe } from './schema.ts';
+
+/** The name of the system that the recipe itself describes. */
+export const MAIN_SYSTEM = 'main';
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Mappings merge key by key; anything else is replaced. */
+export function merge(base: unknown, overrides: unknown): unknown {
+  if (!isMapping(base) || !isMapping(overrides)) return overrides ?? base;
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(overrides)) {
+    const old = merged.get(key);
+    // `model: small` is short for `model: { preset: small }`, so overriding one size keeps the others.
+    merged.set(key, merge(key === 'model' && typeof old === 'string' ? { preset: old } : old, value));
+  }
+  return Object.fromEntries(merged);
+}
+
+/** The main system first, then those of `compare`, each a whole recipe. */
+export function systemsOf({ compare = {}, ...main }: Recipe): [name: string, system: SystemRecipe][] {
+  const others = Object.entries(compare).map(([name, overrides]): [string, SystemRecipe] => [
+    name,
+    merge(main, overrides) as SystemRecipe,
+  ]);
+  return [[MAIN_SYSTEM, main], ...others];
+}

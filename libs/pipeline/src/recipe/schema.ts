@@ -1,0 +1,113 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+
+/** Names the nearest known word, or all of them when none is near. */
+export function suggest(word: string, known: string[]): string {
+  const nearest = closest(word, known);
+  const near = distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 3);
+  return near ? `Did you mean "${nearest}"?` : `Known here: ${known.join(', ')}.`;
+}
+
+/** Settings that are all optional, and that admit no other key. */
+function section<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<{ [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }, z.core.$strict> {
+  const error = (issue: z.core.$ZodRawIssue): string | undefined =>
+    issue.code === 'unrecognized_keys'
+      ? `unknown key "${issue.keys[0]}". ${suggest(issue.keys[0], Object.keys(shape))}`
+      : undefined;
+  return z.strictObject(shape, { error }).partial();
+}
+
+const whole = (least: number, most = 2 ** 31): z.ZodInt => z.int().min(least).max(most);
+const share = z.number().min(0).lt(1);
+const path = z.string().min(1);
+const language = z.string().regex(/^[A-Za-z][\w-]*$/, 'must be a language code such as "en" or "pt-BR"');
+const pairFiles = z.union([path, z.record(z.string(), path)]);
+const pairs = z.union([path, z.record(z.string(), path), z.array(pairFiles)]);
+
+const schedule = {
+  steps: whole(1).describe('The most updates.'),
+  batchTokens: whole(16).describe('Tokens a batch, counted on the longer side of each example.'),
+  accumulate: whole(1, 1024).describe('Batches to an update.'),
+  learningRate: z.number().positive().describe("Adam's peak rate."),
+  warmupSteps: whole(0).describe('Steps over which the rate rises to its peak.'),
+  decay: z.enum(['inverse-sqrt', 'linear', 'none']).describe('How the rate falls after the warm-up.'),
+  dropout: share.describe('On the embeddings, and on the output of every block.'),
+  labelSmoothing: share.describe('The share of each target that is spread over the vocabulary.'),
+  softmaxSamples: whole(0).describe("Tokens beside a batch's targets in the training softmax; 0 is all."),
+  validateEvery: whole(1).describe('Steps between validations.'),
+  patience: whole(0).describe('Stop after this many validations without improvement; 0 never stops.'),
+  average: whole(1, 100).describe('How many of the best checkpoints to average.'),
+};
+
+const preset = z.enum(['tiny', 'small', 'base']);
+
+export const systemSchema = section({
+  directions: z.enum(['forward', 'both']).describe('Whether to train from the target language too.'),
+  data: section({
+    monolingual: z
+      .record(z.string(), z.union([path, z.array(path)]))
+      .describe('Files by language; either may be absent.'),
+    parallel: pairs.describe('Line-aligned files by language, one bilingual file, or a list of either.'),
+    valid: pairs.describe('Like `parallel`. When absent, pairs are held out from that.'),
+    test: pairs.describe('Like `parallel`. It is only translated and scored.'),
+    encoding: z.string().describe('Of the text files, such as "windows-1252".'),
+  }),
+  cleaning: section({
+    maxWords: whole(0).describe('The longest side of a pair; 0 is no limit.'),
+    maxLengthRatio: z.number().min(0).describe('Of the sides of a pair, in characters; 0 is no limit.'),
+  }),
+  lowercase: z.boolean().describe('Lower-case all text, and score without regard to case.'),
+  vocabulary: section({ size: whole(300, 1_000_000).describe('The most sub-word tokens, shared by both languages.') }),
+  embeddings: section({
+    dimensions: whole(2, 2048).describe('Of the word2vec vectors.'),
+    window: whole(1, 50).describe('Tokens on each side.'),
+    negatives: whole(1, 100).describe('Negative samples.'),
+    subsample: share.describe('The frequency above which tokens are thinned out.'),
+    minCount: whole(1).describe('Rarer tokens get no vector, and are never switched.'),
+    epochs: whole(1).describe('Passes over the text.'),
+    threads: whole(0, 1024).describe('0 is all cores. Only 1 gives the same vectors twice.'),
+  }),
+  lexicon: section({
+    source: z.enum(['induced']).describe('Where the lexicon comes from.'),
+    mapping: z.enum(['identical', 'unsupervised', 'seeded']).describe('How the first pairs are found.'),
+    seeds: path.describe('The dictionary of the seeded mapping.'),
+    top: whole(1, 100).describe('Translations a token.'),
+    weighting: z.enum(['softmax', 'cosine']).describe("A softmax over CSLS, or the paper's normalised cosines."),
+  }),
+  model: z.union([
+    preset,
+    section({
+      preset: preset.describe('Gives the sizes that are not spelled out.'),
+      width: whole(2, 8192).describe('Of the embeddings and states.'),
+      feedForward: whole(1, 65_536).describe('The inner width of the feed-forward blocks.'),
+      heads: whole(1, 128).describe('Attention heads. They must divide the width.'),
+      encoderLayers: whole(1, 64).describe('Layers of the encoder.'),
+      decoderLayers: whole(1, 64).describe('Layers of the decoder.'),
+      positions: whole(8, 4096).describe('The longest sentence, in tokens.'),
+      norm: z.enum(['pre', 'post']).describe("Norms before each block (mBART's layout) or after it (BART's)."),
+    }),
+  ]),
+  pretrain: section({
+    objective: z.enum(['csp', 'none']).describe('What to pre-train on.'),
+    variant: z.enum(['sentence', 'span']).describe("Restore the whole sentence, or only the paper's span."),
+    ...schedule,
+  }),
+  finetune: section({ mode: z.enum(['supervised']).describe('What to fine-tune on.'), ...schedule }),
+  translate: section({ beam: whole(1, 100).describe('For the validation and test sets; 1 is greedy search.') }),
+  precision: z.enum(['auto', 'float32', 'bfloat16']).describe('Of matrix products. `auto` follows the processor.'),
+  seed: whole(0).describe('Of every random choice.'),
+  checkpointSeconds: z.number().min(0).describe('Time between checkpoints. It does not change the result.'),
+});
+
+export const recipeSchema = section({
+  languages: z.tuple([language, language]).describe('The source language, then the target language.'),
+  ...systemSchema.shape,
+  compare: z.record(z.string(), systemSchema).describe('More systems by name, each a set of overrides.'),
+}).required({ languages: true, data: true });
+
+export type Recipe = z.infer<typeof recipeSchema>;
+export type SystemRecipe = Omit<Recipe, 'compare'>;
+export type PairsRecipe = z.infer<typeof pairs>;
+export type ScheduleRecipe = Required<Pick<NonNullable<Recipe['pretrain']>, keyof typeof schedule>>;

@@ -1,0 +1,84 @@
+import { create, type MessageInitShape } from '@bufbuild/protobuf';
+import type { ArtifactStore } from '@macaronic/artifacts';
+import {
+  required,
+  RunEventSchema,
+  type InputFile,
+  type Job,
+  type RequestInit,
+  type ResultOf,
+  type RunEvent,
+  type RunPlan,
+} from '@macaronic/contracts';
+import type { JobHost } from '@macaronic/jobs';
+
+export interface PipelineOptions {
+  readonly host: JobHost;
+  readonly store: ArtifactStore;
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: RunEvent) => void;
+}
+
+/** What the steps of one run share: its files, its host, and a record of what was done and said. */
+export class Runner implements Disposable {
+  readonly store: ArtifactStore;
+  readonly warnings: string[] = [];
+  /** By job key, so that work which systems share counts, and shows, once. */
+  readonly finished = new Map<string, { label: string; seconds: number }>();
+  private readonly said = new Set<string>();
+  private readonly stopped = new AbortController();
+  private readonly signal: AbortSignal;
+
+  constructor(
+    readonly plan: RunPlan,
+    private readonly options: PipelineOptions,
+  ) {
+    this.store = options.store;
+    this.signal = AbortSignal.any([this.stopped.signal, ...(options.signal ? [options.signal] : [])]);
+  }
+
+  file(path: string): InputFile {
+    return required(
+      this.plan.files.find(({ name }) => name === path),
+      `file ${path}`,
+    );
+  }
+
+  async run<J extends Job>(label: string, job: J, request: RequestInit<J>): Promise<ResultOf<J>> {
+    let shown = false;
+    const { key, result, remembered, seconds } = await this.options.host.run(job, request, {
+      signal: this.signal,
+      onProgress: (progress) => {
+        shown = true;
+        this.emit(label, { case: 'progress', value: progress });
+      },
+    });
+    if (shown || !this.finished.has(key)) this.emit(label, { case: 'finished', value: { remembered, seconds } });
+    if (!this.finished.has(key)) this.finished.set(key, { label, seconds });
+    return result;
+  }
+
+  note(text: string): void {
+    if (this.isNew(text)) this.emit('', { case: 'note', value: text });
+  }
+
+  warn(...texts: string[]): void {
+    for (const text of texts.filter((warning) => this.isNew(warning))) {
+      this.warnings.push(text);
+      this.emit('', { case: 'warning', value: text });
+    }
+  }
+
+  /** Withdraws from the jobs that are still running, as after a failure. */
+  [Symbol.dispose](): void {
+    this.stopped.abort();
+  }
+
+  private isNew(text: string): boolean {
+    return !this.said.has(text) && Boolean(this.said.add(text));
+  }
+
+  private emit(label: string, event: MessageInitShape<typeof RunEventSchema>['event']): void {
+    if (!this.signal.aborted) this.options.onEvent?.(create(RunEventSchema, { label, event }));
+  }
+}

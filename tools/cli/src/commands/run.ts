@@ -1,0 +1,26 @@
+import { parse } from 'node:path';
+import { Command } from 'commander';
+import { setOption } from '../options.ts';
+import { loadRecipe } from '../runs/load-recipe.ts';
+import { checkOutputFolder } from '../runs/output-folder.ts';
+import { runLocally } from '../runs/run-locally.ts';
+import { printSummary } from '../runs/summary.ts';
+
+interface RunOptions {
+  out?: string;
+  set: string[];
+}
+
+export const runCommand = new Command('run')
+  .description('build and score the translator that a recipe describes')
+  .argument('<recipe>', 'a YAML file; its paths are relative to it')
+  .option('--out <dir>', 'the output folder (default: macaronic-NAME, after the recipe)')
+  .addOption(setOption())
+  .addHelpText('after', '\nExample:\n  macaronic run recipes/tatoeba.yaml --out en-de --set pretrain.steps=500')
+  .action(async (path: string, options: RunOptions) => {
+    const out = options.out ?? `macaronic-${parse(path).name}`;
+    const loaded = await loadRecipe(path, options.set);
+    await checkOutputFolder(out);
+    await runLocally(loaded, out);
+    await printSummary(out);
+  });

@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { MacaronicError } from '@macaronic/contracts';
+import { Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
+import { doctorCommand } from './commands/doctor.ts';
+import { embedCommand } from './commands/embed.ts';
+import { lexiconCommand } from './commands/lexicon.ts';
+import { previewCommand } from './commands/preview.ts';
+import { runCommand } from './commands/run.ts';
+import { scoreCommand } from './commands/score.ts';
+import { translateCommand } from './commands/translate.ts';
+import { display } from './progress.ts';
+
+const COMMANDS = [
+  runCommand,
+  previewCommand,
+  translateCommand,
+  scoreCommand,
+  embedCommand,
+  lexiconCommand,
+  doctorCommand,
+];
+
+const program = new Command('macaronic')
+  .description('Builds a translator for a language pair with little or no parallel text.')
+  .version(version)
+  .addHelpText('after', '\nExample:\n  macaronic demo');
+for (const command of COMMANDS) program.addCommand(command);
+
+/** Commander would exit with 1 on a usage error, where we promise 2. */
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+}
+
+function report(thrown: unknown): number {
+  if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : 2;
+  const error = MacaronicError.from(thrown);
+  const isOurs = error.code === 'internal';
+  display.clear();
+  display.say(`macaronic: ${error.message}`);
+  if (isOurs && error.cause instanceof Error) display.say(error.cause.stack ?? '');
+  return error.code === 'bad-input' ? 2 : 1;
+}
+
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+throwInsteadOfExiting(program);
+await program.parseAsync().catch((error: unknown) => {
+  if ((error as NodeJS.ErrnoException).code !== 'EPIPE') process.exitCode = report(error);
+});

@@ -1,0 +1,18 @@
+import { embedderStage } from '@macaronic/embedder';
+import { evaluatorStage } from '@macaronic/evaluator';
+import type { Stage } from '@macaronic/jobs';
+import { mapperStage } from '@macaronic/mapper';
+import { switcherStage } from '@macaronic/switcher';
+import { tokenizerStage } from '@macaronic/tokenizer';
+import { trainerStage } from '@macaronic/trainer';
+import { translatorStage } from '@macaronic/translator';
+
+export const STAGES: Readonly<Record<string, Stage>> = {
+  tokenizer: tokenizerStage,
+  embedder: embedderStage,
+  mapper: mapperStage,
+  switcher: switcherStage,
+  trainer: trainerStage,
+  translator: translatorStage,
+  evaluator: evaluatorStage,
+};
