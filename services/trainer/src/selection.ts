@@ -19,6 +19,7 @@ export function bestSteps(history: readonly Measured[], count: number): number[]
 
 /** True once `patience` validations in a row have improved neither BLEU nor perplexity. */
 export function outOfPatience(history: readonly Measured[], patience: number): boolean {
+  if (patience === 0 || history.length <= patience) return false;
   const earlier = history.slice(0, -patience);
   const improves = ({ bleu, perplexity }: Measured): boolean =>
     earlier.every((other) => (bleu ?? 0) > (other.bleu ?? 0)) ||
