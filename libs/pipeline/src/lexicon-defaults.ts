@@ -1,10 +1,11 @@
+/** On a million or two tokens, longer training fits noise, and the two languages' spaces become less alike. */
 export const WORD2VEC_DEFAULTS = {
   dimensions: 128,
-  window: 5,
+  window: 4,
   negatives: 10,
-  subsample: 1e-4,
+  subsample: 2e-4,
   minCount: 5,
-  epochs: 10,
+  epochs: 6,
 };
 
 export const LEXICON_DEFAULTS: {

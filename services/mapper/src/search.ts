@@ -6,8 +6,8 @@ import type { RowPair, Spaces } from './spaces.ts';
 /** Every start ends on this many rows, so that starts can be compared. */
 const COMPARED_ROWS = 1000;
 const FINAL_ROWS = 3000;
-/** Two starts found the same mapping if they give this share of the compared rows the same translation. */
-export const MIN_AGREEMENT = 0.35;
+/** The search ends early at this agreement. Below it, a further start often finds a better mapping. */
+const AMPLE_AGREEMENT = 0.4;
 
 const DIRECT: Phase = { rows: COMPARED_ROWS, groups: 1, patience: 2 };
 
@@ -50,13 +50,13 @@ export function searchMapping(
 ): Search {
   const halves: Solution[][] = [[], []];
   let search!: Search;
-  for (const { rows, phases } of schedules()) {
+  for (const { rows, phases } of schedules(Math.min(spaces.source.rows, spaces.target.rows))) {
     const seeds = splitSeed(seeder(rows));
     for (const [half, seed] of seeds.entries()) {
       onStart(halves.flat().length);
       halves[half].push(selfLearn(algebra, spaces, seed, phases, random));
       search = compare(halves, Math.min(COMPARED_ROWS, spaces.source.rows));
-      if (search.agreement >= MIN_AGREEMENT) return search;
+      if (search.agreement >= AMPLE_AGREEMENT) return search;
     }
   }
   return search;
@@ -68,9 +68,10 @@ export function polish(algebra: Algebra, spaces: Spaces, best: Solution, seeder:
   return selfLearn(algebra, spaces, pairs, [{ rows: FINAL_ROWS, groups: 1, patience: 1 }], random);
 }
 
-function* schedules(): Iterable<{ rows: number; phases: Phase[] }> {
+function* schedules(vocabulary: number): Iterable<{ rows: number; phases: Phase[] }> {
   yield { rows: COMPARED_ROWS, phases: [DIRECT] };
-  for (const { rows, axes } of ROUNDS) {
+  // Rounds of more rows than there are would repeat each other, so a small vocabulary gets only the first two.
+  for (const { rows, axes } of ROUNDS.filter(({ rows }, round) => round < 2 || rows <= vocabulary)) {
     const phases = [
       { rows, axes, groups: 8, patience: 60 },
       { rows, axes, groups: 3, patience: 10 },

@@ -1,7 +1,10 @@
 import { MappingMode, type MappingHealth } from '@macaronic/contracts';
-import { MIN_AGREEMENT, type Search } from './search.ts';
+import type { Search } from './search.ts';
 
 export type Verdict = Pick<MappingHealth, 'healthy' | 'summary'> & Partial<Omit<MappingHealth, '$typeName'>>;
+
+/** Starts on unrelated spaces agree on a few percent of the tokens, and starts that succeed on 30% to 80%. */
+const MIN_AGREEMENT = 0.25;
 
 const MORE_TEXT = 'Give both languages more text, on the same subjects';
 

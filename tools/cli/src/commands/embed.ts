@@ -1,0 +1,53 @@
+import { access, constants, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { badInput, EmbedderService, required } from '@macaronic/contracts';
+import { readVectors, vectorsToText } from '@macaronic/formats';
+import { WORD2VEC_DEFAULTS } from '@macaronic/pipeline';
+import { Command } from 'commander';
+import { importFile, reasonOf } from '../files.ts';
+import { withScratchHost } from '../local.ts';
+import { positiveInteger } from '../options.ts';
+import { display } from '../progress.ts';
+
+interface EmbedOptions {
+  readonly out: string;
+  readonly dimensions: number;
+  readonly epochs: number;
+  readonly minCount: number;
+  readonly seed: number;
+  readonly threads?: number;
+}
+
+export const embedCommand: Command = new Command('embed')
+  .description('train word2vec on the text of one language')
+  .argument('<text>', 'one sentence a line, with words split by spaces; - is standard input')
+  .requiredOption('--out <file>', "where to write the vectors, in word2vec's text format")
+  .option('--dimensions <n>', 'the size of a vector', positiveInteger, WORD2VEC_DEFAULTS.dimensions)
+  .option('--epochs <n>', 'passes over the text', positiveInteger, WORD2VEC_DEFAULTS.epochs)
+  .option('--min-count <n>', 'leave out words that occur less often', positiveInteger, WORD2VEC_DEFAULTS.minCount)
+  .option('--seed <n>', 'the random seed', positiveInteger, 1)
+  .option('--threads <n>', 'only 1 gives the same vectors twice (default: all cores)', positiveInteger)
+  .addHelpText('after', '\nExample:\n  macaronic embed mono.en.gz --out en.vec')
+  .action(async (path: string, { out, threads, ...settings }: EmbedOptions) => {
+    await checkWritable(out, path);
+    await withScratchHost(async ({ store, run }) => {
+      const { vectors, rows } = await run('embed', EmbedderService.method.embed, {
+        corpus: { case: 'words', value: await importFile(store, path) },
+        settings: { ...WORD2VEC_DEFAULTS, ...settings },
+        threads,
+      });
+      await writeFile(out, vectorsToText(await readVectors(store, required(vectors, 'vectors'))));
+      display.say(`Wrote ${rows} vectors to ${out}.`);
+    });
+  });
+
+/** Before the training, not after it. */
+async function checkWritable(out: string, input: string): Promise<void> {
+  const refuse = (reason: string): never => {
+    throw badInput(`Cannot write ${out}: ${reason}. Choose another --out.`);
+  };
+  const [existing, text] = await Promise.all([out, input].map((path) => stat(path).catch(() => undefined)));
+  if (existing?.isDirectory()) refuse('it is a folder');
+  if (existing && existing.dev === text?.dev && existing.ino === text.ino) refuse('it is the text to be read');
+  await access(existing ? out : `${dirname(out)}/`, constants.W_OK).catch((error: unknown) => refuse(reasonOf(error)));
+}
