@@ -3,6 +3,8 @@ import { CHECKPOINTS, lastCheckpoint } from './checkpoints.ts';
 import { OPEN, PINS } from './pins.ts';
 import { recall, RESULTS } from './results.ts';
 
+export const DEFAULT_KEEP_DAYS = 30;
+
 const HOUR_MS = 3_600_000;
 
 export interface GarbageOptions {

@@ -1,7 +1,7 @@
 export { artifactsIn } from './artifacts-in.ts';
 export { serveCompute } from './compute/serve.ts';
 export { fromFailure, toFailure } from './failure.ts';
-export { type Collected, collectGarbage } from './gc.ts';
+export { type Collected, collectGarbage, DEFAULT_KEEP_DAYS } from './gc.ts';
 export type { JobHost, JobOptions, JobOutcome, RepairableHost } from './host.ts';
 export { jobVersion, stageName } from './job-options.ts';
 export { LocalHost, type LocalHostOptions } from './local/local-host.ts';

@@ -13,7 +13,7 @@ import { Cluster } from './cluster.ts';
 export type StartService = (
   cluster: Cluster,
   log: Logger,
-) => Promise<{ implementation: Implementation; drain(): Promise<void> }>;
+) => Promise<{ implementation: Implementation; drain?: () => Promise<void> }>;
 
 export interface Listening {
   readonly host: string;
@@ -52,7 +52,7 @@ export async function runService(
     draining = true;
     clearInterval(health);
     server.setServing(false);
-    await service?.drain();
+    await service?.drain?.();
     await cluster.close();
     await server.close();
     monitor?.close();

@@ -57,18 +57,17 @@ export async function startTestCluster(settings = {}) {
 
   async function startWorker({ version = 1, ...more } = {}) {
     const [port, metricsPort] = [await freePort(), await freePort()];
-    const log = join(folder, 'logs', `probe-${++count}.log`);
     const worker = new Supervised({
-      name: 'probe',
+      name: `probe-${++count}`,
       command: [process.execPath, join(scripts, 'probe-service.js'), `${port}`, `${metricsPort}`, `${version}`],
       environment: { ...environment, ...more },
-      log,
+      folder,
       readyUrl: `http://127.0.0.1:${metricsPort}/ready`,
     });
     workers.push(worker);
     await worker.start();
     const logLines = () =>
-      readFileSync(log, 'utf8')
+      readFileSync(worker.log, 'utf8')
         .trim()
         .split('\n')
         .map((line) => JSON.parse(line));

@@ -22,17 +22,8 @@ export async function prepareServers(folder: string, say?: Say): Promise<Servers
   const natsConfig = join(folder, 'nats.conf');
   await writeFile(natsConfig, `authorization { token: "${token}" }\n`, { mode: 0o600 });
 
-  const supervised = (name: string, readyUrl: string, command: string[], environment = {}): Supervised => {
-    const onRestart = (how: string): void => say?.(`${name} died (${how}), and is started again.`);
-    return new Supervised({
-      name,
-      command,
-      environment,
-      log: join(folder, 'logs', `${name}.log`),
-      readyUrl,
-      onRestart,
-    });
-  };
+  const supervised = (name: string, readyUrl: string, command: string[], environment = {}): Supervised =>
+    new Supervised({ name, command, environment, folder, readyUrl, say });
   const nats = supervised('nats', `http://${LOOPBACK}:${monitorPort}/healthz`, [
     natsServer,
     ...['--config', natsConfig, '--addr', LOOPBACK, '--port', `${natsPort}`, '--http_port', `${monitorPort}`],

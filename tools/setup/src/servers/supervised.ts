@@ -2,8 +2,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MacaronicError } from '@macaronic/contracts';
+import type { Say } from '../cache.ts';
 import { findProgram } from '../programs.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -15,15 +17,16 @@ export interface Program {
   readonly name: string;
   readonly command: readonly string[];
   readonly environment: Record<string, string>;
-  /** The file that its output is added to. */
-  readonly log: string;
+  /** Its output is added to `logs/NAME.log` in here. */
+  readonly folder: string;
   /** Answers 200 once the program is ready. */
   readonly readyUrl: string;
-  readonly onRestart?: ((how: string) => void) | undefined;
+  readonly say?: Say | undefined;
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, LOOPBACK);
+/** Returns the wanted port if it is free, or for 0 any that is. */
+export async function freePort(wanted = 0): Promise<number> {
+  const server = createServer().listen(wanted, LOOPBACK);
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
@@ -37,7 +40,11 @@ export class Supervised {
   #restart: NodeJS.Timeout | undefined;
   #delay = RESTART_MS.first;
 
-  constructor(readonly program: Program) {}
+  readonly log: string;
+
+  constructor(private readonly program: Program) {
+    this.log = join(program.folder, 'logs', `${program.name}.log`);
+  }
 
   get pid(): number | undefined {
     return this.#child?.pid;
@@ -45,7 +52,7 @@ export class Supervised {
 
   /** Resolves once the program is ready. One that dies before that is not started again. */
   async start(): Promise<void> {
-    const { name, log, readyUrl } = this.program;
+    const { name, readyUrl } = this.program;
     this.#spawn();
     for (const deadline = Date.now() + START_MS; this.#child && Date.now() < deadline; await sleep(50)) {
       const response = await fetch(readyUrl, { signal: AbortSignal.timeout(2000) }).catch(() => undefined);
@@ -54,8 +61,8 @@ export class Supervised {
       if (this.#wanted) return;
     }
     await this.stop('SIGKILL');
-    const end = readFileSync(log, 'utf8').trim().split('\n').slice(-3).join('\n');
-    throw new MacaronicError('unavailable', `${name} did not start. Its log, ${log}, ends:\n${end}`);
+    const end = readFileSync(this.log, 'utf8').trim().split('\n').slice(-3).join('\n');
+    throw new MacaronicError('unavailable', `${name} did not start. Its log, ${this.log}, ends:\n${end}`);
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
@@ -68,11 +75,11 @@ export class Supervised {
   }
 
   #spawn(): void {
-    const { command, environment, log, onRestart } = this.program;
+    const { name, command, environment, say } = this.program;
     // With setpriv the program ends with this process, even after a `kill -9`.
     const setpriv = findProgram('setpriv');
     const [file, ...args] = setpriv ? [setpriv, '--pdeathsig', 'KILL', ...command] : command;
-    const output = openSync(log, 'a');
+    const output = openSync(this.log, 'a');
     // A group of its own keeps Ctrl-C from it, so that services can stop before the servers that they need.
     const child = spawn(file, args, {
       detached: true,
@@ -85,7 +92,7 @@ export class Supervised {
     child.on('close', (status, signal) => {
       this.#child = undefined;
       if (!this.#wanted) return;
-      onRestart?.(signal ?? `status ${status}`);
+      say?.(`${name} died (${signal ?? `status ${status}`}), and is started again.`);
       this.#delay =
         Date.now() - began > RESTART_MS.longest ? RESTART_MS.first : Math.min(2 * this.#delay, RESTART_MS.longest);
       this.#restart = setTimeout(() => this.#spawn(), this.#delay);

@@ -1,0 +1,111 @@
+import { create, type MessageInitShape } from '@bufbuild/protobuf';
+import { timestampMs, timestampNow } from '@bufbuild/protobuf/wkt';
+import { verify } from '@macaronic/artifacts';
+import {
+  required,
+  type Run,
+  type RunEvent,
+  type RunPlan,
+  type RunResult,
+  RunState,
+  WatchResponseSchema,
+} from '@macaronic/contracts';
+import { artifactsIn, toFailure, withRepair } from '@macaronic/jobs';
+import { type Cluster, QueueHost, subjects } from '@macaronic/jobs/cluster';
+import type { PipelineOptions } from '@macaronic/pipeline';
+import pRetry from 'p-retry';
+import type { Logger } from 'pino';
+import { RunFeed } from './run-feed.ts';
+import { saveRun } from './run-records.ts';
+
+export type Pipeline = (plan: RunPlan, options: PipelineOptions) => Promise<RunResult>;
+
+export interface Surroundings {
+  readonly cluster: Cluster;
+  readonly log: Logger;
+  readonly pipeline: Pipeline;
+}
+
+/** One run. Resuming it is running it again, since its finished jobs return at once. */
+export class ClusterRun {
+  readonly feed: RunFeed;
+  readonly #cancel = new AbortController();
+  #ended = Promise.resolve();
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    public run: Run,
+    private readonly plan: RunPlan,
+    history: RunEvent[] = [],
+  ) {
+    this.feed = new RunFeed(history);
+    if (run.state !== RunState.RUNNING) this.feed.end();
+  }
+
+  get submitted(): number {
+    return timestampMs(required(this.run.submitTime, 'submit time'));
+  }
+
+  /** Resolves once the run is on record and its inputs are pinned. */
+  async start(): Promise<void> {
+    const { cluster, log } = this.surroundings;
+    const host = new QueueHost(cluster, this.run.id, this.submitted);
+    await Promise.all(artifactsIn(this.plan).map((digest) => host.pins.artifact(digest)));
+    await saveRun(cluster.store, this.run, this.plan, []);
+    log.info({ run: this.run.id }, 'run started');
+    this.#ended = this.#execute(host);
+  }
+
+  async cancel(): Promise<void> {
+    this.#cancel.abort();
+    await this.#ended;
+  }
+
+  async #execute(host: QueueHost): Promise<void> {
+    const { cluster, log, pipeline } = this.surroundings;
+    const { signal } = this.#cancel;
+    const onEvent = (event: RunEvent): void => {
+      if (this.run.state !== RunState.RUNNING) return;
+      this.feed.add(event);
+      this.#publish({ case: 'event', value: event });
+    };
+    const attempt = async (): Promise<RunResult> => {
+      const result = await pipeline(this.plan, { host, store: cluster.store, signal, onEvent });
+      // Damage to a remembered output would otherwise come to light only in a download, too late to repair.
+      for (const { content } of result.files) await verify(cluster.store, required(content, 'content'));
+      return result;
+    };
+    let ending: Partial<Run>;
+    try {
+      ending = {
+        state: RunState.DONE,
+        result: await withRepair(host, attempt),
+      };
+    } catch (error) {
+      // The next coordinator finds the run unfinished, and resumes it.
+      if (cluster.closing.aborted) return;
+      ending = signal.aborted ? { state: RunState.CANCELLED } : { state: RunState.FAILED, failure: toFailure(error) };
+    }
+
+    const run = { ...this.run, ...ending, endTime: timestampNow() };
+    const putOnRecord = async (): Promise<void> => {
+      for (const digest of artifactsIn(run)) await host.pins.artifact(digest);
+      await host.close();
+      await saveRun(cluster.store, run, this.plan, this.feed.history);
+    };
+    await pRetry(putOnRecord, {
+      forever: true,
+      maxTimeout: 10_000,
+      onFailedAttempt: ({ message }) => log.warn({ run: run.id, cause: message }, 'end of run not yet on record'),
+    });
+    this.run = run;
+    this.feed.end();
+    this.#publish({ case: 'ended', value: run });
+    log.info({ run: run.id, state: RunState[run.state], cause: run.failure?.message }, 'run ended');
+  }
+
+  #publish(update: NonNullable<MessageInitShape<typeof WatchResponseSchema>['update']> & { case: string }): void {
+    const subject = subjects.runEvent(this.run.id, update.case);
+    this.surroundings.cluster.publish(subject, WatchResponseSchema, create(WatchResponseSchema, { update }));
+  }
+}

@@ -1,0 +1,1 @@
+export { coordinatorService } from './coordinator.ts';

@@ -1,0 +1,108 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { badInput } from '@macaronic/contracts';
+import { fastestPrecision, provideRuntime } from '@macaronic/setup';
+import { freePort, LOOPBACK, prepareServers, Supervised } from '@macaronic/setup/servers';
+import lockfile from 'proper-lockfile';
+import { COMPUTE_ENTRY, homeFolder } from '../local.ts';
+import { display } from '../progress.ts';
+import { checkServiceName, COORDINATOR, SERVICES } from './service-names.ts';
+
+const MAIN_ENTRY = join(COMPUTE_ENTRY, '..', 'macaronic.js');
+
+export interface UpOptions {
+  readonly port: number;
+  readonly replicas?: ReadonlyMap<string, number>;
+}
+
+/** Runs the servers and every service on loopback, until Ctrl-C. */
+export async function up({ port, replicas = new Map<string, number>() }: UpOptions): Promise<void> {
+  for (const name of replicas.keys()) checkServiceName(name);
+  if ((replicas.get(COORDINATOR) ?? 1) !== 1) throw badInput('A cluster has one coordinator.');
+  const coordinatorPort = await freePort(port).catch((cause: unknown) => {
+    throw badInput(`Cannot listen on port ${port}. Stop what is using it, or choose another with --port.`, cause);
+  });
+  const folder = join(homeFolder(), 'cluster');
+  const unlock = await lockFolder(folder);
+  await provideRuntime(display.say);
+  const { nats, minio, environment } = await prepareServers(folder, display.say);
+  const settingsFile = join(folder, 'settings.env');
+  await writeFile(
+    settingsFile,
+    Object.entries(environment)
+      .map((setting) => `export ${setting.join('=')}\n`)
+      .join(''),
+    { mode: 0o600 },
+  );
+
+  const services: Supervised[] = [];
+  const rows = [`nats\t${environment.MACARONIC_NATS_URL}`, `minio\t${environment.MACARONIC_S3_URL}`];
+  for (const service of SERVICES) {
+    for (let replica = 1; replica <= (replicas.get(service) ?? 1); replica++) {
+      const name = service === COORDINATOR ? service : `${service}-${replica}`;
+      const [grpc, metrics] = [service === COORDINATOR ? coordinatorPort : await freePort(), await freePort()];
+      rows.push(`${name}\t${LOOPBACK}:${grpc}\thttp://${LOOPBACK}:${metrics}/metrics`);
+      const command = [
+        process.execPath,
+        MAIN_ENTRY,
+        'service',
+        service,
+        '--port',
+        `${grpc}`,
+        '--metrics-port',
+        `${metrics}`,
+      ];
+      const settings = { MACARONIC_PRECISION: process.env.MACARONIC_PRECISION ?? fastestPrecision(), ...environment };
+      services.push(
+        new Supervised({
+          name,
+          command,
+          environment: settings,
+          folder,
+          readyUrl: `http://${LOOPBACK}:${metrics}/ready`,
+          say: display.say,
+        }),
+      );
+    }
+  }
+
+  let stopping = false;
+  const told = new Promise<void>((resolve) => {
+    const stop = (): void => {
+      // A second Ctrl-C does not wait for checkpoints.
+      if (stopping) for (const service of services) void service.stop('SIGKILL');
+      stopping = true;
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop).on('SIGHUP', stop);
+  });
+  try {
+    for (const group of [[nats, minio], services]) {
+      if (!stopping) await Promise.race([told, Promise.all(group.map((program) => program.start()))]);
+    }
+    if (stopping) return;
+    console.log(rows.map((row) => row.replace(/[^\t]*\t/g, (cell) => cell.trim().padEnd(18))).join('\n'));
+    display.say(`Logs are in ${join(folder, 'logs')}, and the servers' passwords in ${settingsFile}.`);
+    display.say(`The cluster is up. Try: macaronic run RECIPE --cluster ${LOOPBACK}:${coordinatorPort}`);
+    await told;
+    display.say('Stopping. Unfinished runs resume at the next "macaronic up".');
+  } finally {
+    for (const group of [services, [nats, minio]]) await Promise.all(group.map((program) => program.stop()));
+    await rm(settingsFile, { force: true });
+    await unlock();
+  }
+}
+
+async function lockFolder(folder: string): Promise<() => Promise<void>> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const onCompromised = (): void => display.warn(`Another cluster may be using ${folder}.`);
+  // The retries outlast a lock that a killed cluster left.
+  const options = { stale: 5000, update: 1000, retries: { retries: 7, factor: 1 }, onCompromised };
+  const unlock = await lockfile.lock(folder, options).catch((cause: unknown) => {
+    throw badInput(
+      `A cluster is already running in ${folder}. Use it, or set MACARONIC_HOME to another folder.`,
+      cause,
+    );
+  });
+  return () => unlock().catch(() => {});
+}
