@@ -1,0 +1,90 @@
+{{- range $name, $own := .Values.services }}
+{{- $id := list $ $name }}
+{{- $service := mergeOverwrite (deepCopy $.Values.defaults) $own }}
+{{- $resources := $service.resources }}
+{{- if $service.gpus }}{{ $resources = mergeOverwrite $resources (dict "limits" (dict "nvidia.com/gpu" $service.gpus)) }}{{ end }}
+{{- $stage := ne $name "coordinator" }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{ include "macaronic.metadata" $id }}
+spec:
+  {{- if not $stage }}
+  # A cluster has one coordinator. Jobs go on while it is replaced.
+  replicas: 1
+  strategy: { type: Recreate }
+  {{- else if not $.Values.keda.enabled }}
+  replicas: {{ $service.replicas }}
+  {{- end }}
+  {{- if and $stage $service.gpus }}
+  # The new pod may need the old one's GPU.
+  strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } }
+  {{- end }}
+  selector: { matchLabels: {{ include "macaronic.selector" $id }} }
+  template:
+    metadata:
+      labels: {{ include "macaronic.selector" $id }}
+      annotations:
+        prometheus.io/scrape: 'true'
+        prometheus.io/port: '9464'
+        checksum/secrets: {{ toJson $.Values.secrets | sha256sum | quote }}
+    spec:
+      {{- include "macaronic.pod" $ | nindent 6 }}
+      terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 15 }}
+      nodeSelector: {{ toJson $service.nodeSelector }}
+      tolerations: {{ toJson $service.tolerations }}
+      volumes: [{ name: tmp, emptyDir: {} }]
+      containers:
+        - name: {{ $name }}
+          image: {{ include "macaronic.image" (list $ ($service.gpus | empty | ternary "cpu" "cuda")) }}
+          args: [service, {{ $name }}, --host, 0.0.0.0, --slots, {{ quote $service.slots }}]
+          ports: [{ name: grpc, containerPort: 7700 }, { name: metrics, containerPort: 9464 }]
+          envFrom: [{ secretRef: { name: {{ include "macaronic.secret" $ }} } }]
+          env:
+            - name: MACARONIC_NATS_URL
+              value: {{ $.Values.nats.url | default (printf "nats://%s:4222" (include "macaronic.name" (list $ "nats"))) | quote }}
+            - name: MACARONIC_S3_URL
+              value: {{ $.Values.s3.url | default (printf "http://%s:9000" (include "macaronic.name" (list $ "minio"))) | quote }}
+            - { name: MACARONIC_DRAIN_SECONDS, value: {{ quote $.Values.drainSeconds }} }
+            {{- range $setting, $value := $.Values.settings }}
+            - { name: {{ $setting }}, value: {{ quote $value }} }
+            {{- end }}
+          # A service waits up to two minutes for the object store before it listens.
+          startupProbe: { httpGet: { path: /live, port: metrics }, periodSeconds: 2, failureThreshold: 90 }
+          livenessProbe: { httpGet: { path: /live, port: metrics }, timeoutSeconds: 5, failureThreshold: 6 }
+          readinessProbe: { httpGet: { path: /ready, port: metrics }, timeoutSeconds: 5 }
+          resources: {{ toJson $resources }}
+          securityContext: {{ include "macaronic.containerSecurity" $ }}
+          volumeMounts: [{ name: tmp, mountPath: /tmp }]
+---
+apiVersion: v1
+kind: Service
+metadata: {{ include "macaronic.metadata" $id }}
+spec:
+  selector: {{ include "macaronic.selector" $id }}
+  ports: [{ name: grpc, port: 7700, appProtocol: grpc }]
+{{- if and $stage $.Values.keda.enabled }}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {{ include "macaronic.metadata" $id }}
+spec:
+  scaleTargetRef: { name: {{ include "macaronic.name" $id }} }
+  minReplicaCount: {{ $service.minReplicas }}
+  maxReplicaCount: {{ $service.maxReplicas }}
+  pollingInterval: 5
+  triggers:
+    - type: nats-jetstream
+      metadata:
+        {{- if $.Values.nats.url }}
+        natsServerMonitoringEndpoint: {{ required "KEDA needs nats.monitoringEndpoint." $.Values.nats.monitoringEndpoint | quote }}
+        {{- else }}
+        natsServerMonitoringEndpoint: {{ include "macaronic.name" (list $ "nats") }}.{{ $.Release.Namespace }}.svc:8222
+        {{- end }}
+        account: {{ quote $.Values.nats.account }}
+        stream: MACARONIC_JOBS
+        consumer: {{ $name }}
+        # The lag counts running jobs as well as waiting ones, so this asks for a slot for each.
+        lagThreshold: {{ quote $service.slots }}
+{{- end }}
+{{- end }}

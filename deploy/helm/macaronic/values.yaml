@@ -1,0 +1,61 @@
+# The images are REPOSITORY:TAG-cpu, -cuda and -minio, built from deploy/Dockerfile.
+image:
+  repository: macaronic
+  # The default is the chart's appVersion.
+  tag: ''
+  pullSecrets: []
+
+# The name of a Secret whose keys are settings. It needs MACARONIC_TOKEN, MACARONIC_S3_ACCESS_KEY,
+# MACARONIC_S3_SECRET_KEY and, for the chart's own NATS, MACARONIC_NATS_TOKEN. Certificates go there too.
+existingSecret: ''
+# Without an existing Secret, the chart makes one of these.
+secrets: {}
+
+# Settings that are not secret, such as MACARONIC_S3_BUCKET.
+settings: {}
+
+# How long a trainer that is scaled in or evicted has to save a checkpoint.
+drainSeconds: 60
+
+nats:
+  # Your own server, with JetStream. When empty, the chart runs one.
+  url: ''
+  # Your server's monitoring HOST:PORT and account, which KEDA asks for the length of the queues.
+  monitoringEndpoint: ''
+  account: $G
+  image: nats:2.10-alpine
+  storage: 1Gi
+  resources: { requests: { cpu: 100m, memory: 128Mi } }
+
+s3:
+  # Your own server, which must honour If-None-Match on writes. When empty, the chart runs MinIO.
+  url: ''
+  storage: 100Gi
+  resources: { requests: { cpu: 250m, memory: 1Gi } }
+
+keda:
+  # Scales each stage between its minReplicas and maxReplicas by its queue. KEDA must be installed.
+  enabled: false
+
+# Each service's own values are laid over these.
+defaults:
+  replicas: 1
+  minReplicas: 0
+  maxReplicas: 4
+  # Jobs that one replica computes at once.
+  slots: 1
+  # Above 0, the service runs the CUDA image.
+  gpus: 0
+  resources: { requests: { cpu: 1, memory: 1Gi } }
+  nodeSelector: {}
+  tolerations: []
+
+services:
+  coordinator: { resources: { requests: { cpu: 250m, memory: 512Mi } } }
+  tokenizer: { resources: { requests: { memory: 2Gi } } }
+  embedder: { maxReplicas: 2, resources: { requests: { cpu: 4, memory: 2Gi } } }
+  mapper: { resources: { requests: { cpu: 2, memory: 4Gi } } }
+  switcher: { maxReplicas: 16 }
+  trainer: { gpus: 1, resources: { requests: { cpu: 4, memory: 8Gi } } }
+  translator: { resources: { requests: { cpu: 2, memory: 4Gi } } }
+  evaluator: {}
