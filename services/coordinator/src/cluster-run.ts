@@ -1,6 +1,5 @@
 import { create, type MessageInitShape } from '@bufbuild/protobuf';
 import { timestampMs, timestampNow } from '@bufbuild/protobuf/wkt';
-import { verify } from '@macaronic/artifacts';
 import {
   required,
   type Run,
@@ -69,12 +68,7 @@ export class ClusterRun {
       this.feed.add(event);
       this.#publish({ case: 'event', value: event });
     };
-    const attempt = async (): Promise<RunResult> => {
-      const result = await pipeline(this.plan, { host, store: cluster.store, signal, onEvent });
-      // Damage to a remembered output would otherwise come to light only in a download, too late to repair.
-      for (const { content } of result.files) await verify(cluster.store, required(content, 'content'));
-      return result;
-    };
+    const attempt = (): Promise<RunResult> => pipeline(this.plan, { host, store: cluster.store, signal, onEvent });
     let ending: Partial<Run>;
     try {
       ending = {
