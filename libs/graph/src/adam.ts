@@ -1,6 +1,6 @@
 import type { Feed, Graph, Tensor } from './graph.ts';
 import * as ops from './ops.ts';
-import { VariableSet } from './variable.ts';
+import { sizeOfShape, VariableSet } from './variable.ts';
 
 const BETAS = [0.9, 0.98];
 const EPSILON = 1e-8;
@@ -34,6 +34,11 @@ export class Adam {
       return graph.op('ResourceApplyAdam', 'resource', inputs, { T: { type: 'float32' } });
     });
     return graph.group(updates);
+  }
+
+  /** Zeroes the moments, as a new run needs. */
+  reset(): void {
+    this.moments.write((_, shape) => new Float32Array(sizeOfShape(shape)));
   }
 
   /** `step` counts from 1. */

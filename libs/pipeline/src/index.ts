@@ -4,7 +4,7 @@ export { previewPipeline, runPipeline } from './pipeline.ts';
 export { architectureOf, DEFAULT_BEAM } from './recipe/defaults.ts';
 export { filesOf } from './recipe/files.ts';
 export { MAX_RECIPE_BYTES, parseRecipe } from './recipe/parse.ts';
-export { recipeSchema, type Recipe } from './recipe/schema.ts';
+export type { Recipe } from './recipe/schema.ts';
 export type { Results, SetResults, SystemResults } from './results.ts';
 export type { PipelineOptions } from './runner.ts';
 export { PRECISIONS } from './train.ts';

@@ -1,3 +1,9 @@
+import type { Example } from '@macaronic/formats';
+
+export function exampleLength({ encoder, decoder }: Example): number {
+  return Math.max(encoder.ids.length, decoder.ids.length);
+}
+
 /** Sorts by length and cuts into batches of at most `maxTokens`; a longer item gets a batch of its own. */
 export function batchByLength<Item>(
   items: readonly Item[],

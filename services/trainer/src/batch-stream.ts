@@ -1,6 +1,6 @@
 import type { Example } from '@macaronic/formats';
 import { Random } from '@macaronic/random';
-import { batchByLength } from '@macaronic/transformer';
+import { batchByLength, exampleLength } from '@macaronic/transformer';
 
 /** Where the next batch is. */
 export interface DataPosition {
@@ -12,10 +12,6 @@ export interface DataPosition {
 export interface ExampleShards {
   readonly count: number;
   read(index: number): Promise<Example[]>;
-}
-
-export function exampleLength({ encoder, decoder }: Example): number {
-  return Math.max(encoder.ids.length, decoder.ids.length);
 }
 
 /**

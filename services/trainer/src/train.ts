@@ -1,6 +1,6 @@
 import { badInput, required, type Model, type TrainerService } from '@macaronic/contracts';
 import { readExampleShard, readManifest } from '@macaronic/formats';
-import { claimLanes, sizeOfShape } from '@macaronic/graph';
+import { claimLanes } from '@macaronic/graph';
 import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import {
@@ -47,6 +47,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   const state = checkpoint
     ? await loadCheckpoint(context, checkpoint, training)
     : await begin(training, model, context);
+  if (checkpoint) context.progress({ activity: 'resuming', note: `resuming at step ${state.step}` });
   await runSteps(training, state, context);
   const { weights, steps } = await chooseWeights(training, state);
   return {
@@ -62,6 +63,6 @@ async function begin(training: Training, model: Model, { store }: JobContext): P
   const random = new Random(training.seed);
   if (model.weights) restore(training.parameters, await readWeights(store, model));
   else training.parameters.write((name, shape) => initialValues(name, shape, random));
-  training.moments.write((_, shape) => new Float32Array(sizeOfShape(shape)));
+  training.step.adam.reset();
   return { step: 0, data: { shard: 0, batch: 0 }, encoderTokens: 0, recentLoss: 0, history: [] };
 }

@@ -9,11 +9,11 @@ import {
   BatchLoss,
   CachedDecoder,
   countTargets,
+  exampleLength,
   tokenizerOf,
   translateLines,
   type Network,
 } from '@macaronic/transformer';
-import { exampleLength } from './batch-stream.ts';
 
 const BATCH_TOKENS = 2048;
 

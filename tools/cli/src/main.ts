@@ -2,6 +2,8 @@
 import { MacaronicError } from '@macaronic/contracts';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
+import { clusterCommands } from './commands/cluster.ts';
+import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { embedCommand } from './commands/embed.ts';
 import { lexiconCommand } from './commands/lexicon.ts';
@@ -12,6 +14,7 @@ import { translateCommand } from './commands/translate.ts';
 import { display } from './progress.ts';
 
 const COMMANDS = [
+  demoCommand,
   runCommand,
   previewCommand,
   translateCommand,
@@ -19,6 +22,7 @@ const COMMANDS = [
   embedCommand,
   lexiconCommand,
   doctorCommand,
+  ...clusterCommands,
 ];
 
 const program = new Command('macaronic')

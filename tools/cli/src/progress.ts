@@ -50,6 +50,7 @@ class ProgressDisplay {
   readonly warn = (message: string): void => this.say(`${this.colours.yellow('Warning:')} ${message}`);
 
   update(label: string, progress: Progress): void {
+    if (progress.note) this.say(`  ${label}: ${progress.note}`);
     const now = Date.now();
     let job = this.running.get(label);
     if (job?.activity !== progress.activity) {

@@ -1,9 +1,10 @@
+import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
 import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 
 /** Names the nearest known word, or all of them when none is near. */
 export function suggest(word: string, known: string[]): string {
-  const nearest = closest(word, known);
+  const nearest = known.find((name) => name.toLowerCase() === word.toLowerCase()) ?? closest(word, known);
   const near = distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 3);
   return near ? `Did you mean "${nearest}"?` : `Known here: ${known.join(', ')}.`;
 }
@@ -59,7 +60,9 @@ export const systemSchema = section({
     maxLengthRatio: z.number().min(0).describe('Of the sides of a pair, in characters; 0 is no limit.'),
   }),
   lowercase: z.boolean().describe('Lower-case all text, and score without regard to case.'),
-  vocabulary: section({ size: whole(300, 1_000_000).describe('The most sub-word tokens, shared by both languages.') }),
+  vocabulary: section({
+    size: whole(MIN_VOCABULARY_SIZE, 1_000_000).describe('The most sub-word tokens, shared by both languages.'),
+  }),
   embeddings: section({
     dimensions: whole(2, 2048).describe('Of the word2vec vectors.'),
     window: whole(1, 50).describe('Tokens on each side.'),

@@ -20,10 +20,11 @@ export const previewCommand = new Command('preview')
     const { examples } = await withLocalPlan(loaded, (plan, pipeline) => previewPipeline(plan, count, pipeline));
     const { magenta } = colours.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
     for (const { language, original, input, target } of examples) {
-      const switched = input.map(({ text, switched }) => (switched ? magenta(text) : text)).join('');
+      input[0].text = input[0].text.trimStart();
+      const switched = input.map((piece) => (piece.switched ? magenta(piece.text) : piece.text)).join('');
       const rows = [
         [`${loaded.recipe.languages[language]} text`, original],
-        ['model reads', switched.replace(' ', input[0].text.startsWith(' ') ? '' : ' ')],
+        ['model reads', switched],
         ['and writes', target],
       ];
       process.stdout.write(`${table(rows)}\n\n`);

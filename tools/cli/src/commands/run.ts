@@ -9,6 +9,7 @@ import { printSummary } from '../runs/summary.ts';
 interface RunOptions {
   out?: string;
   set: string[];
+  cluster?: string;
 }
 
 export const runCommand = new Command('run')
@@ -16,11 +17,13 @@ export const runCommand = new Command('run')
   .argument('<recipe>', 'a YAML file; its paths are relative to it')
   .option('--out <dir>', 'the output folder (default: macaronic-NAME, after the recipe)')
   .addOption(setOption())
+  .option('--cluster <host:port>', 'run on the cluster with this coordinator, not on this machine')
   .addHelpText('after', '\nExample:\n  macaronic run recipes/tatoeba.yaml --out en-de --set pretrain.steps=500')
   .action(async (path: string, options: RunOptions) => {
     const out = options.out ?? `macaronic-${parse(path).name}`;
     const loaded = await loadRecipe(path, options.set);
     await checkOutputFolder(out);
-    await runLocally(loaded, out);
+    if (options.cluster === undefined) await runLocally(loaded, out);
+    else await (await import('../cluster/run-on-cluster.ts')).runOnCluster(loaded, out, options.cluster);
     await printSummary(out);
   });

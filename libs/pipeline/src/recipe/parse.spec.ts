@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { withDefaults } from './defaults.ts';
+import { filesOf } from './files.ts';
+import { systemsOf } from './merge.ts';
+import { parseRecipe } from './parse.ts';
+
+const MINIMAL = 'languages: [en, de]\ndata: { parallel: { en: a.en, de: a.de } }\n';
+const parse = (extra = '', ...settings) => parseRecipe(MINIMAL + extra, 'r.yaml', settings);
+const resolve = (recipe) => withDefaults(recipe, { pairs: 2000, precision: 'float32' });
+
+test.each([
+  ['pretrian: { steps: 5 }', 'r.yaml: unknown key "pretrian". Did you mean "pretrain"?'],
+  ['finetune: { batch_tokens: 99 }', 'r.yaml: in finetune, unknown key "batch_tokens". Did you mean "batchTokens"?'],
+  ['Seed: 1', 'unknown key "Seed". Did you mean "seed"?'],
+  ['model: { widht: 64 }', 'in model, unknown key "widht". Did you mean "width"?'],
+  ['compare: { b: { lexicon: { tpo: 1 } } }', 'in compare.b.lexicon, unknown key "tpo". Did you mean "top"?'],
+  ['translate: { temperature: 1 }', 'unknown key "temperature". Known here: beam.'],
+  ['model: tinny', 'model cannot be "tinny". Did you mean "tiny"?'],
+  ['pretrain: { objective: CSP }', 'pretrain.objective cannot be "CSP". Did you mean "csp"?'],
+  ['pretrain: { steps: many }', 'pretrain.steps cannot be "many" (expected number'],
+  ['finetune: { dropout: 1 }', 'finetune.dropout cannot be 1 (expected number to be <1)'],
+  ['model: { heads: 3 }', 'model.heads (3) must divide model.width (128).'],
+  ['lexicon: { mapping: seeded }', 'needs a dictionary in lexicon.seeds'],
+  ['compare: { ../up: {} }', '"../up" cannot name a folder'],
+  ['compare: { main: {} }', "the recipe's own system"],
+  ['compare: { b: { data: { valid: { en: v.en } } } }', 'in compare.b, data.valid has no file for "de".'],
+  ['seed: 1\nseed: 2', 'r.yaml is not valid YAML: Map keys must be unique at line 4'],
+  ['model: [', 'r.yaml is not valid YAML'],
+])('%s is refused', (extra, message) => {
+  expect(() => parse(extra)).toThrow(
+    expect.objectContaining({ code: 'bad-input', message: expect.stringContaining(message) }),
+  );
+});
+
+test.each([
+  ['', 'is not a recipe'],
+  ['languages: [en, de]', 'data is missing'],
+  ['langauges: [en, de]\ndata: {}', 'Did you mean "languages"?'],
+  ['languages: [en, en]\ndata: {}', 'must differ'],
+  ['languages: [en, de]\ndata: { monolingual: { en: a } }', 'data.parallel is missing'],
+  ['languages: [en, de]\ndata: { parallel: { EN: a, de: b } }', '"EN" is not one of the languages. Did you mean "en"?'],
+  ['['.repeat(100_000), 'not valid YAML'],
+])('a recipe without what it needs is refused (%#)', (text, message) => {
+  expect(() => parseRecipe(text, 'r.yaml')).toThrow(message);
+});
+
+test('a key with nothing after it is absent, and Norwegian is a language', () => {
+  expect(parse('pretrain:\n  # steps: 5\nseed:')).toEqual(parse());
+  expect(parseRecipe('languages: [no, en]\ndata: { parallel: a.po }', 'r').languages).toEqual(['no', 'en']);
+});
+
+test('--set overrides one key and keeps its neighbours', () => {
+  const recipe = parse(
+    'model: small\npretrain: { steps: 5, dropout: 0.2 }',
+    'pretrain.steps=7',
+    'model.norm=post',
+    'data.parallel.en=x=y.en',
+  );
+  expect(resolve(recipe)).toMatchObject({
+    pretrain: { steps: 7, dropout: 0.2 },
+    model: { width: 256, norm: 'post' },
+    data: { parallel: { en: 'x=y.en', de: 'a.de' } },
+  });
+  expect(() => parse('', 'seed')).toThrow('--set takes key=value');
+  expect(() => parse('', 'pretrain.stesp=1')).toThrow('r.yaml with --set: in pretrain, unknown key "stesp"');
+});
+
+test('each compared system is the recipe with its overrides, and its files count', () => {
+  const recipe = parse(
+    'pretrain: { steps: 5 }\ncompare: { b: { pretrain: { objective: none }, data: { test: [t.po] } } }',
+  );
+  expect(systemsOf(recipe).map(([name, { pretrain }]) => [name, pretrain])).toEqual([
+    ['main', { steps: 5 }],
+    ['b', { steps: 5, objective: 'none' }],
+  ]);
+  expect(Object.fromEntries(filesOf(recipe))).toEqual({
+    'a.en': 'data.parallel.en',
+    'a.de': 'data.parallel.de',
+    't.po': 'data.test',
+  });
+});
+
+const RECIPES = new URL('../../../../recipes/', import.meta.url);
+
+test.each(readdirSync(RECIPES).filter((name) => name.endsWith('.yaml')))(
+  '%s, resolved, is a recipe with the same settings',
+  (name) => {
+    for (const [, system] of systemsOf(parseRecipe(readFileSync(new URL(name, RECIPES), 'utf8'), name))) {
+      expect(resolve(parseRecipe(stringify(resolve(system)), name))).toEqual(resolve(system));
+    }
+  },
+);

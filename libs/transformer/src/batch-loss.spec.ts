@@ -1,0 +1,86 @@
+import { NormLayout } from '@macaronic/contracts';
+import { gradients } from '@macaronic/graph';
+import { Random } from '@macaronic/random';
+import { expect, test } from 'vitest';
+import { sampleCandidates } from './candidates.ts';
+import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
+import { BatchLoss, countTargets } from './index.ts';
+import { largestDifference, LAYOUTS, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
+
+const examples = mixedExamples();
+
+/** Returns a function that gives the loss, the surprise and every gradient at the network's current weights. */
+function differentiate(network, settings) {
+  const batch = new BatchLoss(network, { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, ...settings });
+  const names = network.parameters.shapes.map(([name]) => name);
+  const fetches = gradients(
+    batch.loss,
+    names.map((name) => network.parameters.get(name).value),
+  );
+  randomise(network);
+  return (seed = 1) => {
+    const feeds = batch.feeds(examples, 1 / countTargets(examples), new Random(seed));
+    const [[loss], [surprise], ...values] = network.graph.run(feeds, [batch.loss, batch.surprise, ...fetches]);
+    return { loss, surprise, gradients: new Map(names.map((name, index) => [name, values[index]])) };
+  };
+}
+
+test.each(LAYOUTS)('the loss and every gradient agree with eager autodiff (%s-norm)', async (_, norm) => {
+  using network = tinyNetwork(norm);
+  const ours = differentiate(network)();
+  await eagerly(network.parameters.read(), (w) => {
+    const { value, grads } = tf.variableGrads(() => meanLoss(w, network.architecture, examples, 0.1), Object.values(w));
+    expect(ours.loss).toBeCloseTo(value.arraySync(), 4);
+    expect(ours.surprise).toBeCloseTo(meanLoss(w, network.architecture, examples, 0).arraySync(), 4);
+    for (const [name, gradient] of ours.gradients) {
+      expect(largestDifference(gradient, grads[w[name].name].dataSync()), name).toBeLessThan(1e-5);
+    }
+  });
+});
+
+test('with dropout and a sampled softmax, every gradient agrees with finite differences', () => {
+  using network = tinyNetwork(NormLayout.PRE, { vocabulary: 200 });
+  const evaluate = differentiate(network, { dropout: 0.2, softmaxSamples: 10 });
+  const weights = network.parameters.read();
+  const STEP = 1e-3;
+  for (const [name, gradient] of evaluate().gradients) {
+    // Along the gradient, the slope is its norm. Key biases have none, since a softmax ignores a shift.
+    const norm = Math.hypot(...gradient);
+    if (name.endsWith('k_proj.bias')) continue;
+    const [above, below] = [STEP, -STEP].map((step) => {
+      const moved = weights.get(name).values.map((value, index) => value + (step * gradient[index]) / norm);
+      network.parameters.write((other) => (other === name ? moved : weights.get(other).values));
+      return evaluate().loss;
+    });
+    expect(Math.abs((above - below) / (2 * STEP) - norm), name).toBeLessThan(0.001 + norm / 50);
+  }
+});
+
+test('dropout follows from the seed alone', () => {
+  using network = tinyNetwork();
+  const evaluate = differentiate(network, { dropout: 0.2 });
+  expect(evaluate(1).loss).toBe(evaluate(1).loss);
+  expect(evaluate(1).loss).not.toBe(evaluate(2).loss);
+});
+
+test('bfloat16 products give nearly, but not exactly, the gradients of float32', () => {
+  const [exact, rounded] = ['float32', 'bfloat16'].map((precision) => {
+    using network = tinyNetwork(NormLayout.PRE, { precision });
+    return [...differentiate(network)().gradients.values()].flatMap((gradient) => [...gradient]);
+  });
+  const error = Math.hypot(...exact.map((value, index) => value - rounded[index])) / Math.hypot(...exact);
+  expect(error).toBeGreaterThan(1e-4);
+  expect(error).toBeLessThan(0.1);
+});
+
+test('sampled candidates hold the targets, and estimate a sum over the vocabulary without bias', () => {
+  const random = new Random(1);
+  const targets = Int32Array.of(900, 7, 900, 31);
+  let mean = 0;
+  for (let draw = 0; draw < 2000; draw++) {
+    const { ids, multiplicities, targets: indices } = sampleCandidates(targets, 1000, 20, random);
+    expect(indices.map((index) => ids[index])).toEqual(targets);
+    mean += ids.reduce((sum, id, index) => sum + id * multiplicities[index], 0) / 2000;
+  }
+  expect(mean / ((999 * 1000) / 2)).toBeCloseTo(1, 2);
+});

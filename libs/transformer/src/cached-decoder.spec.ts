@@ -1,0 +1,41 @@
+import { Random } from '@macaronic/random';
+import { SPECIAL } from '@macaronic/subword';
+import { expect, test } from 'vitest';
+import { eagerly, logProbabilities, tf } from './eager-model.fixture.ts';
+import { CachedDecoder, decoderSide, encoderSide } from './index.ts';
+import { search } from './search.ts';
+import { tableDecoder } from './table-decoder.fixture.ts';
+import { LAYOUTS, randomise, randomSentence, tinyNetwork } from './tiny-model.fixture.ts';
+
+const CASES = LAYOUTS.flatMap(([name, norm]) => [1, 3].map((beam) => [name, beam, norm]));
+
+test.each(CASES)(
+  'cached, batched decoding equals uncached, a sentence at a time (%s-norm, beam %i)',
+  async (_, beam, norm) => {
+    using network = tinyNetwork(norm);
+    const decoder = new CachedDecoder(network);
+    randomise(network);
+    const random = new Random(3);
+    // Their length limits differ, so sentences leave the batch at different steps.
+    const sources = [6, 1, 2].map((length) => randomSentence(length, random));
+    const settings = { language: 1, beam, positions: 16 };
+    const cached = search(decoder, sources, settings);
+    expect(search(decoder, sources, settings)).toEqual(cached);
+    expect(new Set(cached.map(({ tokens }) => tokens.length)).size).toBeGreaterThan(1);
+
+    await eagerly(network.parameters.read(), (w) => {
+      const uncached = tableDecoder((source, prefix) => {
+        const example = { encoder: encoderSide(source), decoder: decoderSide(prefix, 1) };
+        const next = tf.tidy(() => logProbabilities(w, network.architecture, example).exp().arraySync().at(-1));
+        for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask]) next[id] = 0;
+        const total = next.reduce((sum, probability) => sum + probability);
+        return next.map((probability) => probability / total);
+      });
+      sources.forEach((source, index) => {
+        const [alone] = search(uncached, [source], settings);
+        expect(cached[index].tokens).toEqual(alone.tokens);
+        expect(cached[index].score).toBeCloseTo(alone.score, 4);
+      });
+    });
+  },
+);

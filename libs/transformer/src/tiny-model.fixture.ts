@@ -1,0 +1,44 @@
+import { NormLayout } from '@macaronic/contracts';
+import { Random } from '@macaronic/random';
+import { FIRST_TEXT_ID } from '@macaronic/subword';
+import { decoderSide, encoderSide, initialValues, Network } from './index.ts';
+
+export const VOCABULARY = 23;
+export const LAYOUTS = [
+  ['pre', NormLayout.PRE],
+  ['post', NormLayout.POST],
+];
+
+export function tinyNetwork(norm = NormLayout.PRE, { precision = 'float32', vocabulary = VOCABULARY } = {}) {
+  const architecture = { width: 8, feedForward: 12, heads: 2, encoderLayers: 2, decoderLayers: 2, positions: 16, norm };
+  return new Network({ architecture, vocabulary, languages: 2 }, precision);
+}
+
+/** Noise on every weight, so that no bias is 0 and no gain is 1. */
+export function randomise(network, seed = 1) {
+  const random = new Random(seed);
+  network.parameters.write((name, shape) =>
+    initialValues(name, shape, random).map((value) => value + random.normal() / 5),
+  );
+}
+
+export function randomSentence(length, random) {
+  return Array.from({ length }, () => FIRST_TEXT_ID + random.below(VOCABULARY - FIRST_TEXT_ID));
+}
+
+/** Unequal lengths, both languages, a span that starts in mid-sentence, and a one-token sentence. */
+export function mixedExamples() {
+  const random = new Random(2);
+  const sentence = (length) => randomSentence(length, random);
+  return [
+    { encoder: encoderSide(sentence(5)), decoder: decoderSide(sentence(3), 1) },
+    { encoder: encoderSide(sentence(2)), decoder: decoderSide(sentence(7), 0) },
+    { encoder: encoderSide(sentence(8)), decoder: decoderSide(sentence(8), 0, 3, 7) },
+    { encoder: encoderSide(sentence(1)), decoder: decoderSide(sentence(1), 1, 0, 1) },
+  ];
+}
+
+export function largestDifference(a, b) {
+  if (a.length !== b.length) return Infinity;
+  return a.reduce((largest, value, index) => Math.max(largest, Math.abs(value - b[index])), 0);
+}

@@ -1,0 +1,154 @@
+import { create } from '@bufbuild/protobuf';
+import { BleuTokenizer, Decay, NormLayout, TrainerService, TrainRequestSchema } from '@macaronic/contracts';
+import { putExampleShard, putManifest, putText } from '@macaronic/formats';
+import { jobVersion } from '@macaronic/jobs';
+import { createTestContext } from '@macaronic/jobs/testing';
+import { Random } from '@macaronic/random';
+import { learnTokenizer, Tokenizer } from '@macaronic/subword';
+import { decoderSide, encoderSide } from '@macaronic/transformer';
+import { expect, test, vi } from 'vitest';
+import { train } from './train.ts';
+
+// Lanes draw their own dropout, so the golden figures hold for a fixed number of them.
+vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 2 }));
+
+const WORDS = [
+  ['one', 'eins'],
+  ['two', 'zwei'],
+  ['three', 'drei'],
+  ['four', 'vier'],
+  ['five', 'fünf'],
+];
+
+/** Teaches a minute model to translate four number words. */
+async function requestFor({ store }, schedule = {}) {
+  const random = new Random(1);
+  const pairs = Array.from({ length: 130 }, () => {
+    const words = random.shuffle([...WORDS]).slice(1);
+    return [0, 1].map((side) => words.map((word) => word[side]).join(' '));
+  });
+  const json = await learnTokenizer([pairs.flat()], { size: 320, lowercase: false });
+  const [tokenizer, artifact] = [Tokenizer.fromJson(json), await store.put(Buffer.from(json))];
+  const shardsOf = async (...groups) => {
+    const toExample = ([source, target]) => ({
+      encoder: encoderSide(tokenizer.encode(source)),
+      decoder: decoderSide(tokenizer.encode(target), 1),
+    });
+    return putManifest(
+      store,
+      await Promise.all(groups.map((group) => putExampleShard(store, group.map(toExample), artifact))),
+      artifact,
+    );
+  };
+  const valid = pairs.slice(100);
+  const [source, target] = await Promise.all(
+    [0, 1].map((side) =>
+      putText(
+        store,
+        valid.map((pair) => pair[side]),
+      ),
+    ),
+  );
+  return create(TrainRequestSchema, {
+    model: {
+      architecture: {
+        width: 32,
+        feedForward: 32,
+        heads: 2,
+        encoderLayers: 1,
+        decoderLayers: 1,
+        positions: 16,
+        norm: NormLayout.PRE,
+      },
+      vocabulary: { tokenizer: artifact, size: tokenizer.size },
+      languages: ['en', 'de'],
+      directions: [{ from: 'en', to: 'de' }],
+    },
+    examples: await shardsOf(pairs.slice(0, 60), pairs.slice(60, 100)),
+    validation: {
+      examples: await shardsOf(valid),
+      text: { source, target },
+      scoring: { tokenizer: BleuTokenizer.BLEU_TOKENIZER_13A },
+    },
+    schedule: {
+      steps: 20,
+      batchTokens: 80,
+      accumulate: 1,
+      learningRate: 0.01,
+      warmupSteps: 5,
+      decay: Decay.INVERSE_SQRT,
+      dropout: 0.1,
+      labelSmoothing: 0.1,
+      softmaxSamples: 30,
+      validateEvery: 4,
+      patience: 3,
+      average: 3,
+      ...schedule,
+    },
+    seed: 1,
+    checkpointSeconds: 3600,
+  });
+}
+
+test('20 steps give the same result as 10, a stop, and 10 more', async () => {
+  await using context = await createTestContext();
+  const request = await requestFor(context);
+  const whole = await train(request, context);
+  const golden = {
+    version: jobVersion(TrainerService.method.train),
+    losses: whole.history.map(({ loss }) => loss.toFixed(2)),
+  };
+  expect(golden).toMatchInlineSnapshot(`
+    {
+      "losses": [
+        "5.50",
+        "3.52",
+        "2.47",
+        "1.98",
+        "1.70",
+      ],
+      "version": 1,
+    }
+  `);
+
+  const controller = new AbortController();
+  const stopAtTen = ({ done }) => done === 10 && controller.abort();
+  await expect(train(request, { ...context, signal: controller.signal, progress: stopAtTen })).rejects.toThrow(
+    'aborted',
+  );
+  const steps = [];
+  const resumed = await train(request, { ...context, progress: ({ done }) => done && steps.push(done) });
+  expect(steps).toEqual([11, 12, 13, 14, 15, 16, 17, 18, 19, 20]);
+  expect(resumed).toEqual(whole);
+});
+
+test('it learns to translate, and stops when validation no longer improves', async () => {
+  await using context = await createTestContext();
+  const result = await train(
+    await requestFor(context, { steps: 5000, validateEvery: 50, warmupSteps: 50, patience: 2 }),
+    context,
+  );
+  expect(Math.max(...result.history.map(({ bleu }) => bleu))).toBeGreaterThan(90);
+  expect(result.stoppedEarly).toBe(true);
+});
+
+test('a rate of a million stops at the first loss that is not finite, and saves no checkpoint of it', async () => {
+  await using context = await createTestContext();
+  const request = await requestFor(context, { learningRate: 1e6 });
+  const saveCheckpoint = vi.fn();
+  await expect(train({ ...request, checkpointSeconds: 0 }, { ...context, saveCheckpoint })).rejects.toMatchObject({
+    code: 'failed',
+    message: expect.stringMatching(/diverged.*step 2 .*learningRate/),
+  });
+  expect(saveCheckpoint).toHaveBeenCalledTimes(1);
+});
+
+test('examples from another vocabulary of the same size are refused', async () => {
+  await using context = await createTestContext();
+  const request = await requestFor(context);
+  request.model.vocabulary.tokenizer = await context.store.put(Buffer.from('another'));
+  await expect(train(request, context)).rejects.toMatchObject({
+    code: 'bad-input',
+    message: expect.stringMatching(/another vocabulary/),
+  });
+});

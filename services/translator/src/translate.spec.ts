@@ -1,0 +1,98 @@
+import { create } from '@bufbuild/protobuf';
+import { ModelSchema, NormLayout, TranslatorService } from '@macaronic/contracts';
+import { putText, readText } from '@macaronic/formats';
+import { jobVersion } from '@macaronic/jobs';
+import { createTestContext } from '@macaronic/jobs/testing';
+import { Random } from '@macaronic/random';
+import { learnTokenizer, Tokenizer } from '@macaronic/subword';
+import { createNetwork, initialValues, putWeights } from '@macaronic/transformer';
+import { afterAll, expect, test } from 'vitest';
+import { translate } from './translate.ts';
+import { TranslationWatch } from './watch.ts';
+
+const context = await createTestContext();
+afterAll(() => context[Symbol.asyncDispose]());
+const { store } = context;
+
+const json = await learnTokenizer([Array(3).fill('la di da')], { size: 300, lowercase: false });
+const tokenizer = Tokenizer.fromJson(json);
+const model = create(ModelSchema, {
+  architecture: {
+    width: 8,
+    feedForward: 8,
+    heads: 2,
+    encoderLayers: 1,
+    decoderLayers: 1,
+    positions: 8,
+    norm: NormLayout.POST,
+  },
+  vocabulary: { tokenizer: await store.put(Buffer.from(json)), size: tokenizer.size },
+  languages: ['en', 'de'],
+  directions: [{ from: 'en', to: 'de' }],
+});
+const random = new Random(1);
+const tensors = createNetwork(model, 0).parameters.shapes.map(([name, shape]) => [
+  name,
+  { shape, values: initialValues(name, shape, random) },
+]);
+// Only whole words have a chance, so that the output can be read.
+const [, table] = tensors[0];
+table.values = table.values.map((value, index) =>
+  /^ ..$/.test(tokenizer.token(Math.floor(index / 8))) ? 5 * value : 0,
+);
+model.weights = await putWeights(store, new Map(tensors), model);
+
+async function translateLines(lines, settings = {}) {
+  const { translations, warnings } = await translate(
+    { model, text: await putText(store, lines), to: 'de', beam: 2, ...settings },
+    context,
+  );
+  const output = [];
+  for await (const line of readText(store, translations)) output.push(line);
+  return { output, warnings };
+}
+
+test('each line gets a line, and a long one is noted', async () => {
+  const translated = await translateLines(['la di', 'la di da la di da', '', 'da']);
+  expect({ version: jobVersion(TranslatorService.method.translate), ...translated }).toMatchInlineSnapshot(`
+    {
+      "output": [
+        "di la la la la la la la",
+        "di la la la la la la la di la la la la la la la",
+        "",
+        "di",
+      ],
+      "version": 1,
+      "warnings": [
+        "Lines too long for the model were translated in pieces: 2.",
+      ],
+    }
+  `);
+});
+
+test('a model that gives most of its input back is pointed out', () => {
+  const warningsFor = (lines, copies) => {
+    const watch = new TranslationWatch();
+    const sources = Array.from({ length: lines }, (_, index) => ` Line  ${index}`);
+    watch.see(sources, { lines: sources.map((_, index) => (index < copies ? `line ${index}` : 'Zeile')), split: [] });
+    return watch.warnings();
+  };
+  expect(warningsFor(20, 15)).toEqual([expect.stringMatching(/copies its input: 75%/)]);
+  expect(warningsFor(20, 5)).toEqual([]);
+  expect(warningsFor(2, 2)).toEqual([]);
+});
+
+test.each([
+  [{ to: 'en' }, /trained to translate en to de, not to en/],
+  [{ beam: 101 }, /beam must be from 1 to 100/],
+  [{ model: { ...model, architecture: { ...model.architecture, feedForward: 9 } } }, /do not fit.*fc1.weight/],
+  [
+    { model: { ...model, vocabulary: { ...model.vocabulary, tokenizer: await store.put(Buffer.from(`${json} `)) } } },
+    /another vocabulary/,
+  ],
+])('a request that the model cannot serve is refused (%#)', async (settings, message) => {
+  await expect(translateLines(['la'], settings)).rejects.toMatchObject({
+    code: 'bad-input',
+    message: expect.stringMatching(message),
+  });
+});

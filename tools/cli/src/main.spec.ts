@@ -1,0 +1,47 @@
+import { create } from '@bufbuild/protobuf';
+import { ProgressSchema } from '@macaronic/contracts';
+import { afterAll, expect, test } from 'vitest';
+import { createToyProject } from './cli.fixture.ts';
+import { describeProgress, formatDuration } from './progress.ts';
+
+const { macaronic, remove } = createToyProject();
+afterAll(remove);
+
+test('every command has help with an example', async () => {
+  const { stdout } = await macaronic(['--help']);
+  const commands = [
+    ...stdout
+      .split('Commands:')[1]
+      .split('Example')[0]
+      .matchAll(/^ {2}(?!help)(\w+)/gm),
+  ].map(([, name]) => name);
+  expect(commands).toEqual(
+    expect.arrayContaining(['demo', 'run', 'translate', 'score', 'embed', 'lexicon', 'preview', 'doctor']),
+  );
+  for (const command of commands) {
+    expect(await macaronic([command, '--help']), command).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/Examples?:\n.*macaronic /),
+    });
+  }
+});
+
+test('doctor reports the runtime, device, precision and threads', async () => {
+  const { stdout } = await macaronic(['doctor'], { env: { TF_NUM_INTRAOP_THREADS: '3' } });
+  expect(stdout).toMatch(
+    /tfjs-node-gpu 4\.22\.0 on TensorFlow 2\.\d+.*device +[cg]pu\nprecision +b?float(16|32)\nthreads +3\n/s,
+  );
+});
+
+test('progress names the step, the loss, the speed and the time left', () => {
+  const progress = create(ProgressSchema, {
+    activity: 'training',
+    done: 250,
+    total: 4000,
+    unit: 'steps',
+    loss: 3.141,
+    tokensPerSecond: 6543.2,
+  });
+  expect(describeProgress(progress, 125)).toBe('training 250/4,000 steps, loss 3.14, 6,543 tokens/s, 2 min 5 s left');
+  expect([0.04, 9.97, 59.6, 7260].map(formatDuration)).toEqual(['0.0 s', '10 s', '1 min 0 s', '2 h 1 min']);
+});
