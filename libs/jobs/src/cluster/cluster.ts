@@ -3,6 +3,7 @@ import { type DescMessage, type MessageShape, toBinary } from '@bufbuild/protobu
 import { openStore, type Store } from '@macaronic/artifacts';
 import { MacaronicError } from '@macaronic/contracts';
 import { connect, Events, type KV, type NatsConnection, type Subscription } from 'nats';
+import pRetry from 'p-retry';
 import type { ClusterSettings } from './cluster-settings.ts';
 import { Queue } from './queue.ts';
 
@@ -72,6 +73,7 @@ export class Cluster {
   async #followConnection(): Promise<void> {
     for await (const { type } of this.nats.status()) {
       if (type === Events.Disconnect || type === Events.Reconnect) this.connected = type === Events.Reconnect;
+      if (type === Events.Reconnect) pRetry(() => this.queue.declareAgain(), { signal: this.closing }).catch(() => {});
     }
   }
 }

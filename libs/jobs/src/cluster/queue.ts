@@ -24,6 +24,8 @@ export function isConflict(error: unknown): boolean {
 
 /** The JetStream work queue: one stream, with a durable consumer named after each stage. */
 export class Queue {
+  readonly #declarations: (() => Promise<unknown>)[] = [];
+
   private constructor(
     private readonly manager: JetStreamManager,
     private readonly leaseMs: number,
@@ -37,35 +39,45 @@ export class Queue {
         cause,
       });
     });
+    const queue = new Queue(manager, leaseMs, (nats.info?.max_payload ?? 0) - 1024);
+    const config = { name: STREAM, subjects: [subjects.queue('*', '*')], retention: RetentionPolicy.Workqueue };
     // An operator may have made the stream already, with more replicas.
-    await manager.streams.info(STREAM).catch(() =>
-      manager.streams.add({
-        name: STREAM,
-        subjects: [subjects.queue('*', '*')],
-        retention: RetentionPolicy.Workqueue,
-      }),
-    );
-    return new Queue(manager, leaseMs, (nats.info?.max_payload ?? 0) - 1024);
+    await queue.#declare(() => manager.streams.info(STREAM).catch(() => manager.streams.add(config)));
+    return queue;
   }
 
   /** A key-value bucket whose entries vanish after `ms`. */
-  async bucket(name: string, ms: number): Promise<KV> {
-    const bucket = await this.manager.jetstream().views.kv(name, { ttl: ms });
-    const { config } = await this.manager.streams.info(`KV_${name}`);
-    if (config.max_age !== nanos(ms))
-      await this.manager.streams.update(config.name, { max_age: nanos(ms), duplicate_window: 0 });
-    return bucket;
+  bucket(name: string, ms: number): Promise<KV> {
+    const { manager } = this;
+    return this.#declare(async () => {
+      const bucket = await manager.jetstream().views.kv(name, { ttl: ms });
+      const { config } = await manager.streams.info(`KV_${name}`);
+      if (config.max_age !== nanos(ms))
+        await manager.streams.update(config.name, { max_age: nanos(ms), duplicate_window: 0 });
+      return bucket;
+    });
   }
 
   /** Makes the stage's consumer if there is none. KEDA needs it before the stage has any worker. */
   async consumer(stage: string): Promise<Consumer> {
-    await this.manager.consumers.add(STREAM, {
+    const config = {
       durable_name: stage,
       filter_subject: subjects.queue(stage, '*'),
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(this.leaseMs),
-    });
+    };
+    await this.#declare(() => this.manager.consumers.add(STREAM, config));
     return this.manager.jetstream().consumers.get(STREAM, stage);
+  }
+
+  /** For a server that may have come back with an empty disk. Waiters then fill the queue again. */
+  async declareAgain(): Promise<void> {
+    for (const declare of this.#declarations) await declare();
+  }
+
+  #declare<T>(declare: () => Promise<T>): Promise<T> {
+    this.#declarations.push(declare);
+    return declare();
   }
 
   /** Returns false, and adds nothing, while the key is queued or being computed. So a waiter can repeat it freely. */

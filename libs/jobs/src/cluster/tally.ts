@@ -23,17 +23,23 @@ export class Tally {
     this.#name = `${key}.${message.seq}`;
   }
 
-  /** Returns the number of the attempt that is starting. The first costs no write. */
+  /** Returns the number of the attempt that is starting. */
   async begin(): Promise<number> {
-    if (!this.message.redelivered) return 1;
-    const { used, checkpoint } = (await this.cluster.tallies.get(this.#name))?.json<Entry>() ?? { used: 1 };
+    if (!this.message.redelivered) {
+      await this.#write({ used: 1 });
+      return 1;
+    }
+    const { used, checkpoint } = (await this.cluster.tallies.get(this.#name))?.json<Entry>() ?? { used: 0 };
     const attempt = checkpoint === (await lastCheckpoint(this.cluster.store, this.key)) ? used + 1 : 1;
     await this.record(attempt);
     return attempt;
   }
 
   async record(used: number): Promise<void> {
-    const entry: Entry = { used, checkpoint: await lastCheckpoint(this.cluster.store, this.key) };
+    await this.#write({ used, checkpoint: await lastCheckpoint(this.cluster.store, this.key) });
+  }
+
+  async #write(entry: Entry): Promise<void> {
     await this.cluster.tallies.put(this.#name, JSON.stringify(entry));
   }
 }

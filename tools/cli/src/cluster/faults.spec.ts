@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { create, toBinary } from '@bufbuild/protobuf';
 import { QueuedJobSchema } from '@macaronic/contracts';
 import { isRunning, logged, Probe } from '@macaronic/jobs/probe';
@@ -15,7 +16,9 @@ const eventsOf = (name) => servers.events.filter(({ event }) => event.case === n
 const run = (request) =>
   host.run(act, { text: log, log, ...request }, { onProgress: ({ activity }) => activities.push(activity) });
 async function queued() {
-  const { num_pending, num_ack_pending } = await (await servers.cluster.queue.consumer('probe')).info();
+  const { num_pending, num_ack_pending } = await (
+    await servers.cluster.nats.jetstreamManager()
+  ).consumers.info('MACARONIC_JOBS', 'probe');
   return num_pending + num_ack_pending;
 }
 
@@ -45,7 +48,8 @@ test('a job waits, and says so, until a worker of its version comes', async () =
   const later = await servers.startWorker({ version: 2 });
   await until(() => later.logLines().filter(({ msg }) => msg === 'job of another version handed back').length > 4);
   expect(activities.at(-1)).toMatch(/no probe service/);
-  await servers.startWorker();
+  // Being handed back has cost it no attempt.
+  await servers.startWorker({ MACARONIC_ATTEMPTS: '1' });
   await outcome;
   expect(eventsOf('started')).toHaveLength(1);
 });
@@ -104,6 +108,16 @@ test.each(['nats', 'minio'])('a job outlasts a restart of %s', async (server) =>
     await servers[server].start();
   });
   await run({ action: 'echo' });
+});
+
+test('a job outlasts the loss of all that NATS had stored', async () => {
+  await servers.startWorker();
+  await countThrough(async () => {
+    await servers.nats.stop('SIGKILL');
+    rmSync(join(servers.folder, 'nats'), { recursive: true });
+    await servers.nats.start();
+    await until(() => logged(log, 'resume').length > 1);
+  });
 });
 
 test('a job that takes down every worker is given up on', async () => {

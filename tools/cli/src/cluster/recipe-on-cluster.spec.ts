@@ -58,8 +58,14 @@ const pidOf = ({ worker }) => Number(worker.split(':').at(-1));
 const steps = () => eventsOf('/Train', 'progress').filter(({ event }) => event.value.unit === 'steps');
 const midTraining = () => until(() => steps().find(({ event }) => event.value.done >= 10), 300_000);
 
-async function forgetResults() {
-  for (const { name } of await machine.cluster.store.list('results')) await machine.cluster.store.remove(name);
+/** The stage's first job of all. The trainer's is pre-training, on which the whole output depends. */
+function firstJobOf(stage) {
+  return fromBinary(QueuedJobSchema, [...queued].find(([subject]) => subject.includes(`.${stage}.`))[1]);
+}
+
+/** Has the next run compute these stages' first jobs again. */
+async function forget(...stages) {
+  for (const stage of stages) await machine.cluster.store.remove(`results/${firstJobOf(stage).key}`);
 }
 
 beforeAll(async () => {
@@ -88,12 +94,7 @@ test('a recipe gives the same output folder as it does locally, with its shards 
 });
 
 test('a run outlasts its terminal, its coordinator and its trainer, which loses at most one checkpoint interval', async () => {
-  await machine.cluster.store.remove(
-    `results/${[...queued.keys()]
-      .find((subject) => subject.includes('.trainer.'))
-      .split('.')
-      .at(-1)}`,
-  );
+  await forget('trainer');
   const run = submit();
   const id = await run.id();
   run.child.kill('SIGHUP');
@@ -118,7 +119,7 @@ test('bad input ends its run at the first attempt, with its cause and status 2',
 });
 
 describe.runIf(SLOW)('the same result comes after', () => {
-  beforeEach(forgetResults);
+  beforeEach(() => forget('switcher', 'trainer', 'evaluator'));
 
   test.each(['trainer', 'coordinator', 'nats-server', 'minio'])('kill -9 of %s in mid-training', async (name) => {
     const run = submit();
@@ -223,7 +224,7 @@ describe.runIf(SLOW)('on a cluster', () => {
   });
 
   test('twenty runs at once all finish, and compute what they share once, while gc runs', async () => {
-    await forgetResults();
+    for (const { name } of await machine.cluster.store.list('results')) await machine.cluster.store.remove(name);
     const runs = Array.from({ length: 20 }, (_, index) =>
       submit(`finetune.steps=${10 + (index % 4)}`, `translate.beam=${1 + (index % 5)}`),
     );
@@ -249,10 +250,9 @@ describe.runIf(SLOW)('on a cluster', () => {
       // A stage is sent a request that the first run made, and has to compute it again.
       let call = ['-d', '{}', address, `${service}/List`];
       if (name !== 'coordinator') {
-        const [, first] = [...queued].find(([subject]) => subject.includes(`.${name}.`));
-        const { key, job, request } = fromBinary(QueuedJobSchema, first);
+        const { job, request } = firstJobOf(name);
         const { input } = STAGES[name].find((handler) => job.endsWith(`/${handler.job.name}`)).job;
-        await machine.cluster.store.remove(`results/${key}`);
+        await forget(name);
         call = ['-d', toJsonString(input, fromBinary(input, request)), address, job];
       }
       expect(await authorized(...call)).toContain(name === 'coordinator' ? 'RUN_STATE_DONE' : '"result"');

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { connect as connectHttp2 } from 'node:http2';
 import { join } from 'node:path';
@@ -7,7 +6,7 @@ import { runService } from '@macaronic/jobs/cluster';
 import { isRunning, logged, Probe } from '@macaronic/jobs/probe';
 import { connect, Settings } from '@macaronic/jobs/rpc';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startTestCluster, until } from './test-cluster.fixture.ts';
+import { makeCertificate, startTestCluster, until } from './test-cluster.fixture.ts';
 
 const TOKEN = 'a-token-for-this-test';
 let servers, worker, tls;
@@ -46,13 +45,7 @@ function rawCall(path, request, headers = { authorization: `Bearer ${TOKEN}` }) 
 
 beforeAll(async () => {
   servers = await startTestCluster({ MACARONIC_ATTEMPTS: '1' });
-  tls = { cert: join(servers.folder, 'cert.pem'), key: join(servers.folder, 'key.pem') };
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost,IP:127.0.0.1'];
-  execFileSync(
-    'openssl',
-    ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', tls.key, '-out', tls.cert, ...subject],
-    { stdio: 'ignore' },
-  );
+  tls = makeCertificate(servers.folder);
   const tokenFile = join(servers.folder, 'token');
   writeFileSync(tokenFile, `${TOKEN}\n`);
   worker = await servers.startWorker({

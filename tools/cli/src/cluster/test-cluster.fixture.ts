@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -27,6 +28,17 @@ export async function bundle(entryPoints) {
   };
   await build({ entryPoints, outdir, ...options });
   return outdir;
+}
+
+/** A self-signed certificate for this machine, under the names that MinIO looks for. */
+export function makeCertificate(folder) {
+  mkdirSync(folder, { recursive: true });
+  const [cert, key] = [join(folder, 'public.crt'), join(folder, 'private.key')];
+  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost,IP:127.0.0.1'];
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
+    stdio: 'ignore',
+  });
+  return { cert, key };
 }
 
 /** Collects the cluster's job events as a user's subscriber would. */

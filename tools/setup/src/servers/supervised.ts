@@ -36,7 +36,7 @@ export async function freePort(wanted = 0): Promise<number> {
 /** A program that is started again whenever it dies, from `start` until `stop`. */
 export class Supervised {
   #child: ChildProcess | undefined;
-  #wanted = false;
+  #state: 'stopped' | 'starting' | 'running' = 'stopped';
   #restart: NodeJS.Timeout | undefined;
   #delay = RESTART_MS.first;
 
@@ -53,12 +53,14 @@ export class Supervised {
   /** Resolves once the program is ready. One that dies before that is not started again. */
   async start(): Promise<void> {
     const { name, readyUrl } = this.program;
+    this.#state = 'starting';
     this.#spawn();
     for (const deadline = Date.now() + START_MS; this.#child && Date.now() < deadline; await sleep(50)) {
       const response = await fetch(readyUrl, { signal: AbortSignal.timeout(2000) }).catch(() => undefined);
       await response?.body?.cancel();
-      this.#wanted = response?.ok === true && this.#child !== undefined;
-      if (this.#wanted) return;
+      if (!response?.ok || !this.#child || this.#state !== 'starting') continue;
+      this.#state = 'running';
+      return;
     }
     await this.stop('SIGKILL');
     const end = readFileSync(this.log, 'utf8').trim().split('\n').slice(-3).join('\n');
@@ -66,7 +68,7 @@ export class Supervised {
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
-    this.#wanted = false;
+    this.#state = 'stopped';
     clearTimeout(this.#restart);
     const child = this.#child;
     if (!child) return;
@@ -91,7 +93,7 @@ export class Supervised {
     this.#child = child.on('error', () => {});
     child.on('close', (status, signal) => {
       this.#child = undefined;
-      if (!this.#wanted) return;
+      if (this.#state !== 'running') return;
       say?.(`${name} died (${signal ?? `status ${status}`}), and is started again.`);
       this.#delay =
         Date.now() - began > RESTART_MS.longest ? RESTART_MS.first : Math.min(2 * this.#delay, RESTART_MS.longest);
