@@ -1,5 +1,6 @@
-import { SwitcherService, type Model, type ParallelText, type Shards, type TrainResult } from '@macaronic/contracts';
+import { SwitcherService, type ParallelText, type Shards, type TrainResult } from '@macaronic/contracts';
 import { scoringOf } from './evaluate.ts';
+import type { Pretrained } from './pretrain.ts';
 import type { System } from './system.ts';
 import { encode } from './text.ts';
 import { maxTokens, reportTooLong, train } from './train.ts';
@@ -34,14 +35,20 @@ export async function makePairExamples(system: System): Promise<PairExamples> {
 }
 
 /** Supervised training, from the pre-trained model if there is one. */
-export function finetune(system: System, examples: PairExamples, pretrained: Model | undefined): Promise<TrainResult> {
+export function finetune(
+  system: System,
+  examples: PairExamples,
+  pretrained: Pretrained | undefined,
+): Promise<TrainResult> {
   const { settings, corpus } = system;
   const [from, to] = settings.languages;
+  const share = settings.finetune.rehearsal;
   return train(system, pretrained ? 'fine-tune' : 'train', {
     schedule: settings.finetune,
-    weights: pretrained?.weights,
+    weights: pretrained?.result.model?.weights,
     directions: [{ from, to }, ...(settings.directions === 'both' ? [{ from: to, to: from }] : [])],
     examples: examples.train,
+    admixtures: pretrained && share > 0 ? [{ examples: pretrained.examples, share }] : [],
     validation: corpus.valid && { examples: examples.valid, text: corpus.valid, scoring: scoringOf(settings) },
   });
 }

@@ -37,9 +37,9 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
   const trained = await Promise.all(
     prepared.map(async ({ system, pairs, induced }) => {
       const pretrained = induced && (await pretrain(system, induced));
-      const finetuned = await finetune(system, pairs, pretrained?.model);
+      const finetuned = await finetune(system, pairs, pretrained);
       const translated = await translateSets(system, required(finetuned.model, 'model'));
-      return { system, induced, pretrained, finetuned, translated };
+      return { system, induced, pretrained: pretrained?.result, finetuned, translated };
     }),
   );
 

@@ -21,6 +21,11 @@ const SHARD_TOKENS = 2 ** 19;
 const SMALL_SHARD_TOKENS = 2 ** 14;
 const SHARDS_AT_ONCE = 16;
 
+export interface Pretrained {
+  readonly examples: Shards;
+  readonly result: TrainResult;
+}
+
 export function materialOf(
   system: System,
   { lexicons, texts }: InducedLexicons,
@@ -36,7 +41,7 @@ export function materialOf(
 }
 
 /** Switches as much monolingual text as the training budget needs, and trains on it. */
-export async function pretrain(system: System, induced: InducedLexicons): Promise<TrainResult> {
+export async function pretrain(system: System, induced: InducedLexicons): Promise<Pretrained> {
   const { pretrain: schedule } = system.settings;
   const { makePretrainingShard } = SwitcherService.method;
   const gather = (shards: PretrainingShard[]): Promise<Shards> => {
@@ -63,5 +68,6 @@ export async function pretrain(system: System, induced: InducedLexicons): Promis
       material: materialOf(system, { ...induced, texts }),
     }));
   const validation = validShard && { examples: await gather([validShard]) };
-  return train(system, 'pre-train', { schedule, directions: [], examples: await gather(shards), validation });
+  const examples = await gather(shards);
+  return { examples, result: await train(system, 'pre-train', { schedule, directions: [], examples, validation }) };
 }

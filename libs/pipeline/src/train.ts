@@ -22,16 +22,18 @@ export interface Course {
   readonly weights?: Artifact;
   readonly directions: MessageInitShape<typeof DirectionSchema>[];
   readonly examples: Shards | undefined;
+  readonly admixtures?: { examples: Shards; share: number }[];
   readonly validation: MessageInitShape<typeof ValidationSchema> | undefined;
 }
 
 export function train(system: System, label: string, course: Course): Promise<TrainResult> {
   const { model, languages, precision, seed, checkpointSeconds } = system.settings;
-  const { schedule, weights, directions, examples, validation } = course;
+  const { schedule, weights, directions, examples, admixtures, validation } = course;
   const architecture = { ...model, norm: NORM_LAYOUTS[model.norm] };
   return system.run(label, TrainerService.method.train, {
     model: { weights, architecture, vocabulary: system.vocabulary, languages, directions },
     examples,
+    admixtures,
     validation,
     schedule: { ...schedule, decay: DECAYS[schedule.decay] },
     precision: PRECISIONS[precision],

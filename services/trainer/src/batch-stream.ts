@@ -14,11 +14,30 @@ export interface ExampleShards {
   read(index: number): Promise<Example[]>;
 }
 
+export interface Source {
+  readonly shards: ExampleShards;
+  /** Of the tokens of every batch. */
+  readonly share: number;
+}
+
+/** Batches that hold each source's share. `positions` has one entry for each source. */
+export async function* mixBatches(
+  sources: readonly Source[],
+  batchTokens: number,
+  seed: number,
+  positions: DataPosition[],
+): AsyncGenerator<Example[], never> {
+  const streams = sources.map(({ shards, share }, index) =>
+    streamBatches(shards, share * batchTokens, seed + index, positions[index]),
+  );
+  for (;;) yield (await Promise.all(streams.map((stream) => stream.next()))).flatMap(({ value }) => value);
+}
+
 /**
  * Batches without end, from one shard at a time; it advances `position` in place. The order is a function of the seed
  * and the position alone, so a resumed run continues without replaying anything.
  */
-export async function* streamBatches(
+async function* streamBatches(
   shards: ExampleShards,
   batchTokens: number,
   seed: number,

@@ -16,7 +16,7 @@ const CHECKPOINT = { kind: 'checkpoint', version: 1 };
 /** With the weights and the moments, all that the next step depends on. Its random draws follow from `step`. */
 export interface TrainingState {
   step: number;
-  readonly data: DataPosition;
+  readonly data: DataPosition[];
   encoderTokens: number;
   /** Summed since the last validation. */
   recentLoss: number;

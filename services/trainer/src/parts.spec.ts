@@ -2,7 +2,7 @@ import { Decay } from '@macaronic/contracts';
 import { createTestContext } from '@macaronic/jobs/testing';
 import { decoderSide, encoderSide, exampleLength } from '@macaronic/transformer';
 import { expect, test } from 'vitest';
-import { streamBatches } from './batch-stream.ts';
+import { mixBatches } from './batch-stream.ts';
 import { learningRate } from './learning-rate.ts';
 import { bestSteps, outOfPatience } from './selection.ts';
 import { Snapshots } from './snapshots.ts';
@@ -51,7 +51,7 @@ test('each epoch holds every example once, in new batches that fit the limit', a
     count: 3,
     read: async (shard) => Array.from({ length: 20 }, (_, row) => exampleOf(20 * shard + row)),
   };
-  const stream = streamBatches(shards, 24, 1, { shard: 0, batch: 0 });
+  const stream = mixBatches([{ shards, share: 1 }], 24, 1, [{ shard: 0, batch: 0 }]);
   const epochs = [[], []];
   for (const ids of epochs) {
     while (ids.length < 60) {
@@ -62,4 +62,18 @@ test('each epoch holds every example once, in new batches that fit the limit', a
     expect(ids.toSorted((a, b) => a - b)).toEqual([...Array(60).keys()]);
   }
   expect(epochs[0]).not.toEqual(epochs[1]);
+});
+
+test('every batch holds each source in its share', async () => {
+  const sourceOf = (id, share) => {
+    const example = { encoder: encoderSide([id]), decoder: decoderSide([id], 1) };
+    return { share, shards: { count: 1, read: async () => Array(12).fill(example) } };
+  };
+  const stream = mixBatches([sourceOf(7, 0.75), sourceOf(9, 0.25)], 8, 1, [
+    { shard: 0, batch: 0 },
+    { shard: 0, batch: 0 },
+  ]);
+  for (let batch = 0; batch < 20; batch++) {
+    expect((await stream.next()).value.map(({ encoder }) => encoder.ids[0])).toEqual([7, 7, 7, 9]);
+  }
 });

@@ -1,5 +1,4 @@
 import { badInput, required, type Model, type TrainerService } from '@macaronic/contracts';
-import { readExampleShard, readManifest } from '@macaronic/formats';
 import { claimLanes } from '@macaronic/graph';
 import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
@@ -14,6 +13,7 @@ import {
 } from '@macaronic/transformer';
 import { loadCheckpoint, type TrainingState } from './checkpoint.ts';
 import { Snapshots } from './snapshots.ts';
+import { openSources } from './sources.ts';
 import { chooseWeights, runSteps, type Training } from './training.ts';
 import { createValidator } from './validator.ts';
 
@@ -24,9 +24,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   for (const field of ['steps', 'batchTokens', 'accumulate', 'validateEvery', 'average'] as const) {
     if (schedule[field] === 0) throw badInput(`The schedule's ${field} must be at least 1.`);
   }
-  const examples = required(request.examples, 'examples');
-  if (examples.rows === 0) throw badInput('There is nothing to train on: every sentence was empty or too long.');
-  const { entries } = await readManifest(store, examples, tokenizerOf(model));
+  const sources = await openSources(store, request, tokenizerOf(model));
 
   context.progress({ activity: 'building the graph' });
   using network = createNetwork(model, request.precision);
@@ -35,7 +33,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     schedule,
     seed: request.seed,
     checkpointSeconds: request.checkpointSeconds,
-    shards: { count: entries.length, read: (index) => readExampleShard(store, entries[index]) },
+    sources,
     step,
     validate: await createValidator(store, network, model, request.validation),
     parameters: network.parameters,
@@ -64,5 +62,6 @@ async function begin(training: Training, model: Model, { store }: JobContext): P
   if (model.weights) restore(training.parameters, await readWeights(store, model));
   else training.parameters.write((name, shape) => initialValues(name, shape, random));
   training.step.adam.reset();
-  return { step: 0, data: { shard: 0, batch: 0 }, encoderTokens: 0, recentLoss: 0, history: [] };
+  const data = training.sources.map(() => ({ shard: 0, batch: 0 }));
+  return { step: 0, data, encoderTokens: 0, recentLoss: 0, history: [] };
 }

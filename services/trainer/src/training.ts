@@ -4,7 +4,7 @@ import type { Example } from '@macaronic/formats';
 import type { JobContext } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import { restore, type TrainingStep, type Weights } from '@macaronic/transformer';
-import { streamBatches, type ExampleShards } from './batch-stream.ts';
+import { mixBatches, type Source } from './batch-stream.ts';
 import { saveCheckpoint, type Checkpointed, type TrainingState } from './checkpoint.ts';
 import { learningRate } from './learning-rate.ts';
 import { bestFirst, bestSteps, outOfPatience } from './selection.ts';
@@ -14,7 +14,7 @@ export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;
   readonly checkpointSeconds: number;
-  readonly shards: ExampleShards;
+  readonly sources: readonly Source[];
   readonly step: TrainingStep;
   readonly validate: Validator;
 }
@@ -22,7 +22,7 @@ export interface Training extends Checkpointed {
 /** Advances `state` to the last step, or until validation stops improving. */
 export async function runSteps(training: Training, state: TrainingState, context: JobContext): Promise<void> {
   const { schedule, seed } = training;
-  const stream = streamBatches(training.shards, schedule.batchTokens, seed, state.data);
+  const stream = mixBatches(training.sources, schedule.batchTokens, seed, state.data);
   const start = { time: performance.now(), tokens: state.encoderTokens };
   let savedAt = start.time;
   while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {

@@ -1,5 +1,6 @@
 import { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
-import type { ScheduleRecipe, SystemRecipe } from './schema.ts';
+import { finetuningAfterPretraining, pretraining, trainingFromScratch } from './schedules.ts';
+import type { SystemRecipe } from './schema.ts';
 
 const COMMON = { positions: 256, norm: 'pre' } as const;
 const PRESETS = {
@@ -42,7 +43,7 @@ export function architectureOf(model: SystemRecipe['model'] = 'tiny'): Sizes {
 
 export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circumstances): Settings {
   const model = architectureOf(recipe.model);
-  const pretrained = recipe.pretrain?.objective !== 'none';
+  const finetuning = recipe.pretrain?.objective === 'none' ? trainingFromScratch : finetuningAfterPretraining;
   return {
     languages: recipe.languages,
     directions: recipe.directions ?? 'forward',
@@ -61,56 +62,13 @@ export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circums
     pretrain: {
       objective: 'csp',
       variant: 'sentence',
-      ...pretraining(model, recipe.pretrain?.steps),
+      ...pretraining(model.width, recipe.pretrain?.steps),
       ...recipe.pretrain,
     },
-    finetune: {
-      mode: 'supervised',
-      ...finetuning(model, pairs, pretrained, recipe.finetune?.steps),
-      ...recipe.finetune,
-    },
+    finetune: { mode: 'supervised', ...finetuning(model.width, pairs, recipe.finetune?.steps), ...recipe.finetune },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
     precision: !recipe.precision || recipe.precision === 'auto' ? precision : recipe.precision,
     seed: recipe.seed ?? 1,
     checkpointSeconds: recipe.checkpointSeconds ?? 60,
-  };
-}
-
-/** Rates are tuned at width 128, and shrink in proportion for wider models. */
-function rateFor({ width }: Sizes, atTiny: number): number {
-  return atTiny * Math.min(1, PRESETS.tiny.width / width);
-}
-
-function pretraining(model: Sizes, steps = 2000): ScheduleRecipe {
-  return {
-    steps,
-    batchTokens: 2048,
-    accumulate: 1,
-    learningRate: rateFor(model, 0.003),
-    warmupSteps: Math.ceil(steps / 10),
-    decay: 'linear',
-    dropout: 0,
-    labelSmoothing: 0,
-    softmaxSamples: 512,
-    validateEvery: Math.ceil(steps / 4),
-    patience: 0,
-    average: 1,
-  };
-}
-
-function finetuning(model: Sizes, pairs: number, pretrained: boolean, steps = 10 * pairs): ScheduleRecipe {
-  return {
-    steps,
-    batchTokens: 2048,
-    accumulate: 1,
-    learningRate: rateFor(model, pretrained ? 0.0015 : 0.003),
-    warmupSteps: Math.min(pretrained ? 50 : 200, Math.ceil(steps / 10)),
-    decay: 'inverse-sqrt',
-    dropout: 0.3,
-    labelSmoothing: 0.1,
-    softmaxSamples: 512,
-    validateEvery: 100,
-    patience: 3,
-    average: 5,
   };
 }

@@ -97,7 +97,11 @@ export const systemSchema = section({
     variant: z.enum(['sentence', 'span']).describe("Restore the whole sentence, or only the paper's span."),
     ...schedule,
   }),
-  finetune: section({ mode: z.enum(['supervised']).describe('What to fine-tune on.'), ...schedule }),
+  finetune: section({
+    mode: z.enum(['supervised']).describe('What to fine-tune on.'),
+    rehearsal: share.describe('The share of each batch that is pre-training examples.'),
+    ...schedule,
+  }),
   translate: section({ beam: whole(1, 100).describe('For the validation and test sets; 1 is greedy search.') }),
   precision: z.enum(['auto', 'float32', 'bfloat16']).describe('Of matrix products. `auto` follows the processor.'),
   seed: whole(0).describe('Of every random choice.'),

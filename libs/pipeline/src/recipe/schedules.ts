@@ -1,0 +1,73 @@
+// The default schedules. They were chosen on Multi30k's validation set with 2,000 pairs and the tiny model, and are
+// scaled from there by rules of thumb.
+import type { ScheduleRecipe } from './schema.ts';
+
+const TUNED_WIDTH = 128;
+/** Fine-tuning rehearses as much as if the pre-training examples were this many more pairs. */
+const REHEARSED_PAIRS = 5000;
+
+type Finetuning = ScheduleRecipe & { rehearsal: number };
+
+/** A wider model gets larger batches at a lower rate. */
+function scaled(
+  width: number,
+  learningRate: number,
+): Pick<ScheduleRecipe, 'batchTokens' | 'accumulate' | 'learningRate' | 'softmaxSamples'> {
+  const factor = Math.max(1, width / TUNED_WIDTH);
+  return {
+    batchTokens: Math.round(1024 * factor),
+    accumulate: 1,
+    learningRate: learningRate / factor,
+    softmaxSamples: Math.round(512 * factor),
+  };
+}
+
+export function pretraining(width: number, steps = 3500): ScheduleRecipe {
+  return {
+    steps,
+    ...scaled(width, 0.003),
+    warmupSteps: Math.ceil(steps / 12),
+    decay: 'linear',
+    dropout: 0,
+    labelSmoothing: 0,
+    validateEvery: Math.ceil(steps / 4),
+    patience: 0,
+    average: 1,
+  };
+}
+
+/** About 17 passes over the pairs. Most of the gain comes as the rate nears zero, so it does not stop early. */
+export function finetuningAfterPretraining(
+  width: number,
+  pairs: number,
+  steps = Math.ceil((pairs + REHEARSED_PAIRS) / 4),
+): Finetuning {
+  return {
+    rehearsal: Math.floor((100 * REHEARSED_PAIRS) / (pairs + REHEARSED_PAIRS)) / 100,
+    steps,
+    ...scaled(width, 0.002),
+    warmupSteps: Math.min(50, Math.ceil(steps / 10)),
+    decay: 'linear',
+    dropout: 0.1,
+    labelSmoothing: 0.1,
+    validateEvery: Math.ceil(steps / 5),
+    patience: 0,
+    average: 2,
+  };
+}
+
+/** Until it stops improving: `steps` is only a ceiling. */
+export function trainingFromScratch(width: number, pairs: number, steps = 10 * (pairs + 1000)): Finetuning {
+  return {
+    rehearsal: 0,
+    steps,
+    ...scaled(width, 0.003),
+    warmupSteps: Math.min(400, Math.ceil(steps / 10)),
+    decay: 'inverse-sqrt',
+    dropout: 0.3,
+    labelSmoothing: 0.1,
+    validateEvery: Math.ceil(Math.min(5000, steps / 5, 200 + pairs / 40)),
+    patience: 4,
+    average: 5,
+  };
+}
