@@ -1,4 +1,4 @@
-/** On a million or two tokens, longer training fits noise, and the two languages' spaces become less alike. */
+/** On a million or two sub-words, longer training fits noise, and the two languages' spaces become less alike. */
 export const WORD2VEC_DEFAULTS = {
   dimensions: 128,
   window: 4,

@@ -17,7 +17,7 @@ test('neighbours found in blocks are those of a plain search', () => {
   }
 });
 
-test('the last step leaves the cosines of two equal spaces as they were, even with fewer rows than dimensions', () => {
+test('re-weighting leaves the cosines of two equal spaces as they were, even with fewer rows than dimensions', () => {
   using algebra = new Algebra();
   for (const space of [normalise(matrix(60, 8, 1)), normalise(matrix(10, 32, 1))]) {
     const pairs = Array.from({ length: space.rows }, (_, row) => [row, row]);

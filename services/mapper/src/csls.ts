@@ -1,5 +1,6 @@
 import type { Algebra, Neighbours } from './algebra.ts';
 import { sliceRows, type Matrix } from './matrix.ts';
+import { bothWays, type RowPair, type Spaces } from './spaces.ts';
 
 const NEIGHBOURS = 10;
 /** Neighbours are sought among the frequent rows alone, which halves the work for a large vocabulary. */
@@ -20,4 +21,12 @@ export function hubPenalties(algebra: Algebra, keys: Matrix, queries: Matrix): F
 /** Rows must have unit length. The scores are half of CSLS, up to a constant for each query. */
 export function nearestByCsls(algebra: Algebra, queries: Matrix, keys: Matrix, k: number): Neighbours {
   return algebra.nearest(queries, keys, k, hubPenalties(algebra, keys, queries));
+}
+
+/** Each row with its best match, in both directions. */
+export function matchByCsls(algebra: Algebra, { source, target }: Spaces): RowPair[] {
+  return bothWays({
+    source: nearestByCsls(algebra, source, target, 1).rows,
+    target: nearestByCsls(algebra, target, source, 1).rows,
+  });
 }

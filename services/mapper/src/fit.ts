@@ -26,7 +26,7 @@ export function onPrincipalAxes(algebra: Algebra, spaces: Spaces, rows: number, 
 }
 
 /**
- * The last step (Artetxe et al. 2018): whiten each side, rotate both to the axes along which they correlate, weight
+ * After Artetxe et al. 2018: whiten each side, rotate both to the axes along which they correlate, weight
  * each axis by the square root of its correlation, and undo the whitening.
  */
 export function reweight(algebra: Algebra, spaces: Spaces, pairs: readonly RowPair[]): Spaces {

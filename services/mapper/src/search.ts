@@ -5,9 +5,11 @@ import type { RowPair, Spaces } from './spaces.ts';
 
 /** Every start ends on this many rows, so that starts can be compared. */
 const COMPARED_ROWS = 1000;
-const FINAL_ROWS = 3000;
 /** The search ends early at this agreement. Below it, a further start often finds a better mapping. */
 const AMPLE_AGREEMENT = 0.4;
+
+/** Starts are independent if they have less than this share of their seed pairs in common. */
+const MAX_SHARED_SEED = 0.2;
 
 const DIRECT: Phase = { rows: COMPARED_ROWS, groups: 1, patience: 2 };
 
@@ -31,15 +33,19 @@ export type Seeder = (rows: number) => readonly RowPair[];
 
 export interface Search {
   readonly best: Solution;
-  /** The most that any start from the other half of the seed agrees with the best, from 0 to 1. */
+  /** The most that any independent start agrees with the best, from 0 to 1. */
   readonly agreement: number;
   readonly comparedRows: number;
   readonly starts: number;
 }
 
+interface Start extends Solution {
+  readonly seed: readonly RowPair[];
+}
+
 /**
- * Self-learning is fragile and cannot tell when it has failed. So each start gets only the seed pairs of the even
- * source rows or those of the odd ones, and starts go on until the other half confirms the best of them.
+ * Self-learning is fragile and cannot tell when it has failed. So each start gets only half of a seed, and starts go
+ * on until an independent one confirms the best of them.
  */
 export function searchMapping(
   algebra: Algebra,
@@ -48,24 +54,20 @@ export function searchMapping(
   random: Random,
   onStart: (starts: number) => void,
 ): Search {
-  const halves: Solution[][] = [[], []];
-  let search!: Search;
-  for (const { rows, phases } of schedules(Math.min(spaces.source.rows, spaces.target.rows))) {
-    const seeds = splitSeed(seeder(rows));
-    for (const [half, seed] of seeds.entries()) {
-      onStart(halves.flat().length);
-      halves[half].push(selfLearn(algebra, spaces, seed, phases, random));
-      search = compare(halves, Math.min(COMPARED_ROWS, spaces.source.rows));
-      if (search.agreement >= AMPLE_AGREEMENT) return search;
+  const comparedRows = Math.min(COMPARED_ROWS, spaces.source.rows);
+  const starts: Start[] = [];
+  let agreement = 0;
+  search: for (const { rows, phases } of schedules(Math.min(spaces.source.rows, spaces.target.rows))) {
+    for (const seed of halve(seeder(rows))) {
+      onStart(starts.length);
+      starts.push({ seed, ...selfLearn(algebra, spaces, seed, phases, random) });
+      agreement = agreementWithBest(starts, comparedRows);
+      if (agreement >= AMPLE_AGREEMENT) break search;
     }
   }
-  return search;
-}
-
-/** Carries the best start on to more rows, unless the whole seed, which no start had, leads to a better one. */
-export function polish(algebra: Algebra, spaces: Spaces, best: Solution, seeder: Seeder, random: Random): Solution {
-  const { pairs } = bestOf([best, selfLearn(algebra, spaces, seeder(COMPARED_ROWS), [DIRECT], random)]);
-  return selfLearn(algebra, spaces, pairs, [{ rows: FINAL_ROWS, groups: 1, patience: 1 }], random);
+  // A small vocabulary needs the whole seed to get every word right.
+  const whole = selfLearn(algebra, spaces, seeder(COMPARED_ROWS), [DIRECT], random);
+  return { best: bestOf([...starts, whole]), agreement, comparedRows, starts: starts.length };
 }
 
 function* schedules(vocabulary: number): Iterable<{ rows: number; phases: Phase[] }> {
@@ -83,22 +85,27 @@ function* schedules(vocabulary: number): Iterable<{ rows: number; phases: Phase[
 }
 
 /** The pairs of one source row stay together. */
-function splitSeed(seed: readonly RowPair[]): RowPair[][] {
+function halve(seed: readonly RowPair[]): RowPair[][] {
   const sources = [...new Set(seed.map(([source]) => source))].sort((a, b) => a - b);
   const even = new Set(sources.filter((_, rank) => rank % 2 === 0));
   return [seed.filter(([source]) => even.has(source)), seed.filter(([source]) => !even.has(source))];
 }
 
-function compare(halves: readonly Solution[][], comparedRows: number): Search {
-  const best = bestOf(halves.flat());
-  const others = halves[halves[0].includes(best) ? 1 : 0];
+function agreementWithBest(starts: readonly Start[], rows: number): number {
+  const best = bestOf(starts);
   // A solution's pairs begin with each source row's match.
-  const shared = ({ pairs }: Solution): number =>
-    pairs.slice(0, comparedRows).filter(([, target], row) => target === best.pairs[row][1]).length;
-  const agreement = Math.max(0, ...others.map(shared)) / comparedRows;
-  return { best, agreement, comparedRows, starts: halves.flat().length };
+  const agreements = starts
+    .filter(({ seed }) => sharedPart(seed, best.seed) < MAX_SHARED_SEED)
+    .map(({ pairs }) => sharedPart(pairs.slice(0, rows), best.pairs.slice(0, rows)));
+  return Math.max(0, ...agreements);
 }
 
-function bestOf(solutions: readonly Solution[]): Solution {
+/** As a share of the shorter list. */
+function sharedPart(some: readonly RowPair[], others: readonly RowPair[]): number {
+  const known = new Set(others.map(String));
+  return some.filter((pair) => known.has(String(pair))).length / Math.min(some.length, others.length);
+}
+
+function bestOf<S extends Solution>(solutions: readonly S[]): S {
   return solutions.reduce((best, other) => (other.objective > best.objective ? other : best));
 }

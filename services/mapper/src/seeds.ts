@@ -1,8 +1,8 @@
 import { foldWord, type DictionaryEntry } from '@macaronic/formats';
 import type { Algebra } from './algebra.ts';
-import { nearestByCsls } from './csls.ts';
+import { matchByCsls } from './csls.ts';
 import { normalise, rowOf, zeros, type Matrix } from './matrix.ts';
-import { bothWays, mostFrequent, type RowPair, type Sides, type Spaces } from './spaces.ts';
+import { mostFrequent, type RowPair, type Sides, type Spaces } from './spaces.ts';
 
 /** A sorted row is a smooth curve, so this many points of it say as much as thousands. */
 const PROFILE_POINTS = 500;
@@ -31,10 +31,7 @@ export function dictionarySeed(tokens: Sides<readonly string[]>, entries: readon
 export function unsupervisedSeed(algebra: Algebra, spaces: Spaces, rows: number): RowPair[] {
   const top = mostFrequent(spaces, Math.min(rows, spaces.source.rows, spaces.target.rows));
   const [source, target] = [top.source, top.target].map((space) => similarityProfiles(algebra, space));
-  return bothWays({
-    source: nearestByCsls(algebra, source, target, 1).rows,
-    target: nearestByCsls(algebra, target, source, 1).rows,
-  });
+  return matchByCsls(algebra, { source, target });
 }
 
 /** The sorted rows of U·S·Uᵀ, where x = U·S·Vᵀ; that is x·(xᵀ·x)^−½·xᵀ. */

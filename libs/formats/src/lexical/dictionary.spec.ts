@@ -7,6 +7,7 @@ const rows = async (text) => (await read(text)).map(({ source, target, weight })
 
 test.each([
   ['tabs', 'dog\tHund\ndog\tKöter\ncat\tKatze\n'],
+  ['tabs with every cell quoted', '"dog"\t"Hund; Köter"\n\n"cat"\t"Katze"\n'],
   ['spaces', 'dog Hund\n\ndog  Köter \ncat Katze'],
   ['alternatives after a space', 'dog Hund; Köter\ncat Katze'],
   ['CSV with a header', '\ufeffSource,Target\r\ndog,"Hund; Köter"\r\ncat, Katze\r\n'],

@@ -70,8 +70,9 @@ function findSeparator(lines: readonly string[]): string {
 }
 
 function splitRows(lines: readonly string[], separator: string, name: string): Row[] {
-  // Outside CSV, a quotation mark is text.
-  if (separator === '\t' || separator === ' ') {
+  // Outside CSV, a quotation mark is text, unless the file quotes every cell.
+  const allQuoted = lines.every((line) => /^("[^\t]+"\t|\t)*("[^\t]+")?$/.test(line));
+  if (separator === ' ' || (separator === '\t' && !allQuoted)) {
     const split = (line: string): string[] =>
       separator === '\t' ? line.split('\t') : line.trim().split(/(?<!\S;|[ \t])[ \t]+/);
     return lines.map((text, index) => ({ line: index + 1, cells: split(text).map((cell) => cell.trim()) }));

@@ -9,6 +9,9 @@ import { withScratchHost } from '../local.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
 
+/** Whole words are rarer than a recipe's sub-words, and map better after more training. */
+const DEFAULTS = { ...WORD2VEC_DEFAULTS, window: 5, subsample: 1e-4, epochs: 10 };
+
 interface EmbedOptions {
   readonly out: string;
   readonly dimensions: number;
@@ -22,9 +25,9 @@ export const embedCommand: Command = new Command('embed')
   .description('train word2vec on the text of one language')
   .argument('<text>', 'one sentence a line, with words split by spaces; - is standard input')
   .requiredOption('--out <file>', "where to write the vectors, in word2vec's text format")
-  .option('--dimensions <n>', 'the size of a vector', positiveInteger, WORD2VEC_DEFAULTS.dimensions)
-  .option('--epochs <n>', 'passes over the text', positiveInteger, WORD2VEC_DEFAULTS.epochs)
-  .option('--min-count <n>', 'leave out words that occur less often', positiveInteger, WORD2VEC_DEFAULTS.minCount)
+  .option('--dimensions <n>', 'the size of a vector', positiveInteger, DEFAULTS.dimensions)
+  .option('--epochs <n>', 'passes over the text', positiveInteger, DEFAULTS.epochs)
+  .option('--min-count <n>', 'leave out words that occur less often', positiveInteger, DEFAULTS.minCount)
   .option('--seed <n>', 'the random seed', positiveInteger, 1)
   .option('--threads <n>', 'only 1 gives the same vectors twice (default: all cores)', positiveInteger)
   .addHelpText('after', '\nExample:\n  macaronic embed mono.en.gz --out en.vec')
@@ -33,7 +36,7 @@ export const embedCommand: Command = new Command('embed')
     await withScratchHost(async ({ store, run }) => {
       const { vectors, rows } = await run('embed', EmbedderService.method.embed, {
         corpus: { case: 'words', value: await importFile(store, path) },
-        settings: { ...WORD2VEC_DEFAULTS, ...settings },
+        settings: { ...DEFAULTS, ...settings },
         threads,
       });
       await writeFile(out, vectorsToText(await readVectors(store, required(vectors, 'vectors'))));
