@@ -43,6 +43,7 @@ export async function runSteps(training: Training, state: TrainingState, context
       unit: 'steps',
       loss: meanLoss,
       tokensPerSecond,
+      mayEndEarly: schedule.patience > 0,
     });
     if (step % schedule.validateEvery === 0 || step === schedule.steps) await validate(training, state, meanLoss);
 

@@ -1,4 +1,4 @@
-// What a cluster adds to a job, and what a second switcher gains. After `npm run build`: npx tsx tools/bench/src/cluster.ts
+// What a cluster adds to a job, and what a second switcher gains.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';

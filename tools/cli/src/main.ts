@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { MacaronicError } from '@macaronic/contracts';
 import { Command, CommanderError } from 'commander';
-import { version } from '../../../package.json';
 import { clusterCommands } from './commands/cluster.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -24,6 +24,9 @@ const COMMANDS = [
   doctorCommand,
   ...clusterCommands,
 ];
+
+/** Relative to the built command in dist/. */
+const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 
 const program = new Command('macaronic')
   .description('Builds a translator for a language pair with little or no parallel text.')

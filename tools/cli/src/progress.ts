@@ -22,14 +22,14 @@ export function formatDuration(seconds: number): string {
 }
 
 export function describeProgress(progress: Progress, secondsLeft?: number): string {
-  const { activity, done, total, unit, loss, tokensPerSecond } = progress;
+  const { activity, done, total, unit, loss, tokensPerSecond, mayEndEarly } = progress;
   const count = (value: number): string => Math.round(value).toLocaleString('en-US');
   const amount = unit && `${count(done)}${total > 0 ? `/${count(total)}` : ''} ${unit}`;
   return [
     `${activity} ${amount}`.trim(),
     loss !== undefined && `loss ${loss.toFixed(2)}`,
     tokensPerSecond !== undefined && `${count(tokensPerSecond)} tokens/s`,
-    secondsLeft !== undefined && `${formatDuration(secondsLeft)} left`,
+    secondsLeft !== undefined && `${mayEndEarly ? 'at most ' : ''}${formatDuration(secondsLeft)} left`,
   ]
     .filter(Boolean)
     .join(', ');

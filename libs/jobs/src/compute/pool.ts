@@ -51,7 +51,8 @@ export class ComputePool {
   ): Promise<Computed> {
     return this.#slots.use(hooks.signal, async () => {
       if (hooks.signal.aborted) throw cancelled();
-      const warm = idle.pop();
+      // TensorFlow sizes its thread pools once, and training wants other sizes than the jobs that came before it.
+      const warm = retiresProcess(call.job) ? undefined : idle.pop();
       const child = warm?.alive ? warm : new ComputeProcess(this.#options.computeEntry, environment);
       // A job that threw may have left work running or tensors allocated, so its process is not used again.
       let reusable = false;

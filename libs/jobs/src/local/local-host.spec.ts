@@ -33,16 +33,14 @@ afterEach(async () => {
   rmSync(folder, { recursive: true });
 });
 
-test('a process stays warm, unless its job retires it or the host closes', async () => {
+test('a process stays warm, but a retiring job has one of its own', async () => {
   const host = newHost();
   const pid = async (job, text) => (await host.run(job, { action: 'echo', text })).result.pid;
   const first = await pid(act, 'a');
-  expect(await pid(actOnce, 'b')).toBe(first);
-  expect(isRunning(first)).toBe(false);
-  const second = await pid(act, 'c');
-  expect(isRunning(second)).toBe(true);
+  expect(isRunning(await pid(actOnce, 'b'))).toBe(false);
+  expect(await pid(act, 'c')).toBe(first);
   await host.close();
-  expect(isRunning(second)).toBe(false);
+  expect(isRunning(first)).toBe(false);
 });
 
 test('only a device job that must be computed asks for, and gets, the device environment', async () => {

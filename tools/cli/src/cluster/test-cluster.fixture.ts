@@ -15,7 +15,7 @@ export const until = (condition, timeout = 90_000) => vi.waitUntil(condition, { 
 export const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'macaronic-test-'));
 
 /** Bundled scripts start several times faster than through tsx. Under node_modules they find their packages. */
-export async function bundle(entryPoints) {
+async function bundle(entryPoints) {
   mkdirSync('node_modules/.cache', { recursive: true });
   const outdir = mkdtempSync(join(process.cwd(), 'node_modules/.cache/macaronic-test-'));
   const options = {

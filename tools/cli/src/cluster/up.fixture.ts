@@ -5,7 +5,8 @@ import { parseEnv } from 'node:util';
 import { Cluster, clusterSettings } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/jobs/rpc';
 import { Random } from '@macaronic/random';
-import { bundle, recordJobEvents, temporaryFolder, until } from './test-cluster.fixture.ts';
+import { MACARONIC } from '../cli.fixture.ts';
+import { recordJobEvents, temporaryFolder, until } from './test-cluster.fixture.ts';
 
 export const TOKEN = 'a-token-for-this-test';
 
@@ -43,7 +44,6 @@ function writeRecipe(folder) {
 /** The built command line, with `macaronic up` running and `recipe.yaml` in its working folder. */
 export async function startUp(replicas) {
   const folder = temporaryFolder();
-  const scripts = await bundle({ macaronic: 'tools/cli/src/main.ts', compute: 'tools/cli/src/compute.ts' });
   writeRecipe(folder);
   mkdirSync(join(folder, 'tmp'));
   const env = {
@@ -58,7 +58,7 @@ export async function startUp(replicas) {
 
   /** Returns the process, with its output so far and a promise of its exit status. */
   function macaronic(...args) {
-    const child = spawn(process.execPath, [join(scripts, 'macaronic.js'), ...args], { cwd: folder, env });
+    const child = spawn(process.execPath, [MACARONIC, ...args], { cwd: folder, env });
     const command = { child, stdout: '', stderr: '', status: new Promise((resolve) => child.on('close', resolve)) };
     for (const stream of ['stdout', 'stderr']) child[stream].on('data', (text) => (command[stream] += text));
     started.push(command);
@@ -94,7 +94,7 @@ export async function startUp(replicas) {
       await cluster.close();
       for (const { child } of started) child.kill('SIGTERM');
       await Promise.all(started.map(({ status }) => status));
-      for (const path of [folder, scripts]) rmSync(path, { recursive: true });
+      rmSync(folder, { recursive: true });
     },
   };
 }
