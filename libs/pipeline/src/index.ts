@@ -1,4 +1,5 @@
 export { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
+export { MAPPING_MODES, WEIGHTINGS } from './lexicon.ts';
 export { RESULTS_FILE } from './output-files.ts';
 export { previewPipeline, runPipeline } from './pipeline.ts';
 export { architectureOf, DEFAULT_BEAM } from './recipe/defaults.ts';

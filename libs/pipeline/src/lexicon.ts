@@ -12,12 +12,12 @@ import {
 import type { System } from './system.ts';
 import { encode, monolingualTexts } from './text.ts';
 
-const MAPPING_MODES = {
+export const MAPPING_MODES = {
   unsupervised: MappingMode.UNSUPERVISED,
   identical: MappingMode.IDENTICAL,
   seeded: MappingMode.SEEDED,
 };
-const WEIGHTINGS = { cosine: Weighting.COSINE, softmax: Weighting.SOFTMAX };
+export const WEIGHTINGS = { cosine: Weighting.COSINE, softmax: Weighting.SOFTMAX };
 
 export interface InducedLexicons {
   /** The monolingual text that they came from, by language. */
