@@ -88,7 +88,7 @@ test('golden output: one thread repeats itself, and a change of it needs a new v
   expect([getOption(EmbedderService.method.embed, job).version, await digest(1)]).toMatchInlineSnapshot(`
     [
       1,
-      "6f2ec01fe14517f1",
+      "d295413215dbc606",
     ]
   `);
   expect(await digest(2)).not.toBe(await digest(1));

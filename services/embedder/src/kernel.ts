@@ -1,9 +1,6 @@
 import wabt from 'wabt';
 import { BLOCK_BYTES, type Layout } from './layout.ts';
 
-/** Fetching a negative's row from memory takes longer than a window's arithmetic, so it serves a few windows. */
-const WINDOWS_PER_DRAW = 4;
-
 /**
  * Skip-gram with negative sampling, in WebAssembly SIMD. All the words of a window share one draw of negatives
  * (Ji et al. 2016), so a window is three small matrix products over rows that stay in the cache:
@@ -161,16 +158,13 @@ function train({
       (i32.store ${get('end')} ${address(inputs, 'row')})
       (local.set $end ${plus('end', 4)})
       (br_if $next ${advance('left', -1)})))`;
-  const listNegative = (offset: number): string => `
-    (if (i32.or (i32.eqz ${get('age')}) (i32.eq (i32.load offset=${offset} ${get('workspace')}) ${get('target')})) (then
-      (loop $redraw
-        (local.set $row (call $drawNegative))
-        (br_if $redraw (i32.eq ${get('row')} ${get('centre')})))
-      (i32.store offset=${offset} ${get('workspace')} ${address(outputs, 'row')})))`;
+  const listNegative = (negative: number): string => `
+    (loop $redraw (br_if $redraw (i32.eq (local.tee $row (call $drawNegative)) ${get('centre')})))
+    (i32.store offset=${targets + 4 * (negative + 1)} ${get('workspace')} ${address(outputs, 'row')})`;
   return `
   (func (export "train") (param $workspace i32) (param $seed i32) (param $rate f32)
     (local $position i32) (local $centre i32) (local $reach i32) (local $neighbour i32) (local $left i32)
-    (local $row i32) (local $end i32) (local $target i32) (local $age i32)
+    (local $row i32) (local $end i32)
     (global.set $state (i64.extend_i32_u ${get('seed')}))
     (local.set $position ${plus('workspace', batch)})
     (loop $tokens
@@ -181,9 +175,8 @@ function train({
       (local.set $end ${plus('workspace', contexts)})
       ${listContexts(-4)} ${listContexts(4)}
       (br_if $tokens (i32.eq ${get('end')} ${plus('workspace', contexts)}))
-      (i32.store offset=${targets} ${get('workspace')} (local.tee $target ${address(outputs, 'centre')}))
-      ${times(negatives, (negative) => listNegative(targets + 4 * (negative + 1)))}
-      (local.set $age (i32.rem_u ${plus('age', 1)} (i32.const ${WINDOWS_PER_DRAW})))
+      (i32.store offset=${targets} ${get('workspace')} ${address(outputs, 'centre')})
+      ${times(negatives, listNegative)}
       (call $computeErrors ${get('workspace')} ${get('end')} ${get('rate')})
       (call $applyErrors ${get('workspace')} ${get('end')})
       (br $tokens)))`;
