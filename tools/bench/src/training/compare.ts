@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { readLines } from '@macaronic/formats';
 import { condaInstall, fastestPrecision, provideRuntime } from '@macaronic/setup';
 import { multi30kWorkload } from './workload.ts';
 
@@ -22,7 +22,7 @@ interface Contestant {
 
 function enter(name: string, [program, ...args]: string[], environment: Record<string, string> = {}): Contestant {
   const child = spawn(program, args, { env: { ...process.env, ...environment }, stdio: ['pipe', 'pipe', 'inherit'] });
-  const answers = readLines(child.stdout, name)[Symbol.asyncIterator]();
+  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   const time = async (batches: number): Promise<number> => {
     child.stdin.write(`${batches}\n`);
     const answer = await answers.next();

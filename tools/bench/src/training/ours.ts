@@ -1,8 +1,9 @@
 // A contestant: for each number on standard input, it trains on that many batches and prints the seconds taken.
 import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import { create } from '@bufbuild/protobuf';
 import { ArchitectureSchema } from '@macaronic/contracts';
-import { NORM_LAYOUTS, readLines } from '@macaronic/formats';
+import { NORM_LAYOUTS } from '@macaronic/formats';
 import { claimLanes, type Precision } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { initialValues, Network, TrainingStep } from '@macaronic/transformer';
@@ -25,7 +26,7 @@ network.parameters.write((name, shape) => initialValues(name, shape, random));
 step.adam.reset();
 
 let steps = 0;
-for await (const count of readLines(process.stdin, 'standard input')) {
+for await (const count of createInterface(process.stdin)) {
   const start = performance.now();
   for (const batch of batches.slice(0, Number(count))) step.run([batch], ++steps, 0.001, random);
   console.log((performance.now() - start) / 1000);
