@@ -10,3 +10,6 @@ export * from './generated/macaronic/v1/run_pb.ts';
 export * from './generated/macaronic/v1/switcher_pb.ts';
 export * from './generated/macaronic/v1/trainer_pb.ts';
 export * from './generated/macaronic/v1/translator_pb.ts';
+export * from './generated/macaronic/v1/aligner_pb.ts';
+export * from './generated/macaronic/v1/lexicon_source_pb.ts';
+export * from './generated/macaronic/v1/serving_pb.ts';

@@ -2,7 +2,7 @@ import { SwitcherService, type ParallelText, type Shards, type TrainResult } fro
 import { scoringOf } from './evaluate.ts';
 import type { Pretrained } from './pretrain.ts';
 import type { System } from './system.ts';
-import { encode } from './text.ts';
+import { encodePairs } from './text.ts';
 import { maxTokens, reportTooLong, train } from './train.ts';
 
 export interface PairExamples {
@@ -14,7 +14,7 @@ export async function makePairExamples(system: System): Promise<PairExamples> {
   const { finetune: schedule, directions } = system.settings;
   const examplesOf = async (set: string, text: ParallelText | undefined): Promise<Shards | undefined> => {
     if (!text) return undefined;
-    const [source, target] = await encode(system, `the ${set} set`, text.source, text.target);
+    const { source, target } = await encodePairs(system, `the ${set} set`, text);
     const { examples, tooLong } = await system.run(
       `pair the ${set} set`,
       SwitcherService.method.makeTranslationExamples,

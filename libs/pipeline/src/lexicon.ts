@@ -5,12 +5,11 @@ import {
   MappingMode,
   required,
   Weighting,
-  type Artifact,
-  type MappingHealth,
-  type Shards,
+  type Lexicons,
+  type MappedSpaces,
 } from '@macaronic/contracts';
 import type { System } from './system.ts';
-import { encode, monolingualTexts } from './text.ts';
+import { encodeMonolingual } from './text.ts';
 
 export const MAPPING_MODES = {
   unsupervised: MappingMode.UNSUPERVISED,
@@ -19,28 +18,32 @@ export const MAPPING_MODES = {
 };
 export const WEIGHTINGS = { cosine: Weighting.COSINE, softmax: Weighting.SOFTMAX };
 
-export interface InducedLexicons {
-  /** The monolingual text that they came from, by language. */
-  readonly texts: Shards[];
-  /** From each language to the other. */
-  readonly lexicons: Artifact[];
-  readonly health: MappingHealth;
+/** What one source gives. A word is switched by one of the sources that know it, in proportion to their weights. */
+export interface LexiconPart {
+  readonly source: string;
+  readonly weight: number;
+  readonly lexicons: Lexicons;
+  /** Of an induced lexicon. */
+  readonly mapped?: MappedSpaces;
+}
+
+export async function buildLexicons(system: System): Promise<LexiconPart[]> {
+  return [{ source: 'induced', weight: 1, ...(await induceLexicons(system)) }];
 }
 
 /** Embeds each language, maps the two spaces, and reads the lexicons off. A failed mapping stops the run. */
-export async function induceLexicons(system: System): Promise<InducedLexicons> {
+async function induceLexicons(system: System): Promise<Pick<LexiconPart, 'lexicons' | 'mapped'>> {
   const { settings, runner, run } = system;
   const { languages, lexicon, seed } = settings;
   const { threads, ...word2vec } = settings.embeddings;
   const embedded = await Promise.all(
-    monolingualTexts(system.corpus).map(async (text, index) => {
-      const [shards] = await encode(system, languages[index], text);
+    (await encodeMonolingual(system)).map(async (shards, index) => {
       const { vectors } = await run(`embed ${languages[index]}`, EmbedderService.method.embed, {
         corpus: { case: 'encoded', value: shards },
         settings: { ...word2vec, seed },
         threads,
       });
-      return { shards, vectors };
+      return { vectors };
     }),
   );
 
@@ -55,12 +58,11 @@ export async function induceLexicons(system: System): Promise<InducedLexicons> {
   if (!health.healthy) throw new MacaronicError('failed', `${health.summary} Nothing was trained.`);
   runner.note(health.summary);
 
-  const { forward, backward } = await run('induce the lexicon', MapperService.method.induceLexicon, {
+  const lexicons = await run('induce the lexicon', MapperService.method.induceLexicon, {
     sourceVectors: mapped.sourceVectors,
     targetVectors: mapped.targetVectors,
     top: lexicon.top,
     weighting: WEIGHTINGS[lexicon.weighting],
   });
-  const lexicons = [forward, backward].map((artifact) => required(artifact, 'lexicon'));
-  return { texts: embedded.map(({ shards }) => shards), lexicons, health };
+  return { lexicons, mapped };
 }

@@ -41,7 +41,10 @@ async function* systemFiles(store: ArtifactStore, { system, induced, finetuned, 
   };
   yield text(`model/${MODEL_FILES.config}`, encodeModelConfig(model));
   yield text('resolved-recipe.yaml', stringify(system.settings));
-  for (const [from, lexicon] of induced?.lexicons.entries() ?? []) {
+  for (const [from, lexicon] of (induced
+    ? [induced[0].lexicons.forward!, induced[0].lexicons.backward!]
+    : []
+  ).entries()) {
     yield text(
       `lexicon.${languages[from]}-${languages[1 - from]}.tsv`,
       lexiconToTsv(await readLexicon(store, lexicon), 'subword'),

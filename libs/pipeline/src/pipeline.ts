@@ -10,13 +10,13 @@ import {
 } from '@macaronic/contracts';
 import { score, translateSets } from './evaluate.ts';
 import { finetune, makePairExamples } from './finetune.ts';
-import { induceLexicons } from './lexicon.ts';
+import { buildLexicons } from './lexicon.ts';
 import { outputFiles } from './output-files.ts';
 import { materialOf, pretrain } from './pretrain.ts';
 import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
 import { parseRecipe } from './recipe/parse.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
-import { prepareSystem } from './text.ts';
+import { encodeMonolingual, prepareSystem } from './text.ts';
 
 /** A compared system of this name is what the others are tested against; without one, the main system is. */
 const BASELINE = 'baseline';
@@ -31,7 +31,7 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
   const prepared = await inTurn(systems, async (system) => ({
     system,
     pairs: await makePairExamples(system),
-    induced: system.settings.pretrain.objective === 'none' ? undefined : await induceLexicons(system),
+    induced: system.settings.pretrain.objective === 'none' ? undefined : await buildLexicons(system),
   }));
 
   const trained = await Promise.all(
@@ -61,7 +61,7 @@ export async function previewPipeline(plan: RunPlan, examples: number, options: 
   if (recipe.pretrain?.objective === 'none') throw badInput('There is nothing to preview: pretrain.objective is none.');
   using runner = new Runner(plan, options);
   const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
-  const material = materialOf(system, await induceLexicons(system));
+  const material = materialOf(system, await buildLexicons(system), await encodeMonolingual(system));
   return await system.run('switch', SwitcherService.method.preview, { material, examples });
 }
 

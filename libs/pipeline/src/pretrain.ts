@@ -10,9 +10,9 @@ import {
 } from '@macaronic/contracts';
 import { putManifest } from '@macaronic/formats';
 import pLimit from 'p-limit';
-import type { InducedLexicons } from './lexicon.ts';
+import type { LexiconPart } from './lexicon.ts';
 import type { System } from './system.ts';
-import { encode } from './text.ts';
+import { encodeMonolingual, encodePairs } from './text.ts';
 import { maxTokens, reportTooLong, train } from './train.ts';
 
 const CSP_VARIANTS = { span: Objective.CSP_SPAN, sentence: Objective.CSP_SENTENCE };
@@ -28,20 +28,21 @@ export interface Pretrained {
 
 export function materialOf(
   system: System,
-  { lexicons, texts }: InducedLexicons,
+  [{ lexicons }]: LexiconPart[],
+  texts: Shards[],
 ): MessageInitShape<typeof MaterialSchema> {
   const { pretrain, seed } = system.settings;
   return {
     objective: CSP_VARIANTS[pretrain.variant],
     vocabulary: system.vocabulary,
-    languages: texts.map((text, language) => ({ text, lexicon: lexicons[language] })),
+    languages: texts.map((text, language) => ({ text, lexicon: [lexicons.forward, lexicons.backward][language] })),
     maxTokens: maxTokens(system, pretrain),
     seed,
   };
 }
 
 /** Switches as much monolingual text as the training budget needs, and trains on it. */
-export async function pretrain(system: System, induced: InducedLexicons): Promise<Pretrained> {
+export async function pretrain(system: System, induced: LexiconPart[]): Promise<Pretrained> {
   const { pretrain: schedule } = system.settings;
   const { makePretrainingShard } = SwitcherService.method;
   const gather = (shards: PretrainingShard[]): Promise<Shards> => {
@@ -52,7 +53,7 @@ export async function pretrain(system: System, induced: InducedLexicons): Promis
   const budget = schedule.steps * schedule.accumulate * schedule.batchTokens;
   const tokens = budget < SHARD_TOKENS / 4 ? SMALL_SHARD_TOKENS : SHARD_TOKENS;
   const indices = [...Array(Math.ceil(budget / tokens)).keys()];
-  const material = materialOf(system, induced);
+  const material = materialOf(system, induced, await encodeMonolingual(system));
   const limit = pLimit(SHARDS_AT_ONCE);
   const makeShard = (index: number): Promise<PretrainingShard> =>
     system.run(`switch shard ${index + 1} of ${indices.length}`, makePretrainingShard, { material, index, tokens });
@@ -61,11 +62,11 @@ export async function pretrain(system: System, induced: InducedLexicons): Promis
   reportTooLong(system, tooLong, 'pre-training examples', schedule);
 
   const { valid } = system.corpus;
-  const texts = valid && (await encode(system, 'the validation set', valid.source, valid.target));
+  const texts = valid && (await encodePairs(system, 'the validation set', valid));
   const validShard =
     texts &&
     (await system.run('switch the validation set', makePretrainingShard, {
-      material: materialOf(system, { ...induced, texts }),
+      material: materialOf(system, induced, [texts.source, texts.target]),
     }));
   const validation = validShard && { examples: await gather([validShard]) };
   const examples = await gather(shards);

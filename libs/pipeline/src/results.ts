@@ -2,7 +2,7 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type MetricScore, type Scores, type Text, type TrainResult } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
 import type { Translated } from './evaluate.ts';
-import type { InducedLexicons } from './lexicon.ts';
+import type { LexiconPart } from './lexicon.ts';
 import type { Runner } from './runner.ts';
 import type { System } from './system.ts';
 
@@ -11,7 +11,7 @@ const SAMPLES = 5;
 /** All that a run made of one system. */
 export interface Outcome {
   readonly system: System;
-  readonly induced: InducedLexicons | undefined;
+  readonly induced: LexiconPart[] | undefined;
   readonly pretrained: TrainResult | undefined;
   readonly finetuned: TrainResult;
   readonly sets: (Translated & { scores: Scores })[];
@@ -74,6 +74,7 @@ export async function summarise(runner: Runner, outcomes: Outcome[], baseline: s
 async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<SystemResults> {
   const { system, induced, pretrained, finetuned } = outcome;
   const { corpus } = system;
+  const health = induced?.find(({ mapped }) => mapped)?.mapped?.health;
   const count = (text: Text | undefined): number => text?.sentences ?? 0;
   const results: SystemResults = {
     name: system.name,
@@ -91,10 +92,10 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
       words,
       examples,
     })),
-    mapping: induced && {
-      summary: induced.health.summary,
-      agreement: induced.health.agreement,
-      meanCosine: induced.health.meanCosine,
+    mapping: health && {
+      summary: health.summary,
+      agreement: health.agreement,
+      meanCosine: health.meanCosine,
     },
     pretrain: pretrained && summariseTraining(pretrained),
     finetune: summariseTraining(finetuned),

@@ -2,9 +2,11 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
   badInput,
   Precision,
+  required,
   TokenizerService,
   type Corpus,
   type PairFilesSchema,
+  type ParallelText,
   type Shards,
   type Text,
 } from '@macaronic/contracts';
@@ -46,7 +48,8 @@ export async function prepareSystem(runner: Runner, name: string, recipe: System
   });
   reportCleaning(runner, corpus);
   const pairs = corpus.train?.source?.sentences ?? 0;
-  if (pairs === 0) throw badInput('No pair of data.parallel is left after cleaning.');
+  if (pairs === 0 && listOf(data.parallel).length > 0)
+    throw badInput('No pair of data.parallel is left after cleaning.');
 
   const precision = runner.plan.automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32';
   const settings = withDefaults(recipe, { pairs, precision });
@@ -58,14 +61,33 @@ export async function prepareSystem(runner: Runner, name: string, recipe: System
   return { name, settings, corpus, vocabulary, runner, run };
 }
 
-export function monolingualTexts({ sourceMonolingual, targetMonolingual }: Corpus): Text[] {
+function monolingualTexts({ sourceMonolingual, targetMonolingual }: Corpus): Text[] {
   return [sourceMonolingual, targetMonolingual].filter((text) => text !== undefined);
 }
 
-/** Encodes one text, or the two sides of a parallel text. */
-export async function encode(system: System, what: string, ...texts: (Text | undefined)[]): Promise<Shards[]> {
-  const request = { vocabulary: system.vocabulary, texts: texts.filter((text) => text !== undefined) };
-  return (await system.run(`encode ${what}`, jobs.encode, request)).sides;
+/** By language. */
+export function encodeMonolingual(system: System): Promise<Shards[]> {
+  const texts = monolingualTexts(system.corpus);
+  return Promise.all(
+    texts.map((text, language) => encodeText(system, system.settings.languages[language], text, language)),
+  );
+}
+
+/** `language` is 0 for the source language, and 1 for the target language. */
+export async function encodeText(system: System, what: string, text: Text, language: number): Promise<Shards> {
+  const request = { vocabulary: system.vocabulary, texts: [text], firstLanguage: language };
+  return (await system.run(`encode ${what}`, jobs.encode, request)).sides[0];
+}
+
+export async function encodePairs(
+  system: System,
+  what: string,
+  pairs: ParallelText,
+): Promise<{ source: Shards; target: Shards }> {
+  const texts = [pairs.source, pairs.target].map((text) => required(text, 'text'));
+  const [source, target] = (await system.run(`encode ${what}`, jobs.encode, { vocabulary: system.vocabulary, texts }))
+    .sides;
+  return { source, target };
 }
 
 function reportCleaning(runner: Runner, { dropped, warnings }: Corpus): void {

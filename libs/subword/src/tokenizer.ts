@@ -2,9 +2,16 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Vocabulary } from '@macaronic/contracts';
 import { FIRST_TEXT_ID, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
-import { foldSpaces, splitWords } from './words.ts';
+import { foldSpaces, matchWords, splitWords } from './words.ts';
 
 const CACHED_WORDS = 2 ** 17;
+
+/** Tokens `start` up to but not including `end` of a sentence spell `text`. */
+export interface Word {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
 
 /** Character BPE with byte fallback. A token that begins a word begins with a space. */
 export class Tokenizer {
@@ -46,6 +53,43 @@ export class Tokenizer {
       else if (id >= FIRST_TEXT_ID) pieces.push(Buffer.of(id - FIRST_TEXT_ID));
     }
     return foldSpaces(Buffer.concat(pieces).toString());
+  }
+
+  /** `encode`, after the preparation of the model's first (0) or second (1) language. */
+  encodeAs(_language: number, text: string): number[] {
+    return this.encode(text);
+  }
+
+  /** The reverse of `encodeAs`. */
+  decodeAs(_language: number, ids: Iterable<number>): string {
+    return this.decode(ids);
+  }
+
+  /** Whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
+  isFixed(id: number): boolean {
+    return id < FIRST_TEXT_ID;
+  }
+
+  /** The words and punctuation marks of an encoded sentence. */
+  words(ids: ArrayLike<number>): Word[] {
+    const tokenAt: number[] = [];
+    const bytes = new TextDecoder('utf-8', { ignoreBOM: true });
+    let text = '';
+    for (let index = 0, start = 0; index < ids.length; index++) {
+      const id = ids[index];
+      const isByte = id >= FIRST_TEXT_ID && id < RESERVED_TOKENS.length;
+      const piece = isByte ? bytes.decode(Uint8Array.of(id - FIRST_TEXT_ID), { stream: true }) : this.token(id);
+      if (piece === '') continue;
+      tokenAt[text.length] = start;
+      text += piece;
+      start = index + 1;
+    }
+    tokenAt[text.length] = ids.length;
+    return Array.from(matchWords(text), ({ 0: word, index }) => ({
+      text: word.startsWith(' ') ? word.slice(1) : word,
+      start: tokenAt[index],
+      end: tokenAt[index + word.length],
+    }));
   }
 
   token(id: number): string {

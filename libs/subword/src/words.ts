@@ -29,6 +29,11 @@ export function splitWords(text: string, lowercase: boolean): string[] {
   return ` ${foldSpaces(lowercase ? lowerCase(composed) : composed)}`.match(word) ?? [];
 }
 
+/** The cuts of a text that is already normalised. */
+export function matchWords(text: string): Iterable<RegExpExecArray> {
+  return text.matchAll(word);
+}
+
 function lowerCase(text: string): string {
   return (text.includes('Σ') ? text.replace(finalSigma, 'ς').replaceAll('Σ', 'σ') : text).toLowerCase();
 }

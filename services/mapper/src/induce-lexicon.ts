@@ -1,4 +1,4 @@
-import { badInput, Weighting, type Artifact, type MapperService } from '@macaronic/contracts';
+import { badInput, LexiconUnit, Weighting, type Artifact, type MapperService } from '@macaronic/contracts';
 import { putLexicon, type Lexicon } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { Algebra } from './algebra.ts';
@@ -31,7 +31,11 @@ export const induceLexicon: JobFunction<typeof MapperService.method.induceLexico
     const candidates = rank(algebra, unit[from], unit[to], Math.min(request.top, unit[to].rows));
     return putLexicon(context.store, toLexicon(tokens[from], tokens[to], candidates));
   };
-  return { forward: await induce('source', 'target', 0), backward: await induce('target', 'source', 1) };
+  return {
+    forward: await induce('source', 'target', 0),
+    backward: await induce('target', 'source', 1),
+    unit: LexiconUnit.SUBWORD,
+  };
 };
 
 function toLexicon(sources: readonly string[], targets: readonly string[], { rows, weights }: Candidates): Lexicon {

@@ -5,22 +5,20 @@ import { Command, CommanderError } from 'commander';
 import { clusterCommands } from './commands/cluster.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
-import { embedCommand } from './commands/embed.ts';
-import { lexiconCommand } from './commands/lexicon.ts';
-import { previewCommand } from './commands/preview.ts';
+import { lexicalCommands } from './commands/lexical.ts';
 import { runCommand } from './commands/run.ts';
 import { scoreCommand } from './commands/score.ts';
+import { textCommands } from './commands/text.ts';
 import { translateCommand } from './commands/translate.ts';
 import { display } from './progress.ts';
 
 const COMMANDS = [
   demoCommand,
   runCommand,
-  previewCommand,
+  ...textCommands,
   translateCommand,
   scoreCommand,
-  embedCommand,
-  lexiconCommand,
+  ...lexicalCommands,
   doctorCommand,
   ...clusterCommands,
 ];

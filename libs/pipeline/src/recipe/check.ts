@@ -1,8 +1,11 @@
 // The rules that tie one key of a recipe to another.
 import { architectureOf } from './defaults.ts';
 import { listOf, PAIR_PARTS } from './files.ts';
+import { checkLexicon } from './lexicon.ts';
 import { MAIN_SYSTEM, systemsOf } from './merge.ts';
-import { suggest, type Recipe, type SystemRecipe } from './schema.ts';
+import { checkPreparation } from './preparation.ts';
+import type { Recipe, SystemRecipe } from './schema.ts';
+import { suggest } from './section.ts';
 
 /** A system's name becomes a folder's. */
 const SYSTEM_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_+=. -]{0,63}$/u;
@@ -14,14 +17,13 @@ export function checkSystems(recipe: Recipe): string | undefined {
     if (!SYSTEM_NAME.test(name)) return `in compare, "${name}" cannot name a folder. Use letters, digits and dashes.`;
   }
   for (const [name, system] of systemsOf(recipe)) {
-    const problem = checkData(system) ?? checkSettings(system);
+    const problem = checkPreparation(system) ?? checkData(system) ?? checkSettings(system) ?? checkLexicon(system);
     if (problem) return name === MAIN_SYSTEM ? problem : `in compare.${name}, ${problem}`;
   }
   return undefined;
 }
 
 function checkData({ languages, data }: SystemRecipe): string | undefined {
-  if (languages[0].toLowerCase() === languages[1].toLowerCase()) return 'the two languages must differ.';
   for (const part of ['monolingual', ...PAIR_PARTS] as const) {
     const byLanguage =
       part === 'monolingual' ? [data[part] ?? {}] : listOf(data[part]).filter((files) => typeof files !== 'string');
@@ -36,9 +38,8 @@ function checkData({ languages, data }: SystemRecipe): string | undefined {
   return undefined;
 }
 
-function checkSettings({ model, lexicon }: SystemRecipe): string | undefined {
+function checkSettings({ model }: SystemRecipe): string | undefined {
   const { width, heads } = architectureOf(model);
   if (width % heads !== 0) return `model.heads (${heads}) must divide model.width (${width}).`;
-  if (lexicon?.mapping === 'seeded' && !lexicon.seeds) return 'the seeded mapping needs a dictionary in lexicon.seeds.';
   return undefined;
 }

@@ -1,4 +1,6 @@
-import { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
+import { WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
+import { lexiconSettings, type LexiconSettings } from './lexicon.ts';
+import { preparationSettings, type PreparationSettings } from './preparation.ts';
 import { finetuningAfterPretraining, pretraining, trainingFromScratch } from './schedules.ts';
 import type { SystemRecipe } from './schema.ts';
 
@@ -16,13 +18,14 @@ type Section<Key extends keyof SystemRecipe> = Required<NonNullable<SystemRecipe
 export type Sizes = Required<Omit<Exclude<SystemRecipe['model'], string | undefined>, 'preset'>>;
 
 /** A system with every default filled in. It is itself a valid recipe. */
-export interface Settings extends Required<
-  Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'lowercase' | 'seed' | 'checkpointSeconds'>
-> {
+export interface Settings
+  extends
+    LexiconSettings,
+    PreparationSettings,
+    Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'seed' | 'checkpointSeconds'>> {
   cleaning: Section<'cleaning'>;
   vocabulary: Section<'vocabulary'>;
   embeddings: Section<'embeddings'>;
-  lexicon: Omit<Section<'lexicon'>, 'seeds'> & { seeds?: string };
   model: Sizes;
   pretrain: Section<'pretrain'>;
   finetune: Section<'finetune'>;
@@ -49,15 +52,10 @@ export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circums
     directions: recipe.directions ?? 'forward',
     data: recipe.data,
     cleaning: { ...CLEANING_DEFAULTS, ...recipe.cleaning },
-    lowercase: recipe.lowercase ?? false,
+    ...preparationSettings(recipe),
     vocabulary: { size: 8000, ...recipe.vocabulary },
     embeddings: { ...WORD2VEC_DEFAULTS, threads: 0, ...recipe.embeddings },
-    lexicon: {
-      source: 'induced',
-      ...LEXICON_DEFAULTS,
-      ...(recipe.lexicon?.seeds && { mapping: 'seeded' }),
-      ...recipe.lexicon,
-    },
+    ...lexiconSettings(recipe),
     model,
     pretrain: {
       objective: 'csp',

@@ -1,3 +1,4 @@
+import { lexiconFiles } from './lexicon.ts';
 import { systemsOf } from './merge.ts';
 import type { PairsRecipe, Recipe, SystemRecipe } from './schema.ts';
 
@@ -12,12 +13,12 @@ export function filesOf(recipe: Recipe): Map<string, string> {
   return new Map(systemsOf(recipe).flatMap(([, system]) => filesOfSystem(system)));
 }
 
-function filesOfSystem({ data, lexicon }: SystemRecipe): [path: string, key: string][] {
+function filesOfSystem(system: SystemRecipe): [path: string, key: string][] {
   const under = (key: string, value: unknown): [string, string][] => {
     if (typeof value === 'string') return [[value, key]];
     if (Array.isArray(value)) return value.flatMap((item) => under(key, item));
     return Object.entries(value ?? {}).flatMap(([language, paths]) => under(`${key}.${language}`, paths));
   };
   const parts = ['monolingual', ...PAIR_PARTS] as const;
-  return [...parts.flatMap((part) => under(`data.${part}`, data[part])), ...under('lexicon.seeds', lexicon?.seeds)];
+  return [...parts.flatMap((part) => under(`data.${part}`, system.data[part])), ...lexiconFiles(system)];
 }

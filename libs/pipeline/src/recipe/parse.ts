@@ -3,7 +3,8 @@ import { parse as parseYaml } from 'yaml';
 import type { z } from 'zod';
 import { checkSystems } from './check.ts';
 import { isMapping, merge } from './merge.ts';
-import { recipeSchema, suggest, type Recipe } from './schema.ts';
+import { recipeSchema, type Recipe } from './schema.ts';
+import { suggest } from './section.ts';
 
 export const MAX_RECIPE_BYTES = 256 * 1024;
 

@@ -1,28 +1,9 @@
 import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
-import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { alignmentSchema, lexiconSchema } from './lexicon.ts';
+import { preparationKeys } from './preparation.ts';
+import { path, section, share, whole } from './section.ts';
 
-/** Names the nearest known word, or all of them when none is near. */
-export function suggest(word: string, known: string[]): string {
-  const nearest = known.find((name) => name.toLowerCase() === word.toLowerCase()) ?? closest(word, known);
-  const near = distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 3);
-  return near ? `Did you mean "${nearest}"?` : `Known here: ${known.join(', ')}.`;
-}
-
-/** Settings that are all optional, and that admit no other key. */
-function section<Shape extends z.ZodRawShape>(
-  shape: Shape,
-): z.ZodObject<{ [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }, z.core.$strict> {
-  const error = (issue: z.core.$ZodRawIssue): string | undefined =>
-    issue.code === 'unrecognized_keys'
-      ? `unknown key "${issue.keys[0]}". ${suggest(issue.keys[0], Object.keys(shape))}`
-      : undefined;
-  return z.strictObject(shape, { error }).partial();
-}
-
-const whole = (least: number, most = 2 ** 31): z.ZodInt => z.int().min(least).max(most);
-const share = z.number().min(0).lt(1);
-const path = z.string().min(1);
 const language = z.string().regex(/^[A-Za-z][\w-]*$/, 'must be a language code such as "en" or "pt-BR"');
 const pairFiles = z.union([path, z.record(z.string(), path)]);
 const pairs = z.union([path, z.record(z.string(), path), z.array(pairFiles)]);
@@ -59,7 +40,7 @@ export const systemSchema = section({
     maxWords: whole(0).describe('The longest side of a pair; 0 is no limit.'),
     maxLengthRatio: z.number().min(0).describe('Of the sides of a pair, in characters; 0 is no limit.'),
   }),
-  lowercase: z.boolean().describe('Lower-case all text, and score without regard to case.'),
+  ...preparationKeys,
   vocabulary: section({
     size: whole(MIN_VOCABULARY_SIZE, 1_000_000).describe('The most sub-word tokens, shared by both languages.'),
   }),
@@ -72,13 +53,8 @@ export const systemSchema = section({
     epochs: whole(1).describe('Passes over the text.'),
     threads: whole(0, 1024).describe('0 is all cores. Only 1 gives the same vectors twice.'),
   }),
-  lexicon: section({
-    source: z.enum(['induced']).describe('Where the lexicon comes from.'),
-    mapping: z.enum(['identical', 'unsupervised', 'seeded']).describe('How the first pairs are found.'),
-    seeds: path.describe('The dictionary of the seeded mapping.'),
-    top: whole(1, 100).describe('Translations a token.'),
-    weighting: z.enum(['softmax', 'cosine']).describe("A softmax over CSLS, or the paper's normalised cosines."),
-  }),
+  lexicon: lexiconSchema,
+  alignment: alignmentSchema,
   model: z.union([
     preset,
     section({

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+import { embedCommand } from './embed.ts';
+import { lexiconCommand } from './lexicon.ts';
+
+export const lexicalCommands: Command[] = [embedCommand, lexiconCommand];

@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+import { previewCommand } from './preview.ts';
+
+export const textCommands: Command[] = [previewCommand];
