@@ -1,6 +1,6 @@
 import { TextDecoder } from 'node:util';
 import { badInput } from '@macaronic/contracts';
-import { peek } from './peek.ts';
+import { peekForMarks } from './peek.ts';
 
 const BYTE_ORDER_MARKS = [
   { mark: 'efbbbf', encoding: 'utf-8' },
@@ -21,7 +21,8 @@ export class InvalidBytes extends Error {
 
 /** Decodes strictly. A byte order mark overrides `encoding`, and is dropped. */
 export async function* decode(source: AsyncIterable<Uint8Array>, encoding: string): AsyncIterable<string> {
-  const { head, bytes } = await peek(source, 3);
+  const marks = BYTE_ORDER_MARKS.map(({ mark }) => mark);
+  const { head, bytes } = await peekForMarks(source, marks);
   const start = head.toString('hex', 0, 3);
   const label = BYTE_ORDER_MARKS.find(({ mark }) => start.startsWith(mark))?.encoding ?? encoding;
   // A decoder does not say where it failed, so a second one follows a chunk behind, to go through that chunk again.

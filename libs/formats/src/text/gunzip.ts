@@ -1,8 +1,9 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { badInput } from '@macaronic/contracts';
-import { peek } from './peek.ts';
+import { peekForMarks } from './peek.ts';
 
+const MAGIC = '1f8b';
 /** Real text shrinks less than 10 times. */
 const MAX_EXPANSION = 200;
 /** A small file may be as repetitive as it likes. */
@@ -10,8 +11,8 @@ const UNCHECKED_BYTES = 8 * 2 ** 20;
 
 /** Unpacks gzip, which it knows by content and not by name. Anything else passes through. */
 export async function* gunzip(source: AsyncIterable<Uint8Array>, name: string): AsyncIterable<Uint8Array> {
-  const { head, bytes } = await peek(source, 2);
-  if (head[0] !== 0x1f || head[1] !== 0x8b) {
+  const { head, bytes } = await peekForMarks(source, [MAGIC]);
+  if (head.toString('hex', 0, 2) !== MAGIC) {
     yield* bytes;
     return;
   }

@@ -34,6 +34,14 @@ describe('readLines', () => {
     await fc.assert(property, { seed: 1 });
   });
 
+  it.each(['', 'a', 'ü'])('yields the first line "%s" without waiting for more', async (line) => {
+    async function* typed() {
+      yield Buffer.from(`${line}\n`);
+      throw new Error('asked for more');
+    }
+    expect((await readLines(typed(), 'a.de')[Symbol.asyncIterator]().next()).value).toBe(line);
+  });
+
   it('keeps other line breaks inside a line', async () => {
     expect(await read('a\rb\u2028c\u0085d\fe\nf')).toEqual(['a\rb\u2028c\u0085d\fe', 'f']);
   });
