@@ -3,6 +3,7 @@ export { batchByLength, exampleLength } from './batches.ts';
 export { CachedDecoder } from './cached-decoder.ts';
 export { Network } from './network.ts';
 export { initialValues } from './parameters.ts';
+export { search, type SearchSettings, type StepDecoder, type Translation } from './search.ts';
 export { decoderSide, encoderSide } from './sequences.ts';
 export { TrainingStep } from './training-step.ts';
 export { translateLines, type TranslatedLines } from './translate-lines.ts';

@@ -33,6 +33,13 @@ test.each([1, 2])('a beam of %i stops a model that never ends', (beam) => {
   expect(searchWith(beam, () => odds(0, 0.6, 0.3, 0.1)).tokens).toEqual(Array(12).fill(A));
 });
 
+test('the caller can set the longest translation', () => {
+  const endless = tableDecoder(() => odds(0, 0.6, 0.3, 0.1));
+  const settings = { language: 0, beam: 1, positions: 5, maxLength: (tokens) => 1.5 * tokens };
+  const found = search(endless, [[A, A], Array(4).fill(A)], settings);
+  expect(found.map(({ tokens }) => tokens.length)).toEqual([3, 5]);
+});
+
 describe('translating lines with a model that copies', async () => {
   const sentence = 'the cat sat on the mat.';
   const tokenizer = Tokenizer.fromJson(

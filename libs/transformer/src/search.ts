@@ -23,6 +23,8 @@ export interface SearchSettings {
   readonly beam: number;
   /** The most tokens that the model can write, its end token included. */
   readonly positions: number;
+  /** The most tokens to write for a source, within `positions`. By default twice its length, and 10 more. */
+  readonly maxLength?: (sourceTokens: number) => number;
 }
 
 export interface Translation {
@@ -54,7 +56,7 @@ export function search(
   const beams = sources.map((source, parent): Beam => ({
     live: [{ token: SPECIAL.start, logProbability: 0, parent }],
     finished: [],
-    maxLength: Math.min(settings.positions, 2 * source.length + 10),
+    maxLength: Math.min(settings.positions, settings.maxLength?.(source.length) ?? 2 * source.length + 10),
   }));
   decoder.start(sources, settings.language);
   for (let active = beams, length = 1; active.length > 0; length++) {
