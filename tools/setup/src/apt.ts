@@ -10,7 +10,16 @@ export function hasApt(): boolean {
 
 /** Unpacks Debian packages, without their dependencies, once, and returns the folder that stands for `/`. */
 export function aptDownload(packages: string[], say?: Say): Promise<string> {
-  const root = cacheFolder('apt', packages.join('+'));
+  return unpack(cacheFolder('apt', packages.join('+')), ['download'], packages, say);
+}
+
+/** Like `aptDownload`, with whichever of their dependencies this machine lacks. */
+export function aptDownloadWithDependencies(packages: string[], say?: Say): Promise<string> {
+  const command = ['install', '--download-only', '--no-install-recommends', '--yes', '-oDebug::NoLocking=true'];
+  return unpack(cacheFolder('apt', [...packages, 'dependencies'].join('+')), command, packages, say);
+}
+
+function unpack(root: string, command: string[], packages: string[], say?: Say): Promise<string> {
   const names = packages.join(', ');
   return buildOnce(root, async () => {
     if (!hasApt()) throw new MacaronicError('unavailable', `Downloading ${names} needs apt-get.`);
@@ -18,9 +27,13 @@ export function aptDownload(packages: string[], say?: Say): Promise<string> {
     // Package lists of our own need no root, and a new machine may have none.
     const work = join(root, 'apt');
     await mkdir(join(work, 'lists', 'partial'), { recursive: true });
-    const options = [`-oDir::State::Lists=${join(work, 'lists')}`, `-oDir::Cache=${work}`];
+    const options = [
+      `-oDir::State::Lists=${join(work, 'lists')}`,
+      `-oDir::Cache=${work}`,
+      `-oDir::Cache::Archives=${work}`,
+    ];
     await runProgram('fetch the package lists', 'apt-get', [...options, 'update']);
-    await runProgram(`download ${names}`, 'apt-get', [...options, 'download', ...packages], work);
+    await runProgram(`download ${names}`, 'apt-get', [...options, ...command, ...packages], work);
     for (const file of (await readdir(work)).filter((name) => name.endsWith('.deb'))) {
       await runProgram(`unpack ${file}`, 'dpkg', ['--extract', join(work, file), root]);
     }
