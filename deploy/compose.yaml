@@ -45,6 +45,9 @@ services:
   mapper:
     <<: *service
     command: [service, mapper, --host, 0.0.0.0]
+  aligner:
+    <<: *service
+    command: [service, aligner, --host, 0.0.0.0]
   switcher:
     <<: *service
     command: [service, switcher, --host, 0.0.0.0]

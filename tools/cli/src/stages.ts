@@ -1,3 +1,4 @@
+import { alignerStage } from '@macaronic/aligner';
 import { embedderStage } from '@macaronic/embedder';
 import { evaluatorStage } from '@macaronic/evaluator';
 import type { Stage } from '@macaronic/jobs';
@@ -11,6 +12,7 @@ export const STAGES: Readonly<Record<string, Stage>> = {
   tokenizer: tokenizerStage,
   embedder: embedderStage,
   mapper: mapperStage,
+  aligner: alignerStage,
   switcher: switcherStage,
   trainer: trainerStage,
   translator: translatorStage,

@@ -1,13 +1,13 @@
-import { access, constants, stat, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { badInput, EmbedderService, required } from '@macaronic/contracts';
+import { writeFile } from 'node:fs/promises';
+import { EmbedderService, required } from '@macaronic/contracts';
 import { readVectors, vectorsToText } from '@macaronic/formats';
 import { WORD2VEC_DEFAULTS } from '@macaronic/pipeline';
 import { Command } from 'commander';
-import { importFile, reasonOf } from '../files.ts';
+import { importFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
+import { checkWritable } from './lexical-output.ts';
 
 /** Whole words are rarer than a recipe's sub-words, and map better after more training. */
 const DEFAULTS = { ...WORD2VEC_DEFAULTS, window: 5, subsample: 1e-4, epochs: 10 };
@@ -32,7 +32,7 @@ export const embedCommand: Command = new Command('embed')
   .option('--threads <n>', 'only 1 gives the same vectors twice (default: all cores)', positiveInteger)
   .addHelpText('after', '\nExample:\n  macaronic embed mono.en.gz --out en.vec')
   .action(async (path: string, { out, threads, ...settings }: EmbedOptions) => {
-    await checkWritable(out, path);
+    await checkWritable(out, '--out', [path]);
     await withScratchHost(async ({ store, run }) => {
       const { vectors, rows } = await run('embed', EmbedderService.method.embed, {
         corpus: { case: 'words', value: await importFile(store, path) },
@@ -43,14 +43,3 @@ export const embedCommand: Command = new Command('embed')
       display.say(`Wrote ${rows} vectors to ${out}.`);
     });
   });
-
-/** Before the training, not after it. */
-async function checkWritable(out: string, input: string): Promise<void> {
-  const refuse = (reason: string): never => {
-    throw badInput(`Cannot write ${out}: ${reason}. Choose another --out.`);
-  };
-  const [existing, text] = await Promise.all([out, input].map((path) => stat(path).catch(() => undefined)));
-  if (existing?.isDirectory()) refuse('it is a folder');
-  if (existing && existing.dev === text?.dev && existing.ino === text.ino) refuse('it is the text to be read');
-  await access(existing ? out : `${dirname(out)}/`, constants.W_OK).catch((error: unknown) => refuse(reasonOf(error)));
-}

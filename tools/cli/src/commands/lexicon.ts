@@ -1,27 +1,16 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import {
-  badInput,
-  MacaronicError,
-  MapperService,
-  MappingMode,
-  required,
-  Weighting,
-  type Artifact,
-} from '@macaronic/contracts';
+import { badInput, MacaronicError, MapperService, required, type Artifact } from '@macaronic/contracts';
 import { lexiconToTsv, putVectors, readDictionary, readLexicon, readLines, readVectorFile } from '@macaronic/formats';
 import { countHits } from '@macaronic/mapper';
-import { LEXICON_DEFAULTS } from '@macaronic/pipeline';
+import { LEXICON_DEFAULTS, MAPPING_MODES, WEIGHTINGS } from '@macaronic/pipeline';
 import { Command, Option } from 'commander';
 import { importFile, openFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
 
-const MODES = { unsupervised: MappingMode.UNSUPERVISED, identical: MappingMode.IDENTICAL, seeded: MappingMode.SEEDED };
-const WEIGHTINGS = { softmax: Weighting.SOFTMAX, cosine: Weighting.COSINE };
-
 interface InduceOptions {
-  readonly mode?: keyof typeof MODES;
+  readonly mode?: keyof typeof MAPPING_MODES;
   readonly dictionary?: string;
   readonly top: number;
   readonly weighting: keyof typeof WEIGHTINGS;
@@ -37,7 +26,7 @@ const induceCommand = new Command('induce')
     new Option(
       '--mode <mode>',
       `what to start from (default: ${LEXICON_DEFAULTS.mapping}; with a dictionary, seeded)`,
-    ).choices(Object.keys(MODES)),
+    ).choices(Object.keys(MAPPING_MODES)),
   )
   .option('--dictionary <file>', 'the pairs of words that the seeded mode starts from')
   .option('--top <k>', 'translations a word', positiveInteger, LEXICON_DEFAULTS.top)
@@ -58,7 +47,7 @@ const induceCommand = new Command('induce')
         dictionary: dictionary ? await importFile(store, dictionary) : undefined,
         sourceVectors: await importVectors(store, source, options.maxWords),
         targetVectors: await importVectors(store, target, options.maxWords),
-        mode: MODES[mode],
+        mode: MAPPING_MODES[mode],
         seed,
       });
       const { healthy, summary } = required(health, 'health');

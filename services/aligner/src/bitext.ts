@@ -1,0 +1,96 @@
+import type { ArtifactStore } from '@macaronic/artifacts';
+import {
+  badInput,
+  required,
+  type Alignment,
+  type Bitext,
+  type Bitext_Files,
+  type InputFile,
+  type ParallelShards,
+} from '@macaronic/contracts';
+import {
+  parseLinks,
+  readLines,
+  readManifest,
+  readText,
+  readTokenShard,
+  unescapeMoses,
+  type Link,
+} from '@macaronic/formats';
+import { Tokenizer } from '@macaronic/subword';
+
+export type WordPair = readonly [source: readonly string[], target: readonly string[]];
+
+export function readPairs(store: ArtifactStore, text: Bitext | undefined): AsyncIterable<WordPair> {
+  const { form } = required(text, 'text');
+  return form.case === 'encoded' ? encodedPairs(store, form.value) : pairsOfFiles(store, required(form.value, 'text'));
+}
+
+export async function* readLinkedPairs(
+  store: ArtifactStore,
+  alignment: Alignment | undefined,
+): AsyncIterable<[WordPair, Link[]]> {
+  const { text, links } = required(alignment, 'alignment');
+  const lines = readText(store, required(links, 'links'));
+  for await (const [pair, line] of zip(['The text', readPairs(store, text)], ['its alignment', lines])) {
+    yield [pair, parseLinks(line, 'The stored links')];
+  }
+}
+
+export function linesOf(store: ArtifactStore, file: InputFile | undefined, encoding?: string): Named<string> {
+  const { name, content } = required(file, 'file');
+  return [name, readLines(store.open(required(content, 'content')), name, encoding)];
+}
+
+type Named<Item> = readonly [name: string, items: AsyncIterable<Item>];
+
+/** Refuses unequal lengths, with both counts. */
+export async function* zip<A, B>([firstName, first]: Named<A>, [secondName, second]: Named<B>): AsyncIterable<[A, B]> {
+  const [left, right] = [first[Symbol.asyncIterator](), second[Symbol.asyncIterator]()];
+  let [lefts, rights] = [0, 0];
+  try {
+    for (;;) {
+      const [a, b] = [await left.next(), await right.next()];
+      if (a.done && b.done) break;
+      if (!a.done) lefts++;
+      if (!b.done) rights++;
+      if (!a.done && !b.done) yield [a.value, b.value];
+    }
+  } finally {
+    await Promise.all([left.return?.(), right.return?.()]);
+  }
+  if (lefts !== rights) {
+    throw badInput(
+      `${firstName} has ${lefts} lines and ${secondName} has ${rights}. Each needs one line a pair, in the same order.`,
+    );
+  }
+}
+
+async function* pairsOfFiles(
+  store: ArtifactStore,
+  { source, target, encoding }: Bitext_Files,
+): AsyncIterable<WordPair> {
+  // As in other aligners, a no-break space stays inside its word, so that their links and ours count alike.
+  const split = (line: string): string[] =>
+    unescapeMoses(line)
+      .normalize()
+      .match(/[^ \t\v\f\r]+/g) ?? [];
+  for await (const lines of zip(linesOf(store, source, encoding), linesOf(store, target, encoding))) {
+    yield [split(lines[0]), split(lines[1])];
+  }
+}
+
+async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): AsyncIterable<WordPair> {
+  const source = await readManifest(store, required(shards.source, 'source shards'));
+  const vocabulary = required(source.tokenizer, 'tokenizer');
+  const target = await readManifest(store, required(shards.target, 'target shards'), vocabulary);
+  if (String(source.entries.map(({ rows }) => rows)) !== String(target.entries.map(({ rows }) => rows))) {
+    throw badInput('The two sides are not cut at the same rows. Encode them in one request.');
+  }
+  const tokenizer = Tokenizer.fromJson(new TextDecoder().decode(await store.read(vocabulary)));
+  const split = (ids: Int32Array): string[] => tokenizer.words(ids).map(({ text }) => text);
+  for (const [shard, entry] of source.entries.entries()) {
+    const [sources, targets] = [await readTokenShard(store, entry), await readTokenShard(store, target.entries[shard])];
+    for (const [row, ids] of sources.entries()) yield [split(ids), split(targets[row])];
+  }
+}

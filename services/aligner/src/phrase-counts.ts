@@ -1,0 +1,79 @@
+import type { PhrasePair } from '@macaronic/formats';
+import { MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
+import { Tally } from './tally.ts';
+import { WordIds } from './word-ids.ts';
+
+/** A table is held whole by whatever uses it. */
+export const MAX_PHRASE_PAIRS = 1_500_000;
+/** Of a full table. */
+const KEPT_SHARE = 0.75;
+
+/** Frequent pairs rank above rare ones, and among equals short above long. */
+export function rankOf(count: number, words: number): number {
+  return count - words / 1000;
+}
+
+/** The places, ascending, of the pairs that a full table keeps. Of equal ranks, the later have had less time to grow. */
+export function survivors(ranks: Float64Array): number[] {
+  const dropped = ranks.length - Math.floor(KEPT_SHARE * ranks.length);
+  const sorted = ranks.toSorted();
+  const bar = sorted[dropped - 1];
+  let droppedAtBar = dropped - sorted.indexOf(bar);
+  return [...ranks.keys()].filter((at) => ranks[at] > bar || (ranks[at] === bar && droppedAtBar-- <= 0));
+}
+
+/** Counts pairs of phrases, and forgets the rarest whenever it is full. */
+export class PhraseCounts {
+  private readonly ids = new WordIds();
+  /** A key is the source's ids, then the target's, each padded with zeros. */
+  private readonly pairs: Tally;
+
+  constructor(capacity = MAX_PHRASE_PAIRS) {
+    this.pairs = new Tally(2 * MAX_PHRASE_WORDS, capacity);
+  }
+
+  add(sourceWords: readonly string[], targetWords: readonly string[], spans: readonly SpanPair[]): void {
+    const [source, target] = [sourceWords, targetWords].map((words) => words.map((word) => this.ids.idOf(word)));
+    const key = new Int32Array(2 * MAX_PHRASE_WORDS);
+    for (const [sourceStart, sourceEnd, targetStart, targetEnd] of spans) {
+      for (let at = 0; at < MAX_PHRASE_WORDS; at++) {
+        key[at] = sourceStart + at < sourceEnd ? source[sourceStart + at] : 0;
+        key[MAX_PHRASE_WORDS + at] = targetStart + at < targetEnd ? target[targetStart + at] : 0;
+      }
+      if (this.pairs.size === this.pairs.capacity) this.prune();
+      this.pairs.add(key, 1);
+    }
+  }
+
+  /** With relative frequencies, in order of first appearance. */
+  *table(): Iterable<PhrasePair> {
+    const { pairs } = this;
+    const [sources, targets] = [0, MAX_PHRASE_WORDS].map((start) => {
+      const phrases = new Tally(MAX_PHRASE_WORDS, pairs.size);
+      const rows = new Int32Array(pairs.size).map((_, pair) =>
+        phrases.add(pairs.key(pair).subarray(start, start + MAX_PHRASE_WORDS), pairs.sums[pair]),
+      );
+      return {
+        text: (pair: number) => this.spell(phrases.key(rows[pair])),
+        total: (pair: number) => phrases.sums[rows[pair]],
+      };
+    });
+    for (let pair = 0; pair < pairs.size; pair++) {
+      const count = pairs.sums[pair];
+      const [forward, backward] = [count / sources.total(pair), count / targets.total(pair)];
+      yield { source: sources.text(pair), target: targets.text(pair), forward, backward, count };
+    }
+  }
+
+  private spell(ids: Int32Array): string {
+    let text = this.ids.words[ids[0]];
+    for (let at = 1; ids[at] > 0; at++) text += ` ${this.ids.words[ids[at]]}`;
+    return text;
+  }
+
+  private prune(): void {
+    const { pairs } = this;
+    const wordsOf = (pair: number): number => pairs.key(pair).reduce((sum, id) => sum + Math.sign(id), 0);
+    pairs.keep(survivors(pairs.sums.map((count, pair) => rankOf(count, wordsOf(pair)))));
+  }
+}

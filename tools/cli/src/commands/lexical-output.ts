@@ -1,0 +1,17 @@
+import { access, constants, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { badInput } from '@macaronic/contracts';
+import { reasonOf } from '../files.ts';
+
+/** Before the training, not after it. */
+export async function checkWritable(out: string, option: string, inputs: readonly string[]): Promise<void> {
+  const refuse = (reason: string): never => {
+    throw badInput(`Cannot write ${out}: ${reason}. Choose another ${option}.`);
+  };
+  const [existing, ...texts] = await Promise.all([out, ...inputs].map((path) => stat(path).catch(() => undefined)));
+  if (existing?.isDirectory()) refuse('it is a folder');
+  if (existing && texts.some((text) => existing.dev === text?.dev && existing.ino === text.ino)) {
+    refuse('it is the text to be read');
+  }
+  await access(existing ? out : `${dirname(out)}/`, constants.W_OK).catch((error: unknown) => refuse(reasonOf(error)));
+}
