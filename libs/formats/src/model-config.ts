@@ -21,8 +21,18 @@ const size = z.int().positive();
 const header = z.object({ format: z.literal(FORMAT), version: z.number() });
 const config = header.extend({
   languages: z.array(z.string()),
-  directions: z.array(z.object({ from: z.string(), to: z.string() })).min(1),
-  text: z.object({ lowercase: z.boolean() }),
+  directions: z.array(z.object({ from: z.string(), to: z.string() })),
+  text: z.object({
+    lowercase: z.boolean(),
+    preparation: z
+      .array(
+        z.object({
+          language: z.string(),
+          replacements: z.array(z.object({ from: z.string().min(1), to: z.string() })),
+        }),
+      )
+      .default([]),
+  }),
   vocabularySize: size,
   architecture: z.object({
     width: size,
@@ -65,7 +75,7 @@ export function decodeModelConfig(json: string, name: string, weights: Artifact,
     weights,
     languages,
     directions,
-    vocabulary: { tokenizer, size: vocabularySize, lowercase: text.lowercase },
+    vocabulary: { tokenizer, size: vocabularySize, ...text },
     architecture: { ...architecture, norm: NORM_LAYOUTS[architecture.norm] },
   });
 }
@@ -74,6 +84,9 @@ export function decodeModelConfig(json: string, name: string, weights: Artifact,
 export function directionTo({ directions }: Model, to?: string): Direction {
   const found = directions.find((direction) => !to || direction.to.toLowerCase() === to.toLowerCase());
   if (found) return found;
-  const trained = directions.map((direction) => `${direction.from} to ${direction.to}`).join(' and ') || 'nothing';
+  if (directions.length === 0) {
+    throw badInput('This model was only pre-trained, so it cannot translate yet. Fine-tune it first.');
+  }
+  const trained = directions.map((direction) => `${direction.from} to ${direction.to}`).join(' and ');
   throw badInput(`This model was trained to translate ${trained}, not to ${to}. Train one with "directions: both".`);
 }

@@ -9,10 +9,12 @@ import {
   type ParallelText,
   type Shards,
   type Text,
+  type Vocabulary,
 } from '@macaronic/contracts';
 import { CLEANING_DEFAULTS, withDefaults } from './recipe/defaults.ts';
 import { listOf } from './recipe/files.ts';
 import { MAIN_SYSTEM } from './recipe/merge.ts';
+import { preparationOf } from './recipe/preparation.ts';
 import type { PairsRecipe, SystemRecipe } from './recipe/schema.ts';
 import type { Runner } from './runner.ts';
 import type { System } from './system.ts';
@@ -20,8 +22,13 @@ import type { System } from './system.ts';
 const HELD_OUT_PAIRS = 1000;
 const jobs = TokenizerService.method;
 
-/** Reads and cleans a system's text, settles the defaults that follow from it, and learns the vocabulary. */
-export async function prepareSystem(runner: Runner, name: string, recipe: SystemRecipe): Promise<System> {
+/** Reads and cleans a system's text, settles the defaults that follow from it, and learns a vocabulary if given none. */
+export async function prepareSystem(
+  runner: Runner,
+  name: string,
+  recipe: SystemRecipe,
+  vocabulary?: Vocabulary,
+): Promise<System> {
   const run: System['run'] = (label, job, request) =>
     runner.run(name === MAIN_SYSTEM ? label : `${name}: ${label}`, job, request);
   const { languages, data } = recipe;
@@ -53,10 +60,11 @@ export async function prepareSystem(runner: Runner, name: string, recipe: System
 
   const precision = runner.plan.automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32';
   const settings = withDefaults(recipe, { pairs, precision });
-  const vocabulary = await run('learn the vocabulary', jobs.learnVocabulary, {
+  vocabulary ??= await run('learn the vocabulary', jobs.learnVocabulary, {
     texts: monolingualTexts(corpus),
     size: settings.vocabulary.size,
     lowercase: settings.lowercase,
+    preparation: preparationOf(settings),
   });
   return { name, settings, corpus, vocabulary, runner, run };
 }

@@ -1,15 +1,25 @@
 import { badInput } from '@macaronic/contracts';
 import type { Lines } from '@macaronic/formats';
+import { markOf, mask } from './marks.ts';
 import { GAP, learnMerges } from './merges.ts';
-import { RESERVED_TOKENS } from './special.ts';
+import { preparer, type Preparation } from './preparation.ts';
+import { RESERVED_TOKENS, slotTokens } from './special.ts';
 import { writeTokenizerFile } from './tokenizer-file.ts';
 import { splitWords } from './words.ts';
 
 export const MIN_VOCABULARY_SIZE = 300;
 /** A script of thousands of characters must leave room for merges. Its rarest ones fall back to bytes. */
 const MAX_ALPHABET_SHARE = 0.75;
+const MAX_SLOTS = 16;
+/** A model cannot learn where to put a slot that it sees less often. */
+const MIN_SLOT_USES = 10;
 
 type Counts = Map<string, number>;
+
+interface Counted {
+  readonly words: Map<string, { count: number }>;
+  readonly lines: number;
+}
 
 /**
  * Learns a vocabulary of at most `size` tokens, and returns its tokenizer.json.
@@ -18,7 +28,7 @@ type Counts = Map<string, number>;
  */
 export async function learnTokenizer(
   samples: readonly Lines[],
-  { size, lowercase }: { size: number; lowercase: boolean },
+  { size, lowercase, preparation = [] }: { size: number; lowercase: boolean; preparation?: readonly Preparation[] },
 ): Promise<string> {
   if (size < MIN_VOCABULARY_SIZE) {
     throw badInput(
@@ -26,21 +36,33 @@ export async function learnTokenizer(
         `Use at least ${MIN_VOCABULARY_SIZE}.`,
     );
   }
-  const words = await countEqually(samples, lowercase);
-  const alphabet = chooseAlphabet(words, Math.floor((size - RESERVED_TOKENS.length) * MAX_ALPHABET_SHARE));
+  const counted = await Promise.all(
+    samples.map((sample, language) => countWords(sample, preparer(preparation[language], lowercase), lowercase)),
+  );
+  const words = weighEqually(counted);
+  const room = size - RESERVED_TOKENS.length;
+  const slots = slotTokens(countSlots(counted, Math.min(MAX_SLOTS, Math.floor(room / 10))));
+  const alphabet = chooseAlphabet(words, Math.floor((room - slots.length) * MAX_ALPHABET_SHARE));
   const tokens = [...RESERVED_TOKENS, ...alphabet];
   const { symbols, weights } = spell(words, new Map(tokens.map((token, id) => [token, id])));
   const merges: [string, string][] = [];
   for (const [left, right] of learnMerges(symbols, weights, tokens.length)) {
     merges.push([tokens[left], tokens[right]]);
-    if (tokens.push(tokens[left] + tokens[right]) === size) break;
+    if (tokens.push(tokens[left] + tokens[right]) === size - slots.length) break;
   }
-  return writeTokenizerFile({ tokens, merges, lowercase });
+  return writeTokenizerFile({ tokens: [...tokens, ...slots], merges, lowercase });
+}
+
+function countSlots(counted: readonly Counted[], limit: number): number {
+  const uses = (mark: string): number =>
+    counted.reduce((sum, { words }) => sum + (words.get(mark)?.count ?? 0) + (words.get(` ${mark}`)?.count ?? 0), 0);
+  let slots = 0;
+  while (slots < limit && uses(markOf(slots)) >= MIN_SLOT_USES) slots++;
+  return slots;
 }
 
 /** Scaling the smaller sample up, rather than cutting the larger one down, wastes no text. */
-async function countEqually(samples: readonly Lines[], lowercase: boolean): Promise<Counts> {
-  const counted = await Promise.all(samples.map((sample) => countWords(sample, lowercase)));
+function weighEqually(counted: readonly Counted[]): Counts {
   const mostLines = Math.max(...counted.map(({ lines }) => lines));
   const total: Counts = new Map();
   for (const { words, lines } of counted) {
@@ -49,15 +71,12 @@ async function countEqually(samples: readonly Lines[], lowercase: boolean): Prom
   return total;
 }
 
-async function countWords(
-  sample: Lines,
-  lowercase: boolean,
-): Promise<{ words: Map<string, { count: number }>; lines: number }> {
+async function countWords(sample: Lines, prepare: (text: string) => string, lowercase: boolean): Promise<Counted> {
   const words = new Map<string, { count: number }>();
   let lines = 0;
   for await (const line of sample) {
     lines++;
-    for (const word of splitWords(line, lowercase)) {
+    for (const word of splitWords(prepare(mask(line).text), lowercase)) {
       const entry = words.get(word);
       if (entry) entry.count++;
       else words.set(word, { count: 1 });

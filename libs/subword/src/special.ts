@@ -11,3 +11,13 @@ export const RESERVED_TOKENS = [
   ...SPECIAL_TOKENS,
   ...Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`),
 ];
+
+/** A slot stands for a line's placeholder of that number. It has two tokens: without a space before it, and with one. */
+export function slotTokens(slots: number): string[] {
+  return Array.from({ length: slots }, (_, slot) => [`<slot${slot}>`, ` <slot${slot}>`]).flat();
+}
+
+/** Those that a vocabulary has are its last tokens. */
+export function isSlotToken(token: string): boolean {
+  return /^ ?<slot\d+>$/.test(token);
+}

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '@macaronic/contracts';
 import { checkVersion } from '@macaronic/formats';
-import { SPECIAL_TOKENS } from './special.ts';
+import { isSlotToken, SPECIAL_TOKENS } from './special.ts';
 import { FINAL_SIGMA, SPACES, WORD } from './words.ts';
 
 const VERSION = 1;
@@ -56,7 +56,7 @@ export function writeTokenizerFile({ tokens, merges, lowercase }: TokenizerData)
     decoder: {
       type: 'Sequence',
       decoders: [
-        replace(SPECIAL_TOKENS.join('|'), ''),
+        replace([...SPECIAL_TOKENS, ...tokens.filter(isSlotToken)].join('|'), ''),
         { type: 'ByteFallback' },
         { type: 'Fuse' },
         { type: 'Strip', content: ' ', start: 1, stop: 0 },

@@ -1,6 +1,9 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Vocabulary } from '@macaronic/contracts';
-import { FIRST_TEXT_ID, RESERVED_TOKENS } from './special.ts';
+import { isChinese, joinChinese } from './chinese.ts';
+import { dropMarks, MARK, markOf, mask, MAX_MARKS, numberOf, wellFormed } from './marks.ts';
+import { preparer, type Preparation } from './preparation.ts';
+import { FIRST_TEXT_ID, isSlotToken, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
 import { foldSpaces, matchWords, splitWords } from './words.ts';
 
@@ -16,15 +19,25 @@ export interface Word {
 /** Character BPE with byte fallback. A token that begins a word begins with a space. */
 export class Tokenizer {
   readonly size: number;
+  /** How many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
+  readonly slots: number;
+  /** By language. */
+  readonly preparation: readonly Preparation[];
   private readonly data: TokenizerData;
+  private readonly firstSlotId: number;
+  private readonly preparers: ((text: string) => string)[];
   private readonly ids: Map<string, number>;
   /** By left id, then right id: the merged token's id. Ids follow the order of the merges, so the lowest goes first. */
   private readonly merged: (Map<number, number> | undefined)[];
   private readonly cache = new Map<string, number[]>();
 
-  private constructor(data: TokenizerData) {
+  private constructor(data: TokenizerData, preparation: readonly Preparation[]) {
     this.data = data;
     this.size = data.tokens.length;
+    this.firstSlotId = data.tokens.findLastIndex((token) => !isSlotToken(token)) + 1;
+    this.slots = (this.size - this.firstSlotId) / 2;
+    this.preparation = preparation;
+    this.preparers = preparation.map((language) => preparer(language, data.lowercase));
     this.ids = new Map(data.tokens.map((token, id) => [token, id]));
     this.merged = Array.from(data.tokens, () => undefined);
     for (const [left, right] of data.merges) {
@@ -32,64 +45,82 @@ export class Tokenizer {
     }
   }
 
-  static fromJson(json: string): Tokenizer {
-    return new Tokenizer(readTokenizerFile(json));
+  static fromJson(json: string, preparation: readonly Preparation[] = []): Tokenizer {
+    return new Tokenizer(readTokenizerFile(json), preparation);
   }
 
-  /** Normalises raw text, and lower-cases it if the vocabulary does. Adds no start or end token. */
+  get lowercase(): boolean {
+    return this.data.lowercase;
+  }
+
+  /** As Hugging Face does with tokenizer.json: no preparation, no slots, and no start or end token. */
   encode(text: string): number[] {
-    const ids: number[] = [];
-    for (const word of splitWords(text, this.data.lowercase)) {
-      for (const id of this.cache.get(word) ?? this.encodeWord(word)) ids.push(id);
-    }
-    return ids;
+    return this.encodePrepared(wellFormed(text));
   }
 
-  /** Drops special tokens. The result is one line, whatever bytes a model chose. */
+  /** Drops special tokens and slots. The result is one line, whatever bytes a model chose. */
   decode(ids: Iterable<number>): string {
-    const pieces: Buffer[] = [];
-    for (const id of ids) {
-      if (id >= RESERVED_TOKENS.length) pieces.push(Buffer.from(this.token(id)));
-      else if (id >= FIRST_TEXT_ID) pieces.push(Buffer.of(id - FIRST_TEXT_ID));
-    }
-    return foldSpaces(Buffer.concat(pieces).toString());
+    return this.decodeMasked(Array.from(ids).filter((id) => !this.isFixed(id)));
   }
 
-  /** `encode`, after the preparation of the model's first (0) or second (1) language. */
-  encodeAs(_language: number, text: string): number[] {
-    return this.encode(text);
+  /** `encode`, after the preparation of the model's first (0) or second (1) language, with slots for placeholders. */
+  encodeAs(language: number, text: string): number[] {
+    return this.encodeMasked(language, mask(text).text);
   }
 
-  /** The reverse of `encodeAs`. */
-  decodeAs(_language: number, ids: Iterable<number>): string {
-    return this.decode(ids);
+  /** The reverse of `encodeAs`. A slot does not know its placeholder's text, and gives `{0}`, `{1}` and so on. */
+  decodeAs(language: number, ids: Iterable<number>): string {
+    return this.join(language, this.decodeMasked(ids)).replace(MARK, (mark) => `{${numberOf(mark)}}`);
+  }
+
+  /** `encodeAs` for a text that `mask` gave. */
+  encodeMasked(language: number, text: string): number[] {
+    const kept = dropMarks(text, this.slots);
+    return this.encodePrepared(this.preparers.at(language)?.(kept) ?? kept);
+  }
+
+  /** With marks for slots, and Chinese still cut. */
+  decodeMasked(ids: Iterable<number>): string {
+    let text = '';
+    for (const [piece] of this.pieces(Array.from(ids).filter((id) => id >= FIRST_TEXT_ID))) text += piece;
+    return foldSpaces(text);
+  }
+
+  /** Takes out the spaces that the language's preparation puts in. */
+  join(language: number, text: string): string {
+    return isChinese(this.preparation.at(language)?.language ?? '') ? joinChinese(text) : text;
   }
 
   /** Whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
   isFixed(id: number): boolean {
-    return id < FIRST_TEXT_ID;
+    return id < FIRST_TEXT_ID || id >= this.firstSlotId;
   }
 
-  /** The words and punctuation marks of an encoded sentence. */
+  /** The number of the slot that the token stands for, or -1. */
+  slotOf(id: number): number {
+    return id < this.firstSlotId ? -1 : (id - this.firstSlotId) >> 1;
+  }
+
+  slotIds(slot: number): [unspaced: number, spaced: number] {
+    return [this.firstSlotId + 2 * slot, this.firstSlotId + 2 * slot + 1];
+  }
+
+  /** The words and punctuation marks of an encoded sentence. A fixed token is a word, with its name for text. */
   words(ids: ArrayLike<number>): Word[] {
-    const tokenAt: number[] = [];
-    const bytes = new TextDecoder('utf-8', { ignoreBOM: true });
+    const tokensBefore = new Map<number, number>();
     let text = '';
-    for (let index = 0, start = 0; index < ids.length; index++) {
-      const id = ids[index];
-      const isByte = id >= FIRST_TEXT_ID && id < RESERVED_TOKENS.length;
-      const piece = isByte ? bytes.decode(Uint8Array.of(id - FIRST_TEXT_ID), { stream: true }) : this.token(id);
-      if (piece === '') continue;
-      tokenAt[text.length] = start;
-      text += piece;
-      start = index + 1;
+    for (const [piece, end] of this.pieces(ids)) tokensBefore.set((text += piece).length, end);
+    const words: Word[] = [];
+    let [start, from] = [0, 0];
+    for (const { 0: word, index } of matchWords(text)) {
+      const end = tokensBefore.get(index + word.length);
+      // A model can write tokens in an order that puts a word's end inside one.
+      if (end === undefined) continue;
+      const spelled = this.isFixed(ids[end - 1]) ? this.token(ids[end - 1]) : text.slice(from, index + word.length);
+      words.push({ text: spelled.replace(/^ +/, ''), start, end });
+      [start, from] = [end, index + word.length];
     }
-    tokenAt[text.length] = ids.length;
-    return Array.from(matchWords(text), ({ 0: word, index }) => ({
-      text: word.startsWith(' ') ? word.slice(1) : word,
-      start: tokenAt[index],
-      end: tokenAt[index + word.length],
-    }));
+    return words;
   }
 
   token(id: number): string {
@@ -101,7 +132,33 @@ export class Tokenizer {
     return this.ids.get(token);
   }
 
+  /** The text of each token or run of bytes, and the index that follows it. A fixed token gives a mark. */
+  private *pieces(ids: ArrayLike<number>): Iterable<[text: string, end: number]> {
+    const isByte = (id: number): boolean => id >= FIRST_TEXT_ID && id < RESERVED_TOKENS.length;
+    const continuesCharacter = (id: number): boolean => isByte(id) && (id - FIRST_TEXT_ID) >> 6 === 0b10;
+    for (let end = 0; end < ids.length;) {
+      const id = ids[end++];
+      if (isByte(id)) {
+        const bytes = [id - FIRST_TEXT_ID];
+        while (continuesCharacter(ids[end])) bytes.push(ids[end++] - FIRST_TEXT_ID);
+        yield [Buffer.from(bytes).toString(), end];
+      } else if (id < FIRST_TEXT_ID) yield [markOf(MAX_MARKS), end];
+      else if (id < this.firstSlotId) yield [this.token(id), end];
+      else yield [this.token(id).replace(/\S+/, markOf(this.slotOf(id))), end];
+    }
+  }
+
+  private encodePrepared(text: string): number[] {
+    const ids: number[] = [];
+    for (const word of splitWords(text, this.data.lowercase)) {
+      for (const id of this.cache.get(word) ?? this.encodeWord(word)) ids.push(id);
+    }
+    return ids;
+  }
+
   private encodeWord(word: string): number[] {
+    const slot = numberOf(word);
+    if (slot >= 0) return [this.slotIds(slot)[word.startsWith(' ') ? 1 : 0]];
     const ids: number[] = [];
     for (const character of word) {
       const id = this.ids.get(character);
@@ -126,5 +183,5 @@ export class Tokenizer {
 
 export async function loadTokenizer(store: ArtifactStore, vocabulary: Vocabulary): Promise<Tokenizer> {
   const bytes = await store.read(required(vocabulary.tokenizer, 'tokenizer'));
-  return Tokenizer.fromJson(new TextDecoder().decode(bytes));
+  return Tokenizer.fromJson(new TextDecoder().decode(bytes), vocabulary.preparation);
 }

@@ -34,6 +34,10 @@ export function matchWords(text: string): Iterable<RegExpExecArray> {
   return text.matchAll(word);
 }
 
-function lowerCase(text: string): string {
+export function capitalise(text: string): string {
+  return text.replace(/^./u, (first) => first.toUpperCase());
+}
+
+export function lowerCase(text: string): string {
   return (text.includes('Σ') ? text.replace(finalSigma, 'ς').replaceAll('Σ', 'σ') : text).toLowerCase();
 }

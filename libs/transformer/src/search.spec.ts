@@ -1,6 +1,4 @@
-import { learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
-import { describe, expect, test } from 'vitest';
-import { translateLines } from './index.ts';
+import { expect, test } from 'vitest';
 import { search } from './search.ts';
 import { tableDecoder } from './table-decoder.fixture.ts';
 
@@ -38,31 +36,4 @@ test('the caller can set the longest translation', () => {
   const settings = { language: 0, beam: 1, positions: 5, maxLength: (tokens) => 1.5 * tokens };
   const found = search(endless, [[A, A], Array(4).fill(A)], settings);
   expect(found.map(({ tokens }) => tokens.length)).toEqual([3, 5]);
-});
-
-describe('translating lines with a model that copies', async () => {
-  const sentence = 'the cat sat on the mat.';
-  const tokenizer = Tokenizer.fromJson(
-    await learnTokenizer([Array(9).fill(sentence)], { size: 300, lowercase: false }),
-  );
-  const seen = [];
-  const copier = tableDecoder((source, prefix) => {
-    if (prefix.length === 0) seen.push(tokenizer.decode(source));
-    return Array.from({ length: tokenizer.size }, (_, id) => Number(id === (source[prefix.length] ?? SPECIAL.end)));
-  });
-  const translate = (lines) => translateLines(copier, tokenizer, lines, { language: 0, beam: 1, positions: 40 });
-
-  test('keeps their order, and leaves blank ones empty', () => {
-    expect(translate([sentence, '', 'cat', ' \t', 'the mat'])).toEqual({
-      lines: [sentence, '', 'cat', '', 'the mat'],
-      split: [],
-    });
-  });
-
-  test('cuts a line of 2,000 words at the ends of sentences, and loses nothing', () => {
-    const lines = ['cat', Array(334).fill(sentence).join(' '), 'mat'];
-    seen.length = 0;
-    expect(translate(lines)).toEqual({ lines, split: [1] });
-    expect(new Set(seen)).toEqual(new Set(['cat', 'mat', `${sentence} ${sentence}`]));
-  });
 });

@@ -33,7 +33,7 @@ export interface Translation {
   readonly score: number;
 }
 
-interface Hypothesis {
+export interface Hypothesis {
   readonly token: number;
   readonly previous?: Hypothesis;
   readonly logProbability: number;
@@ -41,71 +41,98 @@ interface Hypothesis {
   readonly parent: number;
 }
 
-interface Beam {
+export interface Beam {
+  /** Its index among the sources. */
+  readonly sentence: number;
+  /** Once empty, the sentence leaves the batch. Until then, all sentences have equally many. */
   live: Hypothesis[];
   readonly finished: Translation[];
   readonly maxLength: number;
 }
 
-/** Beam search over one batch. A sentence leaves the batch once it has `beam` finished translations. */
+/** How a search goes on from hypotheses of `length` − 1 tokens. */
+export interface Strategy {
+  /** How many continuations of each hypothesis it needs. */
+  count(length: number): number;
+  /** `continuations` holds those of each live hypothesis, best first. */
+  advance(beam: Beam, continuations: Hypothesis[][], length: number): void;
+}
+
+/** The best translation of each source in a batch. */
 export function search(
   decoder: StepDecoder,
   sources: readonly ArrayLike<number>[],
   settings: SearchSettings,
 ): Translation[] {
-  const beams = sources.map((source, parent): Beam => ({
-    live: [{ token: SPECIAL.start, logProbability: 0, parent }],
+  return searchAll(decoder, sources, settings).map(([best]) => best);
+}
+
+/** The finished translations of each source in a batch, best first. */
+export function searchAll(
+  decoder: StepDecoder,
+  sources: readonly ArrayLike<number>[],
+  settings: SearchSettings,
+  strategy: Strategy = beamSearch(settings.beam),
+): Translation[][] {
+  const beams = sources.map((source, sentence): Beam => ({
+    sentence,
+    live: [{ token: SPECIAL.start, logProbability: 0, parent: sentence }],
     finished: [],
     maxLength: Math.min(settings.positions, settings.maxLength?.(source.length) ?? 2 * source.length + 10),
   }));
-  decoder.start(sources, settings.language);
+  if (beams.length > 0) decoder.start(sources, settings.language);
   for (let active = beams, length = 1; active.length > 0; length++) {
-    // One spare continuation makes up for the end token. Greedy search needs it only where ending is not allowed.
-    const count = settings.beam === 1 && length > 1 ? 1 : settings.beam + 1;
+    const count = strategy.count(length);
     const live = active.flatMap((beam) => beam.live);
     const [ids, parents] = [Int32Array.from(live, ({ token }) => token), Int32Array.from(live, ({ parent }) => parent)];
     const next = decoder.step(ids, parents, count);
-    const rowsEach = live.length / active.length;
-    active.forEach((beam, index) => {
-      advance(beam, continuationsOf(beam, index * rowsEach, next, count), length, settings.beam);
-    });
+    let row = 0;
+    for (const beam of active) {
+      const continuations = beam.live.map((previous) => continuationsOf(previous, row++, next, count));
+      strategy.advance(beam, continuations, length);
+    }
     const kept = Int32Array.from(active.keys()).filter((index) => active[index].live.length > 0);
     if (kept.length > 0 && kept.length < active.length) decoder.keep(kept);
     active = Array.from(kept, (index) => active[index]);
   }
-  return beams.map(({ finished }) => finished.reduce((best, other) => (other.score > best.score ? other : best)));
+  return beams.map(({ finished }) => finished.sort((a, b) => b.score - a.score));
 }
 
-function continuationsOf(beam: Beam, firstRow: number, next: Continuations, count: number): Hypothesis[] {
-  const candidates: Hypothesis[] = [];
-  beam.live.forEach((previous, index) => {
-    const parent = firstRow + index;
-    for (let at = parent * count; at < (parent + 1) * count; at++) {
-      const logProbability = previous.logProbability + next.logProbabilities[at];
-      candidates.push({ token: next.tokens[at], previous, logProbability, parent });
-    }
-  });
-  return candidates.sort((a, b) => b.logProbability - a.logProbability);
+function continuationsOf(previous: Hypothesis, parent: number, next: Continuations, count: number): Hypothesis[] {
+  const continuations: Hypothesis[] = [];
+  for (let at = parent * count; at < (parent + 1) * count; at++) {
+    const logProbability = previous.logProbability + next.logProbabilities[at];
+    continuations.push({ token: next.tokens[at], previous, logProbability, parent });
+  }
+  return continuations;
 }
 
-function advance(beam: Beam, candidates: Hypothesis[], length: number, width: number): void {
-  const finish = (hypothesis: Hypothesis): void => {
-    beam.finished.push({ tokens: tokensOf(hypothesis), score: hypothesis.logProbability / length });
-  };
+/** A sentence is done once it has `width` finished translations. */
+function beamSearch(width: number): Strategy {
   const ends = ({ token }: Hypothesis): boolean => token === SPECIAL.end;
-  // Ending at once would give an empty translation.
-  if (length > 1) candidates.slice(0, width).filter(ends).forEach(finish);
-  beam.live = beam.finished.length >= width ? [] : candidates.filter((candidate) => !ends(candidate)).slice(0, width);
-  if (length >= beam.maxLength) {
-    if (beam.finished.length === 0) finish(beam.live[0]);
-    beam.live = [];
-  }
+  return {
+    // One spare continuation makes up for the end token. Greedy search needs it only where ending is not allowed.
+    count: (length) => (width === 1 && length > 1 ? 1 : width + 1),
+    advance(beam, continuations, length) {
+      const candidates = continuations.length === 1 ? continuations[0] : continuations.flat().sort(likeliestFirst);
+      // Ending at once would give an empty translation.
+      if (length > 1) beam.finished.push(...candidates.slice(0, width).filter(ends).map(translationOf));
+      beam.live = beam.finished.length >= width ? [] : candidates.filter((next) => !ends(next)).slice(0, width);
+      if (length >= beam.maxLength) {
+        if (beam.finished.length === 0) beam.finished.push(...beam.live.map(translationOf));
+        beam.live = [];
+      }
+    },
+  };
 }
 
-function tokensOf(last: Hypothesis): number[] {
+export function likeliestFirst(a: Hypothesis, b: Hypothesis): number {
+  return b.logProbability - a.logProbability;
+}
+
+export function translationOf(last: Hypothesis): Translation {
   const tokens: number[] = [];
-  for (let hypothesis = last; hypothesis.previous; hypothesis = hypothesis.previous) {
-    if (hypothesis.token !== SPECIAL.end) tokens.push(hypothesis.token);
-  }
-  return tokens.reverse();
+  for (let hypothesis = last; hypothesis.previous; hypothesis = hypothesis.previous) tokens.push(hypothesis.token);
+  const score = last.logProbability / tokens.length;
+  return { tokens: tokens.slice(last.token === SPECIAL.end ? 1 : 0).reverse(), score };
 }

@@ -1,15 +1,33 @@
-import type { Tokenizer } from '@macaronic/subword';
-import { batchByLength } from './batches.ts';
-import { search, type SearchSettings, type StepDecoder } from './search.ts';
+import { foldSpaces, MAX_MARKS, type Tokenizer } from '@macaronic/subword';
+import { splitLine } from './long-lines.ts';
+import { checkPlaceholders, placeMarks, unmask } from './restore-placeholders.ts';
+import type { StepDecoder, Translation } from './search.ts';
+import { preparePiece, translatePieces, type Piece, type TranslationSettings } from './translate-pieces.ts';
 
-/** Source tokens times the beam. */
-const BATCH_TOKENS = 4096;
-const SENTENCE_END = /[.!?;。！？；]$/u;
+export interface Scored {
+  readonly text: string;
+  /** The log-probability per token; 0 where the model was not asked. */
+  readonly score: number;
+}
+
+export interface LineTranslation extends Scored {
+  /** Distinct translations, best first. The first is `text`. */
+  readonly nBest: Scored[];
+  /** It was too long for the model, and was translated in pieces. */
+  readonly split: boolean;
+  /** How many the source has. */
+  readonly placeholders: number;
+  readonly intact: number;
+  /** The translation's placeholders are not exactly those of the source. */
+  readonly damaged: boolean;
+  /** How many of the glossary's terms the source has. */
+  readonly terms: number;
+  readonly missedTerms: string[];
+}
 
 export interface TranslatedLines {
   readonly lines: string[];
-  /** The indices of the lines that were too long for the model, and were translated in pieces. */
-  readonly split: number[];
+  readonly details: LineTranslation[];
 }
 
 /** One output line for each input line; a blank line stays empty. */
@@ -17,36 +35,66 @@ export function translateLines(
   decoder: StepDecoder,
   tokenizer: Tokenizer,
   lines: readonly string[],
-  settings: SearchSettings,
+  settings: TranslationSettings & { readonly nBest?: number },
 ): TranslatedLines {
+  const { language, positions, glossary, nBest = 1 } = settings;
   // Half the position table leaves room for a translation that is longer than its source.
-  const maxTokens = Math.floor(settings.positions / 2);
-  const pieces = lines.map((line) =>
-    cut(tokenizer.encode(line), maxTokens, tokenizer).map((source) => ({ source, output: [] as number[] })),
-  );
-  for (const batch of batchByLength(pieces.flat(), ({ source }) => source.length + 1, BATCH_TOKENS / settings.beam)) {
-    const sources = batch.map(({ source }) => source);
-    search(decoder, sources, settings).forEach(({ tokens }, index) => (batch[index].output = tokens));
-  }
-  return {
-    // Byte tokens can spell a line break, which would shift every later line.
-    lines: pieces.map((line) => tokenizer.decode(line.flatMap(({ output }) => output)).replace(/[\r\n]+/g, ' ')),
-    split: [...pieces.keys()].filter((index) => pieces[index].length > 1),
+  const maxTokens = Math.min(Math.floor(positions / 2), MAX_MARKS);
+  const countTokens = (text: string): number => {
+    const { ids, masked } = preparePiece(text, tokenizer, { ...settings, glossary: undefined });
+    return ids.length + Math.max(0, masked.placeholders.length - tokenizer.slots);
   };
+  const piecesByLine = lines.map((line) =>
+    splitLine(line, maxTokens, countTokens).map((text) => preparePiece(text, tokenizer, settings)),
+  );
+  const found = translatePieces(decoder, tokenizer, piecesByLine.flat().filter(needsModel), settings);
+
+  const write = ({ masked }: Piece, translation?: Translation): string => {
+    if (!translation) return unmask(foldSpaces(masked.text), masked);
+    return unmask(tokenizer.join(language, placeMarks(tokenizer.decodeMasked(translation.tokens), masked)), masked);
+  };
+  const details = piecesByLine.map((pieces, line): LineTranslation => {
+    const ranked = pieces.map((piece) => found.get(piece) ?? []);
+    // A split line's second translation is made of its pieces' second ones, and so on.
+    const ranks = nBest === 1 ? 1 : ranked.reduce((most, { length }) => Math.max(most, length), 1);
+    const candidates = Array.from({ length: ranks }, (_, rank) => {
+      const chosen = ranked.map((translations) => translations.at(rank) ?? translations.at(-1));
+      const texts = pieces.map((piece, index) => write(piece, chosen[index]));
+      return { text: joinPieces(texts, tokenizer, language), score: meanScore(chosen) };
+    });
+    const distinct = candidates.filter(({ text }, rank) => candidates.findIndex((c) => c.text === text) === rank);
+    const missed = pieces.flatMap(({ terms }, index) => glossary?.missed(terms, ranked[index][0]?.tokens ?? []) ?? []);
+    return {
+      ...distinct[0],
+      nBest: distinct.slice(0, nBest),
+      split: pieces.length > 1,
+      ...checkPlaceholders(lines[line], distinct[0].text),
+      terms: pieces.reduce((sum, { terms }) => sum + terms.length, 0),
+      missedTerms: missed.map(({ source }) => source),
+    };
+  });
+  return { lines: details.map(({ text }) => text), details };
 }
 
-/** Cuts after the last sentence that fits, else before the last word that does, else anywhere. */
-function cut(ids: number[], maxTokens: number, tokenizer: Tokenizer): number[][] {
-  const pieces: number[][] = [];
-  for (let start = 0; start < ids.length; start += pieces[pieces.length - 1].length) {
-    const tokens = ids.slice(start, start + maxTokens + 1).map((id) => tokenizer.token(id));
-    const startsWord = (token: string): boolean => token.startsWith(' ');
-    const lengths = [
-      tokens.length <= maxTokens ? tokens.length : 0,
-      tokens.findLastIndex((token, index) => index > 0 && startsWord(token) && SENTENCE_END.test(tokens[index - 1])),
-      tokens.findLastIndex(startsWord),
-    ];
-    pieces.push(ids.slice(start, start + (lengths.find((length) => length > 0) ?? maxTokens)));
+/** Placeholders with no word between them, such as `%1: %2`, stay as they are. */
+function needsModel({ masked, ids }: Piece): boolean {
+  return ids.length > 0 && (masked.placeholders.length === 0 || /\p{L}/u.test(masked.text));
+}
+
+function joinPieces(texts: string[], tokenizer: Tokenizer, language: number): string {
+  const written = texts.filter(Boolean);
+  const spaced = written.map((text, index) => {
+    const seam = index === 0 ? '' : `${[...written[index - 1]].at(-1)} ${[...text][0]}`;
+    return tokenizer.join(language, seam).includes(' ') ? ` ${text}` : text;
+  });
+  return spaced.join('');
+}
+
+function meanScore(translations: (Translation | undefined)[]): number {
+  let [sum, count] = [0, 0];
+  for (const { tokens, score } of translations.filter((translation) => translation !== undefined)) {
+    sum += score * (tokens.length + 1);
+    count += tokens.length + 1;
   }
-  return pieces;
+  return count === 0 ? 0 : sum / count;
 }

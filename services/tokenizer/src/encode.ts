@@ -2,7 +2,7 @@ import { badInput, required, type TokenizerService } from '@macaronic/contracts'
 import { putManifest, putTokenShard, readText, type ShardEntry } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
-import { loadTokenizer } from '@macaronic/subword';
+import { loadTokenizer, mask } from '@macaronic/subword';
 import { DiskShuffle, type Row } from './disk-shuffle.ts';
 import { zip } from './streams.ts';
 
@@ -13,7 +13,7 @@ const SEED = 1;
 
 export const encode: JobFunction<typeof TokenizerService.method.encode> = async (request, context) => {
   const { store, scratch } = context;
-  const { texts } = request;
+  const { texts, firstLanguage } = request;
   const vocabulary = required(request.vocabulary, 'vocabulary');
   const tokenizerFile = required(vocabulary.tokenizer, 'tokenizer');
   const total = required(texts.at(0), 'text').sentences;
@@ -27,7 +27,11 @@ export const encode: JobFunction<typeof TokenizerService.method.encode> = async 
   const shuffle = new DiskShuffle(scratch, { rows: total, sides: texts.length }, new Random(SEED));
   let [done, tokens] = [0, 0];
   for await (const lines of zip(texts.map((text) => readText(store, text)))) {
-    const row = lines.map((line) => tokenizer.encode(line));
+    // A placeholder has one slot on both sides, wherever the translation moves it.
+    const first = mask(lines[0]);
+    const row = lines.map((line, side) =>
+      tokenizer.encodeMasked((firstLanguage + side) % 2, (side === 0 ? first : mask(line, first)).text),
+    );
     shuffle.add(row);
     tokens += longestSide(row);
     context.progress({ activity: 'encoding', done: ++done, total, unit: 'sentences' });

@@ -12,7 +12,7 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
   request,
   context,
 ) => {
-  const { texts, size, lowercase } = request;
+  const { texts, size, lowercase, preparation } = request;
   const total = texts.reduce((sum, { sentences }) => sum + sentences, 0);
   if (total === 0) throw badInput('There is no text to learn a vocabulary from.');
   let done = 0;
@@ -23,6 +23,7 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
       return random.below(text.sentences) < SAMPLE_SENTENCES ? line : undefined;
     });
   });
-  const json = await learnTokenizer(samples, { size, lowercase });
-  return { tokenizer: await context.store.put(Buffer.from(json)), size: Tokenizer.fromJson(json).size, lowercase };
+  const json = await learnTokenizer(samples, { size, lowercase, preparation });
+  const tokenizer = await context.store.put(Buffer.from(json));
+  return { tokenizer, size: Tokenizer.fromJson(json).size, lowercase, preparation };
 };

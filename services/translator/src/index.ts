@@ -2,4 +2,7 @@ import { TranslatorService } from '@macaronic/contracts';
 import { handle, type Stage } from '@macaronic/jobs';
 import { translate } from './translate.ts';
 
+export { checkOptions, Translator, type TextTranslation, type TranslateOptions } from './translator.ts';
+export { TranslationWatch } from './watch.ts';
+
 export const translatorStage: Stage = [handle(TranslatorService.method.translate, translate)];

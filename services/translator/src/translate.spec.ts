@@ -73,8 +73,9 @@ test('each line gets a line, and a long one is noted', async () => {
 test('a model that gives most of its input back is pointed out', () => {
   const warningsFor = (lines, copies) => {
     const watch = new TranslationWatch();
-    const sources = Array.from({ length: lines }, (_, index) => ` Line  ${index}`);
-    watch.see(sources, { lines: sources.map((_, index) => (index < copies ? `line ${index}` : 'Zeile')), split: [] });
+    for (let index = 0; index < lines; index++) {
+      watch.see(` Line  ${index}`, { text: index < copies ? `line ${index}` : 'Zeile', score: -1, missedTerms: [] });
+    }
     return watch.warnings();
   };
   expect(warningsFor(20, 15)).toEqual([expect.stringMatching(/copies its input: 75%/)]);

@@ -1,37 +1,31 @@
-import { badInput, required, type TranslatorService } from '@macaronic/contracts';
-import { directionTo, putText, readText } from '@macaronic/formats';
+import { required, type TranslatorService } from '@macaronic/contracts';
+import { putText, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
-import { loadTokenizer } from '@macaronic/subword';
-import { CachedDecoder, createNetwork, readWeights, restore, translateLines } from '@macaronic/transformer';
+import { checkOptions, Translator } from './translator.ts';
 import { TranslationWatch } from './watch.ts';
 
-const MAX_BEAM = 100;
 /** Lines are sorted by length within a window of this many. */
 const WINDOW_LINES = 2000;
 
 export const translate: JobFunction<typeof TranslatorService.method.translate> = async (request, context) => {
   const { store } = context;
-  const { beam } = request;
   const [model, text] = [required(request.model, 'model'), required(request.text, 'text')];
-  if (beam < 1 || beam > MAX_BEAM) throw badInput(`The beam must be from 1 to ${MAX_BEAM}, not ${beam}.`);
-  const language = model.languages.indexOf(directionTo(model, request.to).to);
-  const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'));
-  using network = createNetwork(model, request.precision);
-  const decoder = new CachedDecoder(network);
-  restore(network.parameters, await readWeights(store, model));
+  checkOptions(model, request);
+  using translator = await Translator.load(store, model, request);
 
   const watch = new TranslationWatch();
-  const settings = { language, beam, positions: network.architecture.positions };
-  async function* translations(): AsyncIterable<string> {
+  async function* output(): AsyncIterable<string> {
     for await (const sources of windows(readText(store, text), WINDOW_LINES)) {
       context.signal.throwIfAborted();
       context.progress({ activity: 'translating', done: watch.lines, total: text.sentences, unit: 'lines' });
-      const translated = translateLines(decoder, tokenizer, sources, settings);
-      watch.see(sources, translated);
-      yield* translated.lines;
+      for (const [index, translation] of translator.translate(sources, request).entries()) {
+        watch.see(sources[index], translation);
+        yield translation.text;
+      }
     }
   }
-  return { translations: await putText(store, translations()), warnings: watch.warnings() };
+  const translations = await putText(store, output());
+  return { translations, warnings: watch.warnings(), placeholders: watch.placeholders, intact: watch.intact };
 };
 
 async function* windows(lines: AsyncIterable<string>, size: number): AsyncIterable<string[]> {

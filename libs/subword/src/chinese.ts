@@ -1,0 +1,34 @@
+import { createRequire } from 'node:module';
+import type { Jieba } from '@node-rs/jieba';
+
+/** Han characters and the punctuation that goes with them, beside which Chinese has no spaces. For a character class. */
+export const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
+
+const HAN_RUN = /\p{Script=Han}+/gu;
+const BEFORE_OTHER_WORD = new RegExp(`(?<=[${WIDE}])(?=[\\p{L}\\p{N}\\p{Surrogate}])(?![${WIDE}])`, 'gu');
+const SPACE_BESIDE_WIDE = new RegExp(`(?<=[${WIDE}]) | (?=[${WIDE}])`, 'gu');
+
+let jieba: Jieba | undefined;
+
+export function isChinese(languageCode: string): boolean {
+  return /^(zh|zho|chi|cmn|yue)($|[-_])/i.test(languageCode);
+}
+
+/** Puts a space before every word: `我用iPhone拍照。` gives ` 我 用 iPhone 拍照。`. */
+export function cutChinese(text: string): string {
+  return text
+    .replace(BEFORE_OTHER_WORD, ' ')
+    .replace(HAN_RUN, (run) => ` ${(jieba ??= loadJieba()).cut(run, true).join(' ')}`);
+}
+
+/** The reverse, for text whose spaces are single. Those between other words stay. */
+export function joinChinese(text: string): string {
+  return text.replace(SPACE_BESIDE_WIDE, '');
+}
+
+/** Its dictionary takes time and memory that other languages should not pay for. */
+function loadJieba(): Jieba {
+  const require = createRequire(import.meta.url);
+  const library = require('@node-rs/jieba') as { Jieba: typeof Jieba };
+  return library.Jieba.withDict((require('@node-rs/jieba/dict') as { dict: Uint8Array }).dict);
+}

@@ -1,0 +1,154 @@
+import fc from 'fast-check';
+import { Tokenizer as HuggingFace } from 'tokenizers';
+import { describe, expect, it } from 'vitest';
+import { findPlaceholders, learnTokenizer, mask, SPECIAL, Tokenizer } from './index.ts';
+
+const language = (code, rules = {}) => ({
+  language: code,
+  replacements: Object.entries(rules).map(([from, to]) => ({ from, to })),
+});
+
+async function learn(samples, preparation, lowercase = false) {
+  const repeated = samples.map((lines) => Array(10).fill(lines).flat());
+  const json = await learnTokenizer(repeated, { size: 500, lowercase, preparation });
+  const tokenizer = Tokenizer.fromJson(json, preparation);
+  const words = (side, text) => tokenizer.words(tokenizer.encodeAs(side, text)).map((word) => word.text);
+  return {
+    json,
+    tokenizer,
+    words,
+    roundTrip: (side, text) => tokenizer.decodeAs(side, tokenizer.encodeAs(side, text)),
+  };
+}
+
+describe('Chinese', async () => {
+  const { tokenizer, words, roundTrip } = await learn(
+    [['I like Beijing.'], ['我们喜欢北京。']],
+    [language('en'), language('zh-Hans')],
+  );
+
+  it('is cut into words, for the vocabulary too, and only as Chinese', () => {
+    expect(words(1, '我们喜欢北京，Tom也喜欢。')).toEqual(['我们', '喜欢', '北京', '，', 'Tom', '也', '喜欢', '。']);
+    expect(tokenizer.encodeAs(1, '北京喜欢我们').map((id) => tokenizer.token(id))).toEqual([' 北京', ' 喜欢', ' 我们']);
+    expect(words(0, '我们喜欢北京')).toEqual(['我们喜欢北京']);
+  });
+
+  it('comes back raw, with the spaces between Latin words', () => {
+    const line = '他说：“我在New York花了3.5美元买iPhone 15。”';
+    expect(roundTrip(1, line)).toBe(line);
+    expect(roundTrip(1, '我们 喜欢 北京 。')).toBe('我们喜欢北京。');
+  });
+
+  it('survives a round trip in any mixture', () => {
+    const unit = fc.constantFrom(...'我们喜欢北京𠮷。，“”！(3é😀', 'a b', 'Tom');
+    const property = fc.property(fc.string({ unit }), (text) => void expect(roundTrip(1, text)).toBe(text));
+    fc.assert(property, { seed: 3, numRuns: 500 });
+  });
+});
+
+describe('replacement rules', () => {
+  const preparation = [language('es'), language('gn', { î: 'ĩ', ï: 'ĩ', '’': "'", 'a.': 'b', 'a.c': 'd', b: 'e' })];
+  const samples = [['naïf'], ['peteî peteï']];
+
+  it('give one spelling in their own language, whatever the case or composition', async () => {
+    const { tokenizer, roundTrip } = await learn(samples, preparation);
+    expect(roundTrip(1, 'peteî petei\u0308 peteĩ PETEÎ ha’e')).toBe("peteĩ peteĩ peteĩ PETEĨ ha'e");
+    expect(roundTrip(0, 'naïf')).toBe('naïf');
+    expect([' peteĩ', ' peteî'].map((token) => tokenizer.idOf(token) !== undefined)).toEqual([true, false]);
+    expect((await learn(samples, preparation, true)).roundTrip(1, 'PeteÎ')).toBe('peteĩ');
+  });
+
+  it('are literal, take the longest match, and apply once', async () => {
+    expect((await learn(samples, preparation)).roundTrip(1, 'ax a. a.c')).toBe('ax b d');
+  });
+});
+
+describe('placeholders', async () => {
+  it.each([
+    ...['%s', '%1$s', '%@', '%1$@', '%.2f', '%02d', '%lld', '%1', '%(name)s', '%value', '%PRODUCTNAME', '%NAME%'],
+    ...['{count}', '{0}', '{}', '{0:.2f}', '{{ user.name }}', '${home}', '%{link}', '{ $count }'],
+    ...['$(ARG1)', '$1', '$1$', '$name$', '$NAME', '#object#', 'a.b@example.org', 'www.example.org'],
+    ...['<b>', '</b>', '<br/>', '<a href="x y" id=3>', 'https://example.org/A_(b)?q=1&r=%20#Top'],
+  ])('%s is one', (placeholder) => {
+    for (const line of ['See _.', '(_)', "'_', too", '看_，']) {
+      expect(findPlaceholders(line.replace('_', () => placeholder))).toEqual([placeholder]);
+    }
+  });
+
+  it.each(['50% off', '50%ig', '$100', '$1.50', 'a < b > c', '<No file>', '{a + b}', 'x@@ y', '#1', '<3'])(
+    '%s has none',
+    (line) => expect(findPlaceholders(line)).toEqual([]),
+  );
+
+  it('that touch are told apart', () => {
+    expect(findPlaceholders('%s%d$1$2%AB%CD<i>{0}')).toEqual(['%s', '%d', '$1', '$2', '%AB', '%CD', '<i>', '{0}']);
+  });
+
+  const { json, tokenizer, words, roundTrip } = await learn([['Copy %1 to (%2).']], [], true);
+
+  it('become fixed slots, as many as the text has taught', () => {
+    const ids = tokenizer.encodeAs(0, "Copy %NAME to (<b>) '%3' now.");
+    expect(ids.filter((id) => tokenizer.isFixed(id)).map((id) => tokenizer.token(id))).toEqual([' <slot0>', '<slot1>']);
+    expect(tokenizer.decodeAs(0, ids)).toBe('copy {0} to ({1}) now.');
+    expect(words(0, 'to %s, жук')).toEqual(['to', '<slot0>', ',', 'жук']);
+    expect(roundTrip(0, '%s %s a<br>b')).toBe('{0} {1} a b');
+  });
+
+  it('keep their numbers in a translation that reorders them', () => {
+    const target = mask('%2 %s %1 %s', mask('%s %1 %2'));
+    expect(target.text).toBe('\udc02 \udc00 \udc01 \udc03');
+  });
+
+  it('are plain text to `encode`, and slots are dropped by `decode`, as in Hugging Face', async () => {
+    const theirs = HuggingFace.fromString(json);
+    const line = 'Copy %1 <slot0> to';
+    expect(tokenizer.encode(line)).toEqual((await theirs.encode(line)).getIds());
+    expect(tokenizer.encode(`${line} \udc00`).some((id) => tokenizer.isFixed(id))).toBe(false);
+    const ids = tokenizer.encodeAs(0, 'Copy %1 to (%2).');
+    expect([tokenizer.decode(ids), await theirs.decode(ids, true)]).toEqual(['copy to ().', 'copy to ().']);
+  });
+
+  it('leave any other text to `encode`', () => {
+    const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
+      fc.pre(findPlaceholders(text).length === 0);
+      expect(tokenizer.encodeAs(0, text)).toEqual(tokenizer.encode(text));
+    });
+    fc.assert(property, { seed: 4, numRuns: 1000 });
+  });
+});
+
+describe('words', async () => {
+  const { tokenizer } = await learn([["the cat's %s mat, ha'e"]], []);
+
+  it('gives each word with its tokens', () => {
+    const ids = [...tokenizer.encode("the ж, ha'e"), SPECIAL.mask];
+    expect(tokenizer.words(ids).map(({ text, start, end }) => `${text} ${start}-${end}`)).toEqual([
+      'the 0-1',
+      'ж 1-4',
+      ', 4-5',
+      "ha'e 5-6",
+      '<mask> 6-7',
+    ]);
+  });
+
+  it('cuts any text where its tokens are cut, and leaves none out', () => {
+    const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
+      const ids = tokenizer.encode(text);
+      const spans = tokenizer.words(ids).map(({ text, start, end }) => ({ text, ids: ids.slice(start, end) }));
+      expect(spans.flatMap((span) => span.ids)).toEqual(ids);
+      expect(spans.map((span) => span.text)).toEqual(spans.map((span) => tokenizer.decode(span.ids)));
+    });
+    fc.assert(property, { seed: 5, numRuns: 1000 });
+  });
+
+  it('takes any ids that a model might write', () => {
+    const property = fc.property(fc.array(fc.nat(tokenizer.size - 1)), (ids) => {
+      const words = tokenizer.words(ids);
+      words.forEach(({ start, end }, index) => {
+        expect(start).toBe(words[index - 1]?.end ?? 0);
+        expect(end).toBeGreaterThan(start);
+      });
+    });
+    fc.assert(property, { seed: 6, numRuns: 500 });
+  });
+});

@@ -1,0 +1,41 @@
+import type { Vocabulary } from '@macaronic/contracts';
+import { cutChinese, isChinese } from './chinese.ts';
+import { capitalise, lowerCase } from './words.ts';
+
+/** What is done to one language's text before it is encoded. */
+export interface Preparation {
+  /** Its code, which tells whether it is Chinese. */
+  readonly language: string;
+  readonly replacements: readonly { readonly from: string; readonly to: string }[];
+}
+
+/** Whether tokenizer.json alone would encode plain text otherwise than the model was trained on. */
+export function needsPreparation({ preparation }: Vocabulary): boolean {
+  return preparation.some(({ language, replacements }) => isChinese(language) || replacements.length > 0);
+}
+
+/** Gives a function that applies the replacements, and then cuts Chinese into words. */
+export function preparer(preparation: Preparation | undefined, lowercase: boolean): (text: string) => string {
+  const replace = replacer(preparation?.replacements ?? [], lowercase);
+  return isChinese(preparation?.language ?? '') ? (text) => cutChinese(replace(text).normalize()) : replace;
+}
+
+/** One pass, longest match first. A rule also serves for capitals, unless another spells them out. */
+function replacer(rules: Preparation['replacements'], lowercase: boolean): (text: string) => string {
+  if (rules.length === 0) return (text) => text;
+  const asWritten = (text: string): string => text;
+  const cases = lowercase ? [lowerCase] : [(text: string) => text.toUpperCase(), capitalise, asWritten];
+  const table = new Map(
+    cases.flatMap((inCase) =>
+      rules
+        // ß has no capital of its own, so a rule for it says nothing about SS.
+        .filter(({ from }) => lowerCase(inCase(from)) === lowerCase(from))
+        .map(({ from, to }) => [inCase(from).normalize(), inCase(to)] as const),
+    ),
+  );
+  const escaped = [...table.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map((from) => from.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = new RegExp(escaped.join('|'), 'gu');
+  return (text) => (lowercase ? lowerCase(text) : text).normalize().replace(pattern, (from) => table.get(from)!);
+}
