@@ -9,12 +9,12 @@ import { encode } from './encode.ts';
 import { learnVocabulary } from './learn-vocabulary.ts';
 
 /** Learns a vocabulary from the sides and encodes them. `shards` holds ids by side, shard and row. */
-async function learnAndEncode(sides, lowercase = false) {
+async function learnAndEncode(sides, lowercase = false, preparation = []) {
   await using context = await createTestContext();
   const { store } = context;
   const texts = await Promise.all(sides.map((lines) => putText(store, lines)));
   const vocabulary = await learnVocabulary(
-    create(LearnVocabularyRequestSchema, { texts, size: 300, lowercase }),
+    create(LearnVocabularyRequestSchema, { texts, size: 300, lowercase, preparation }),
     context,
   );
   const result = await encode(create(EncodeRequestSchema, { vocabulary, texts }), context);
@@ -65,6 +65,16 @@ describe('learnVocabulary and encode', () => {
     // Unshuffled, or shuffled only within shards, the first rows would all come from the first half.
     const early = source[0].slice(0, 2000).filter((row) => row < rows / 2).length;
     expect(Math.abs(early - 1000)).toBeLessThan(100);
+  });
+
+  it('prepare each side as its language, and give a placeholder one slot on both', async () => {
+    const sides = [Array(9).fill('%1 likes %2'), Array(9).fill('%2被%1喜欢')];
+    const preparation = [{ language: 'en', replacements: [{ from: 'likes', to: 'loves' }] }, { language: 'zh' }];
+    const { tokenizer, shards } = await learnAndEncode(sides, false, preparation);
+    expect(shards.map(([[ids]]) => tokenizer.words(ids).map(({ text }) => text))).toEqual([
+      ['<slot0>', 'loves', '<slot1>'],
+      ['<slot1>', '被', '<slot0>', '喜欢'],
+    ]);
   });
 
   it('refuses sides of unequal length, and no text', async () => {
