@@ -20,12 +20,11 @@ export function preparer(preparation: Preparation | undefined, lowercase: boolea
   return isChinese(preparation?.language ?? '') ? (text) => cutChinese(replace(text).normalize()) : replace;
 }
 
-/** One pass, longest match first. A rule also serves for capitals, unless another spells them out. */
-function replacer(rules: Preparation['replacements'], lowercase: boolean): (text: string) => string {
-  if (rules.length === 0) return (text) => text;
+/** What to write for each piece of text. A rule also serves for capitals, unless another spells them out. */
+export function replacementTable(rules: Preparation['replacements'], lowercase: boolean): Map<string, string> {
   const asWritten = (text: string): string => text;
   const cases = lowercase ? [lowerCase] : [(text: string) => text.toUpperCase(), capitalise, asWritten];
-  const table = new Map(
+  return new Map(
     cases.flatMap((inCase) =>
       rules
         // ß has no capital of its own, so a rule for it says nothing about SS.
@@ -33,6 +32,12 @@ function replacer(rules: Preparation['replacements'], lowercase: boolean): (text
         .map(({ from, to }) => [inCase(from).normalize(), inCase(to)] as const),
     ),
   );
+}
+
+/** One pass, longest match first. */
+function replacer(rules: Preparation['replacements'], lowercase: boolean): (text: string) => string {
+  if (rules.length === 0) return (text) => text;
+  const table = replacementTable(rules, lowercase);
   const escaped = [...table.keys()]
     .sort((a, b) => b.length - a.length)
     .map((from) => from.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
