@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { FolderStore } from '@macaronic/artifacts';
 import type { Job, RequestInit, ResultOf } from '@macaronic/contracts';
 import { LocalHost } from '@macaronic/jobs';
-import { cacheFolder, provideRuntime } from '@macaronic/setup';
+import { cacheFolder, provideRuntime, type Say } from '@macaronic/setup';
 import { display } from './progress.ts';
 
 /** The build puts every module in one folder, with compute.js. */
@@ -24,24 +24,37 @@ export interface Local {
   readonly run: <J extends Job>(label: string, job: J, request: RequestInit<J>) => Promise<ResultOf<J>>;
 }
 
-/** Computes on this machine, with the store in `folder`. */
-export async function withLocalHost<T>(folder: string, work: (local: Local) => Promise<T>): Promise<T> {
+/** Computes on this machine, with the store in `folder`. It leaves the terminal and the process's signals alone. */
+export async function withQuietHost<T>(
+  folder: string,
+  say: Say | undefined,
+  work: (local: Pick<Local, 'store' | 'host'>) => Promise<T>,
+): Promise<T> {
   const store = new FolderStore(folder);
-  const deviceEnvironment = (): Promise<Record<string, string>> => provideRuntime(display.say);
-  const host = new LocalHost({ store, computeEntry: COMPUTE_ENTRY, deviceEnvironment });
+  const host = new LocalHost({ store, computeEntry: COMPUTE_ENTRY, deviceEnvironment: () => provideRuntime(say) });
+  try {
+    return await work({ store, host });
+  } finally {
+    await host.close();
+  }
+}
+
+/** Like `withQuietHost`, for a command: it shows progress, and stops on Ctrl-C. */
+export async function withLocalHost<T>(folder: string, work: (local: Local) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const { signal } = controller;
   const abort = (): void => controller.abort();
-  const run: Local['run'] = async (label, job, request) => {
-    const outcome = await host.run(job, request, { signal, onProgress: (update) => display.update(label, update) });
-    display.finish(label, outcome);
-    return outcome.result;
-  };
   process.once('SIGINT', abort).once('SIGTERM', abort);
   try {
-    return await work({ store, host, signal, run });
+    return await withQuietHost(folder, display.say, ({ store, host }) => {
+      const run: Local['run'] = async (label, job, request) => {
+        const outcome = await host.run(job, request, { signal, onProgress: (update) => display.update(label, update) });
+        display.finish(label, outcome);
+        return outcome.result;
+      };
+      return work({ store, host, signal, run });
+    });
   } finally {
-    await host.close();
     process.off('SIGINT', abort).off('SIGTERM', abort);
     display.clear();
   }
