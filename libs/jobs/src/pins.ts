@@ -3,6 +3,7 @@ import { artifactName, type Store } from '@macaronic/artifacts';
 export const PINS = 'pins';
 /** The pin that is there while a run is going. It holds the time at which the run began. */
 export const OPEN = 'open';
+const NOTE = 'note';
 const HEARTBEAT_MS = 60_000;
 
 const EMPTY = new Uint8Array();
@@ -21,6 +22,14 @@ export class Pins {
     this.#began = began;
   }
 
+  /**
+   * Pins that stay open until this process ends, and then lapse like a run's that ended at that time. Unlike a run's,
+   * they do not hold back what is stored meanwhile, since their owner stores nothing.
+   */
+  static lasting(store: Store, owner: string): Pins {
+    return new Pins(store, owner, Infinity);
+  }
+
   /** Call this before looking for the key's result: `gc` relies on that order. */
   job(key: string): Promise<void> {
     return this.#pin(`job-${key}`);
@@ -28,6 +37,15 @@ export class Pins {
 
   async artifact(digest: string): Promise<void> {
     return this.#pin(artifactName(digest).replace('/', '-'));
+  }
+
+  /** A record of the owner's own, which lasts as long as its pins do. */
+  writeNote(bytes: Uint8Array): Promise<void> {
+    return this.#store.writeRecord(`${PINS}/${this.#owner}.${NOTE}`, bytes);
+  }
+
+  readNote(): Promise<Uint8Array | undefined> {
+    return this.#store.readRecord(`${PINS}/${this.#owner}.${NOTE}`);
   }
 
   /** Marks the run as ended. Its pins stay until `gc` finds them old. */

@@ -26,18 +26,22 @@ export function clusterSettings(settings: Settings): ClusterSettings {
       ...(creds && { authenticator: credsAuthenticator(Buffer.from(`${creds}\n`)) }),
       ...((servers.startsWith('tls:') || ca || cert) && { tls: { ca, cert, key } }),
     },
-    s3: {
-      url: settings.url('S3_URL', ['http', 'https']),
-      bucket: settings.optional('S3_BUCKET') ?? 'macaronic',
-      region: settings.optional('S3_REGION') ?? 'us-east-1',
-      accessKey: settings.required('S3_ACCESS_KEY'),
-      secretKey: settings.required('S3_SECRET_KEY'),
-      authority: settings.optional('S3_CA'),
-      timeoutSeconds: settings.wholeNumber('S3_TIMEOUT_SECONDS', 30),
-      retrySeconds: settings.wholeNumber('S3_RETRY_SECONDS', 120),
-    },
+    s3: s3Settings(settings),
     leaseMs: settings.wholeNumber('LEASE_SECONDS', 20) * 1000,
     attempts: settings.wholeNumber('ATTEMPTS', 3),
     drainMs: settings.wholeNumber('DRAIN_SECONDS', 60) * 1000,
+  };
+}
+
+export function s3Settings(settings: Settings): S3Location {
+  return {
+    url: settings.url('S3_URL', ['http', 'https']),
+    bucket: settings.optional('S3_BUCKET') ?? 'macaronic',
+    region: settings.optional('S3_REGION') ?? 'us-east-1',
+    accessKey: settings.required('S3_ACCESS_KEY'),
+    secretKey: settings.required('S3_SECRET_KEY'),
+    authority: settings.optional('S3_CA'),
+    timeoutSeconds: settings.wholeNumber('S3_TIMEOUT_SECONDS', 30),
+    retrySeconds: settings.wholeNumber('S3_RETRY_SECONDS', 120),
   };
 }

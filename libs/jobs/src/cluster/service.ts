@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { MacaronicError } from '@macaronic/contracts';
-import { destination, type Logger, pino } from 'pino';
-import { collectDefaultMetrics, register } from 'prom-client';
+import type { Logger } from 'pino';
 import type { Implementation } from '../rpc/methods.ts';
 import { RpcServer } from '../rpc/server.ts';
 import { Settings } from '../settings.ts';
 import { clusterSettings } from './cluster-settings.ts';
 import { Cluster } from './cluster.ts';
+import { createLog, probes, toldToStop } from './process-life.ts';
 
 export type StartService = (
   cluster: Cluster,
@@ -30,10 +30,9 @@ export async function runService(
 ): Promise<void> {
   const settings = new Settings();
   const server = new RpcServer(host, settings);
-  const log = pino({ name, formatters: { level: (level) => ({ level }) } }, destination({ dest: 2, sync: true }));
+  const log = createLog(name);
   const cluster = await Cluster.join(clusterSettings(settings));
-  // The listeners stay, so that a second signal does not cut the drain short.
-  const told = new Promise<void>((resolve) => process.on('SIGTERM', () => resolve()).on('SIGINT', () => resolve()));
+  const told = toldToStop();
   let draining = false;
   const isReady = (): boolean => cluster.connected && !draining;
   const health = setInterval(() => server.setServing(isReady()), 1000);
@@ -60,16 +59,9 @@ export async function runService(
   }
 }
 
-/** Prometheus's metrics, and probes for Kubernetes, whose own gRPC probe cannot speak TLS. */
 async function serveMonitoring(service: string, host: string, port: number, isReady: () => boolean): Promise<Server> {
-  register.setDefaultLabels({ service });
-  collectDefaultMetrics();
-  const server = createServer(({ url }, response) => {
-    if (url === '/metrics')
-      void register.metrics().then((text) => response.setHeader('content-type', register.contentType).end(text));
-    else if (url === '/ready') response.writeHead(isReady() ? 200 : 503).end();
-    else response.writeHead(url === '/live' ? 200 : 404).end();
-  });
+  const answerProbe = probes(service, isReady);
+  const server = createServer((request, response) => answerProbe(request, response) || response.writeHead(404).end());
   await once(server.listen(port, host), 'listening').catch((cause: Error) => {
     throw new MacaronicError('unavailable', `Cannot serve metrics: ${cause.message}`, { cause });
   });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { BlockList, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import type { DescMethod } from '@bufbuild/protobuf';
 import {
@@ -9,19 +9,16 @@ import {
   type ServerDuplexStream,
   type UntypedHandleCall,
 } from '@grpc/grpc-js';
-import { badInput, MacaronicError } from '@macaronic/contracts';
+import { MacaronicError } from '@macaronic/contracts';
 import { HealthImplementation } from 'grpc-health-check';
 import type { Settings } from '../settings.ts';
+import { accessTo } from './access.ts';
 import { definitionOf, type Implementation } from './methods.ts';
 import { reflectionOf } from './reflection.ts';
 import { toStatus } from './status.ts';
 import { requireToken } from './token.ts';
 
 const CLOSE_MS = 1000;
-
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet('127.0.0.0', 8);
-LOOPBACK.addAddress('::1', 'ipv6');
 
 /** Serves one service, with health and reflection. */
 export class RpcServer {
@@ -33,21 +30,12 @@ export class RpcServer {
 
   /** Checks the settings at once, before anything connects. */
   constructor(host: string, settings: Settings) {
-    const token = settings.optional('TOKEN');
-    if (!token && host !== 'localhost' && !LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4')) {
-      throw badInput(`Listening on ${host} would let anyone who can reach it run jobs. Set MACARONIC_TOKEN first.`);
-    }
+    const { admits, tls } = accessTo(host, settings);
     this.#host = isIPv6(host) ? `[${host}]` : host;
-    this.#server = new Server({ interceptors: token ? [requireToken(token)] : [], 'grpc.keepalive_time_ms': 30_000 });
-    this.#security =
-      settings.optional('TLS_CERT') || settings.optional('TLS_KEY')
-        ? ServerCredentials.createSsl(null, [
-            {
-              cert_chain: Buffer.from(settings.required('TLS_CERT')),
-              private_key: Buffer.from(settings.required('TLS_KEY')),
-            },
-          ])
-        : ServerCredentials.createInsecure();
+    this.#server = new Server({ interceptors: admits ? [requireToken(admits)] : [], 'grpc.keepalive_time_ms': 30_000 });
+    this.#security = tls
+      ? ServerCredentials.createSsl(null, [{ cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) }])
+      : ServerCredentials.createInsecure();
   }
 
   /** Returns the address that it listens on. */

@@ -23,12 +23,21 @@ export class NotFound extends MacaronicError {
   }
 }
 
+/** A refusal for lack of room, which gRPC tells apart from a server that is away. */
+export class Busy extends MacaronicError {
+  constructor(message: string) {
+    super('unavailable', message);
+  }
+}
+
 export function toStatus(error: unknown): StatusObject {
   const failure = toFailure(error);
   failure.message = Buffer.from(failure.message).toString('utf8', 0, MESSAGE_BYTES);
   const metadata = new Metadata();
   metadata.set(FAILURE_TRAILER, Buffer.from(toBinary(FailureSchema, failure)));
-  const code = error instanceof NotFound ? status.NOT_FOUND : STATUS[failure.code as ErrorCode];
+  let code = STATUS[failure.code as ErrorCode];
+  if (error instanceof NotFound) code = status.NOT_FOUND;
+  if (error instanceof Busy) code = status.RESOURCE_EXHAUSTED;
   return { code, details: failure.message, metadata };
 }
 

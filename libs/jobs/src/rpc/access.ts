@@ -1,0 +1,37 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { BlockList, isIPv6 } from 'node:net';
+import { badInput } from '@macaronic/contracts';
+import type { Settings } from '../settings.ts';
+
+export const TOKEN_WANTED = 'Send the header "authorization: Bearer TOKEN".';
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Who may call a server, and how. */
+export interface Access {
+  /** Checks an authorization header. Absent when there is no token, which only loopback allows. */
+  readonly admits?: (header: string | undefined) => boolean;
+  readonly tls?: { readonly cert: string; readonly key: string };
+}
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
+}
+
+export function accessTo(host: string, settings: Settings): Access {
+  const token = settings.optional('TOKEN');
+  if (!token && !isLoopback(host)) {
+    throw badInput(`Listening on ${host} would let anyone who can reach it run jobs. Set MACARONIC_TOKEN first.`);
+  }
+  const hash = (text = ''): Buffer => createHash('sha256').update(text).digest();
+  const expected = hash(`Bearer ${token}`);
+  return {
+    admits: token ? (header) => timingSafeEqual(hash(header), expected) : undefined,
+    tls:
+      settings.optional('TLS_CERT') || settings.optional('TLS_KEY')
+        ? { cert: settings.required('TLS_CERT'), key: settings.required('TLS_KEY') }
+        : undefined,
+  };
+}
