@@ -34,9 +34,10 @@ describe("the demo's text", () => {
     ];
     const pairs = [phrase, ...kept, { en: 'close…', de: 'Zu' }, { en: '%1: close the open window', de: '%1: zu' }];
     const help = { en: ['First, close the open window.', 'Close the open door.'], de: ['Ja.', 'Ja!', phrase.de] };
-    const split = splitDemoText(pairs, help, { valid: 0, test: 5 });
+    const split = splitDemoText(pairs, help, { valid: 0, test: 4 });
     expect(split).toMatchObject({ valid: [], test: [phrase], mono: { en: ['Close the open door.'], de: ['Ja.'] } });
     expect(new Set(split.train)).toEqual(new Set(kept));
+    expect(splitDemoText(pairs, help, { valid: 0, test: 10 }).test).toEqual([phrase, kept[1]]);
   });
 
   it('points to the Tatoeba recipe where there is no apt', async () => {

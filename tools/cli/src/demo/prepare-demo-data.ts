@@ -13,7 +13,7 @@ const CATALOGUES = 'usr/lib/libreoffice/program/resource/de';
 const HELP = 'usr/share/libreoffice/help';
 const SIZES = { valid: 500, test: 1000 };
 /** Names the cached files. Raise it whenever the same packages would give other ones. */
-const VERSION = 1;
+const VERSION = 2;
 const STEMS = ['mono', 'train', 'valid', 'test'] as const;
 
 /** Writes mono, train, valid and test files, each as .en and .de, made from Debian's packages of LibreOffice. */

@@ -3,6 +3,8 @@ import { splitSentences } from './help-text.ts';
 
 const MIN_WORDS = 4;
 const MAX_WORDS = 40;
+/** Each set gets this share more pairs, at its end, that have placeholders. */
+const PLACEHOLDER_SHARE = 0.1;
 const SEED = 1;
 
 export type Language = 'en' | 'de';
@@ -27,15 +29,20 @@ export function splitDemoText(
   const scorable = distinct.filter(
     (pair) => pair.en !== pair.de && LANGUAGES.every((language) => isPhrase(pair[language])),
   );
-  const reserved = distinctBy(scorable, ({ de }) => de).slice(0, sizes.valid + sizes.test);
+  const draw = (isWanted: (pair: Pair) => boolean, share: number): Pair[][] => {
+    const drawn = distinctBy(scorable.filter(isWanted), ({ de }) => de);
+    return [sizes.valid, sizes.test].map((size) => drawn.splice(0, Math.round(size * share)));
+  };
+  const [plain, formatted] = [draw(isPlain, 1), draw(hasPlaceholder, PLACEHOLDER_SHARE)];
+  const reserved = [...plain, ...formatted].flat();
   const leaks = { en: finderOf(reserved.map(({ en }) => en)), de: finderOf(reserved.map(({ de }) => de)) };
   // Each language is shuffled on its own, so that nothing is left of the pages' alignment.
   const monolingual = (language: Language): string[] =>
     random.shuffle(distinctBy(help[language], (line) => line).filter((line) => !leaks[language](line)));
   return {
     train: distinct.filter((pair) => !LANGUAGES.some((language) => leaks[language](pair[language]))),
-    valid: reserved.slice(0, sizes.valid),
-    test: reserved.slice(sizes.valid),
+    valid: [...plain[0], ...formatted[0]],
+    test: [...plain[1], ...formatted[1]],
     mono: { en: monolingual('en'), de: monolingual('de') },
   };
 }
@@ -54,12 +61,20 @@ function distinctBy<Item>(items: readonly Item[], textOf: (item: Item) => string
   });
 }
 
-/** One phrase or sentence of real words, with no placeholder or formula. */
+/** One phrase or sentence of real words. */
 function isPhrase(text: string): boolean {
   const words = text.split(' ').filter((word) => /\p{L}{2}/u.test(word)).length;
-  return (
-    words >= MIN_WORDS && words <= MAX_WORDS && !/[%$#<>{}[\]=|\\]/.test(text) && splitSentences(text).length === 1
-  );
+  return words >= MIN_WORDS && words <= MAX_WORDS && splitSentences(text).length === 1;
+}
+
+/** With no placeholder or formula. */
+function isPlain({ en, de }: Pair): boolean {
+  return !/[%$#<>{}[\]=|\\]/.test(en + de);
+}
+
+/** By a rough rule of its own, so that the sets do not hold only what the translator recognises. */
+function hasPlaceholder({ en }: Pair): boolean {
+  return /[%$][\w({]/.test(en);
 }
 
 /** Gives a test of whether a line holds any of the phrases, word for word. Each has at least MIN_WORDS words. */
