@@ -1,12 +1,14 @@
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 await rm('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     macaronic: 'tools/cli/src/main.ts',
+    index: 'tools/cli/src/api/index.ts',
     compute: 'tools/cli/src/compute.ts',
     'device-probe': 'tools/cli/src/device-probe.ts',
+    'translator-child': 'tools/cli/src/online/child.ts',
   },
   outdir: 'dist',
   bundle: true,
@@ -17,3 +19,4 @@ await build({
   packages: 'external',
   logLevel: 'warning',
 });
+await cp('tools/cli/src/api/macaronic.d.ts', 'dist/index.d.ts');

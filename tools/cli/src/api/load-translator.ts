@@ -1,0 +1,65 @@
+import { type DictionaryEntry, readDictionary } from '@macaronic/formats';
+import { DEFAULT_BEAM } from '@macaronic/pipeline';
+import { checkOptions, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
+import { Batcher } from '@macaronic/translator/batcher';
+import { z } from 'zod';
+import { openFile } from '../files.ts';
+import { presented } from '../online/presented.ts';
+import { TranslatorProcess } from '../online/translator-process.ts';
+import { checked, coded, followingKeys, signalSchema } from './edge.ts';
+import type * as Api from './macaronic.d.ts';
+
+/** A long list is translated this many texts at a time, so that an abort leaves little work running. */
+const WINDOW_TEXTS = 500;
+
+const term = z.string().min(1);
+const loadSchema = z.strictObject({
+  ...followingKeys,
+  precision: z.enum(['float32', 'bfloat16']).optional(),
+  glossary: z.union([z.string(), z.array(z.object({ source: term, target: term }))]).optional(),
+});
+const translateSchema = z.strictObject({
+  to: z.string().optional(),
+  beam: z.int().default(DEFAULT_BEAM),
+  nBest: z.int().default(1),
+  signal: signalSchema,
+});
+
+export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =>
+  coded(async () => {
+    const { precision, glossary, signal, onProgress } = checked('options', loadSchema, options);
+    const child = await TranslatorProcess.start(checked('model', z.string(), model), {
+      precision,
+      glossary: await entriesOf(glossary),
+      say: (message) => onProgress?.({ type: 'note', message }),
+      signal,
+    });
+    return translatorOn(child);
+  });
+
+async function entriesOf(glossary: Api.LoadOptions['glossary']): Promise<DictionaryEntry[] | undefined> {
+  if (typeof glossary === 'string') return readDictionary(openFile(glossary), glossary);
+  return glossary?.map((entry) => ({ ...entry, weight: 1 }));
+}
+
+function translatorOn(child: TranslatorProcess): Api.Translator {
+  const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, options) => child.translate(texts, options));
+  const translate = (input: string | readonly string[], given: Api.TranslateOptions = {}): Promise<unknown> =>
+    coded(async () => {
+      const { signal, ...options } = checked('options', translateSchema, given);
+      const texts = typeof input === 'string' ? [input] : checked('texts', z.array(z.string()), input);
+      checkOptions(child.model, options);
+      const translations: Api.Translation[] = [];
+      for (let start = 0; start < texts.length; start += WINDOW_TEXTS) {
+        translations.push(
+          ...(await batcher.submit(texts.slice(start, start + WINDOW_TEXTS), options, signal)).map(presented),
+        );
+      }
+      return typeof input === 'string' ? translations[0] : translations;
+    });
+  return {
+    directions: child.model.directions.map(({ from, to }) => ({ from, to })),
+    translate: translate as Api.Translator['translate'],
+    close: () => child.close(),
+  };
+}

@@ -1,0 +1,29 @@
+import { badInput } from '@macaronic/contracts';
+import { BLEU_TOKENIZERS, type BleuTokenizerName, evaluate } from '@macaronic/metrics';
+import { z } from 'zod';
+import { checked } from './edge.ts';
+import type * as Api from './macaronic.d.ts';
+
+const lines = z.array(z.string());
+const optionsSchema = z.strictObject({
+  tokenize: z.enum(Object.keys(BLEU_TOKENIZERS) as BleuTokenizerName[]).default('13a'),
+  lowercase: z.boolean().default(false),
+  baseline: lines.optional(),
+});
+
+export const score: typeof Api.score = (hypotheses, given, options = {}) => {
+  const { tokenize, lowercase, baseline } = checked('options', optionsSchema, options);
+  const { length } = checked('hypotheses', lines, hypotheses);
+  if (length === 0) throw badInput('There are no hypotheses, so there is nothing to score.');
+  const references = Array.isArray(given?.[0])
+    ? checked('references', z.array(lines), given)
+    : [checked('references', lines, given)];
+  const uneven = [...references, baseline].find((list) => list && list.length !== length);
+  if (uneven) {
+    const name = uneven === baseline ? 'the baseline' : 'a list of references';
+    throw badInput(
+      `There are ${length} hypotheses, but ${name} has ${uneven.length}. Each list needs one entry for each hypothesis.`,
+    );
+  }
+  return evaluate({ hypotheses, references, baseline }, { tokenizer: BLEU_TOKENIZERS[tokenize], lowercase });
+};
