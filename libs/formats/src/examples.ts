@@ -11,27 +11,50 @@ export interface Sequence {
   readonly positions: ArrayLike<number>;
 }
 
+export interface EncoderSide extends Sequence {
+  /** What the encoder itself must predict: `ids[i]` at index `places[i]` of its input. */
+  readonly targets?: { readonly places: ArrayLike<number>; readonly ids: ArrayLike<number> };
+  /** The indices of the input that the decoder cannot attend to. */
+  readonly hidden?: ArrayLike<number>;
+}
+
+export interface DecoderSide extends Sequence {
+  readonly targets: ArrayLike<number>;
+  readonly language: number;
+}
+
 /** What the trainer learns from. It does not say which objective made it. */
 export interface Example {
-  readonly encoder: Sequence;
-  readonly decoder: Sequence & { readonly targets: ArrayLike<number>; readonly language: number };
+  readonly encoder: EncoderSide;
+  readonly decoder?: DecoderSide;
 }
+
+/** What an example lacks is stored as an empty row. */
+const COLUMNS = {
+  'encoder.ids': ({ encoder }) => encoder.ids,
+  'encoder.positions': ({ encoder }) => encoder.positions,
+  'encoder.places': ({ encoder }) => encoder.targets?.places,
+  'encoder.targets': ({ encoder }) => encoder.targets?.ids,
+  'encoder.hidden': ({ encoder }) => encoder.hidden,
+  'decoder.ids': ({ decoder }) => decoder?.ids,
+  'decoder.positions': ({ decoder }) => decoder?.positions,
+  'decoder.targets': ({ decoder }) => decoder?.targets,
+  'decoder.language': ({ decoder }) => decoder && [decoder.language],
+} satisfies Record<string, (example: Example) => ArrayLike<number> | undefined>;
 
 export async function putExampleShard(
   store: ArtifactStore,
   examples: readonly Example[],
   tokenizer: Artifact,
 ): Promise<ShardEntry> {
-  const column = (name: string, rowOf: (example: Example) => ArrayLike<number>): ReturnType<typeof packRows> =>
-    packRows(name, examples.map(rowOf));
-  const tensors = new Map([
-    ...column('encoder.ids', ({ encoder }) => encoder.ids),
-    ...column('encoder.positions', ({ encoder }) => encoder.positions),
-    ...column('decoder.ids', ({ decoder }) => decoder.ids),
-    ...column('decoder.positions', ({ decoder }) => decoder.positions),
-    ...column('decoder.targets', ({ decoder }) => decoder.targets),
-    ...column('decoder.language', ({ decoder }) => [decoder.language]),
-  ]);
+  const tensors = new Map(
+    Object.entries(COLUMNS).flatMap(([name, rowOf]) =>
+      packRows(
+        name,
+        examples.map((example) => rowOf(example) ?? []),
+      ),
+    ),
+  );
   const shard = await store.put(
     encodeSafetensors(EXAMPLE_SHARD, { tensors, metadata: { tokenizer: tokenizer.digest } }),
   );
@@ -40,11 +63,18 @@ export async function putExampleShard(
 
 export async function readExampleShard(store: ArtifactStore, entry: ShardEntry): Promise<Example[]> {
   const { tensors } = decodeSafetensors(EXAMPLE_SHARD, await store.read(required(entry.shard, 'shard') as Artifact));
-  const column = (name: string): Int32Array[] => unpackRows(name, tensors);
-  const [encoderIds, encoderPositions] = ['encoder.ids', 'encoder.positions'].map(column);
-  const [ids, positions, targets] = ['decoder.ids', 'decoder.positions', 'decoder.targets'].map(column);
-  return column('decoder.language').map(([language], row) => ({
-    encoder: { ids: encoderIds[row], positions: encoderPositions[row] },
-    decoder: { ids: ids[row], positions: positions[row], targets: targets[row], language },
-  }));
+  const columns = new Map(Object.keys(COLUMNS).map((name) => [name, unpackRows(name, tensors)]));
+  return Array.from({ length: columns.get('encoder.ids')!.length }, (_, row): Example => {
+    const cell = (name: keyof typeof COLUMNS): Int32Array => columns.get(name)![row];
+    const [places, hidden, [language]] = [cell('encoder.places'), cell('encoder.hidden'), cell('decoder.language')];
+    const encoder = {
+      ids: cell('encoder.ids'),
+      positions: cell('encoder.positions'),
+      targets: places.length > 0 ? { places, ids: cell('encoder.targets') } : undefined,
+      hidden: hidden.length > 0 ? hidden : undefined,
+    };
+    if (language === undefined) return { encoder };
+    const [ids, positions, targets] = [cell('decoder.ids'), cell('decoder.positions'), cell('decoder.targets')];
+    return { encoder, decoder: { ids, positions, targets, language } };
+  });
 }

@@ -16,6 +16,8 @@ import { checkVersion } from './version.ts';
 const MANIFEST_VERSION = 1;
 const TOKEN_SHARD: TensorFormat = { kind: 'token shard', version: 1 };
 
+const EMPTY_ROW = new Int32Array(0);
+
 export type ShardEntry = MessageInitShape<typeof ShardManifest_EntrySchema>;
 
 /** Stores rows of unequal length as two tensors: all the values, and where each row ends. */
@@ -32,7 +34,10 @@ export function packRows(name: string, rows: readonly ArrayLike<number>[]): [str
 
 export function unpackRows(name: string, tensors: ReadonlyMap<string, StoredTensor>): Int32Array[] {
   const [values, ends] = [name, `${name}.ends`].map((key) => required(tensors.get(key), key).values as Int32Array);
-  return Array.from(ends, (end, index) => values.subarray(index === 0 ? 0 : ends[index - 1], end));
+  return Array.from(ends, (end, index) => {
+    const start = index === 0 ? 0 : ends[index - 1];
+    return start === end ? EMPTY_ROW : values.subarray(start, end);
+  });
 }
 
 export async function putTokenShard(

@@ -11,6 +11,13 @@ export function total(...terms: Tensor[]): Tensor {
   return withGradient(ops.addAll(terms), terms, (gradient) => terms.map(() => gradient));
 }
 
+/** Each [rows, width], one under another. */
+export function joinRows(parts: Tensor[]): Tensor {
+  if (parts.length === 1) return parts[0];
+  const sizes = ops.stack(parts.map((part) => ops.sizeOf(part, 0)));
+  return withGradient(ops.concat(parts, 0), parts, (gradient) => ops.splitBy(gradient, sizes, parts.length));
+}
+
 /** `x` times a number or a tensor that is not learned. */
 export function scale(x: Tensor, factor: Tensor | number): Tensor {
   return withGradient(ops.multiply(x, factor), [x], (gradient) => [ops.multiply(gradient, factor)]);

@@ -119,6 +119,12 @@ export function split<T extends Numeric>(x: Tensor<T>, parts: number): Tensor<T>
   return Array.from({ length: parts }, (_, index) => outputOf(first, index, x.dtype));
 }
 
+/** Cuts the first axis into `parts` pieces of the given sizes. */
+export function splitBy(x: Tensor, sizes: IntTensor, parts: number): Tensor[] {
+  const first = like('SplitV', [x, sizes, x.graph.int(0)], { Tlen: INT32, num_split: parts });
+  return Array.from({ length: parts }, (_, index) => outputOf(first, index, x.dtype));
+}
+
 /** 0, 1, … up to `end` − 1 */
 export function range(end: IntTensor): IntTensor {
   return end.graph.op('Range', 'int32', [end.graph.int(0), end, end.graph.int(1)]);

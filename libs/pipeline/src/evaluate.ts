@@ -4,36 +4,34 @@ import {
   required,
   TranslatorService,
   type Model,
-  type ParallelText,
   type Scores,
   type Text,
 } from '@macaronic/contracts';
+import { isChinese } from '@macaronic/subword';
 import type { Settings } from './recipe/defaults.ts';
 import type { System } from './system.ts';
+import { SET_NAMES, type ScoredSet } from './test-sets.ts';
 import { PRECISIONS } from './train.ts';
 
-const SET_NAMES = { valid: 'validation', test: 'test' };
-
-export interface Translated {
-  readonly set: keyof typeof SET_NAMES;
-  readonly text: ParallelText;
+export interface Translated extends ScoredSet {
   readonly translations: Text;
 }
 
-export function scoringOf({ languages, lowercase }: Settings): { tokenizer: BleuTokenizer; lowercase: boolean } {
-  const chinese = /^(zh|zho|cmn|yue)($|[-_])/i.test(languages[1]);
+/** For translations into language `to`. */
+export function scoringOf(
+  { languages, lowercase }: Settings,
+  to = 1,
+): { tokenizer: BleuTokenizer; lowercase: boolean } {
+  const chinese = isChinese(languages[to]);
   return { tokenizer: chinese ? BleuTokenizer.BLEU_TOKENIZER_ZH : BleuTokenizer.BLEU_TOKENIZER_13A, lowercase };
 }
 
-/** Translates the validation and test sets, where the system has them. */
-export async function translateSets(system: System, model: Model): Promise<Translated[]> {
+export async function translateSets(system: System, model: Model, sets: ScoredSet[]): Promise<Translated[]> {
   const { languages, translate, precision } = system.settings;
   const translated: Translated[] = [];
-  for (const set of ['valid', 'test'] as const) {
-    const text = system.corpus[set];
-    if (!text) continue;
+  for (const { set, text } of sets) {
     const { translations, warnings } = await system.run(
-      `translate the ${SET_NAMES[set]} set`,
+      `translate ${SET_NAMES[set]}`,
       TranslatorService.method.translate,
       {
         model,
@@ -56,9 +54,11 @@ export async function score(
   baseline: Translated[],
 ): Promise<Scores> {
   const comparable = baseline.find(
-    (other) => other.set === set && other.text.target?.lines?.digest === text.target?.lines?.digest,
+    (other) =>
+      other.set === set &&
+      (['source', 'target'] as const).every((side) => other.text[side]?.lines?.digest === text[side]?.lines?.digest),
   );
-  const scores = await system.run(`score the ${SET_NAMES[set]} set`, EvaluatorService.method.score, {
+  const scores = await system.run(`score ${SET_NAMES[set]}`, EvaluatorService.method.score, {
     hypotheses: translations,
     references: [required(text.target, 'references')],
     scoring: scoringOf(system.settings),
@@ -69,5 +69,5 @@ export async function score(
 }
 
 function warnAbout({ runner, name }: System, set: Translated['set'], warnings: string[]): void {
-  runner.warn(...warnings.map((warning) => `${name}, ${SET_NAMES[set]} set: ${warning}`));
+  runner.warn(...warnings.map((warning) => `${name}, ${SET_NAMES[set]}: ${warning}`));
 }

@@ -4,6 +4,7 @@ export { RESULTS_FILE } from './output-files.ts';
 export { previewPipeline, runPipeline } from './pipeline.ts';
 export { architectureOf, DEFAULT_BEAM } from './recipe/defaults.ts';
 export { filesOf } from './recipe/files.ts';
+export { MAIN_SYSTEM } from './recipe/merge.ts';
 export { MAX_RECIPE_BYTES, parseRecipe } from './recipe/parse.ts';
 export type { Recipe } from './recipe/schema.ts';
 export type { Results, SetResults, SystemResults } from './results.ts';

@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { required, type Artifact, type Text } from '@macaronic/contracts';
+import { LexiconUnit, required, type Artifact, type Model, type Text } from '@macaronic/contracts';
 import { encodeModelConfig, lexiconToTsv, MODEL_FILES, readLexicon, readText } from '@macaronic/formats';
 import { stringify } from 'yaml';
 import { MAIN_SYSTEM } from './recipe/merge.ts';
@@ -27,32 +27,43 @@ export async function outputFiles(runner: Runner, outcomes: Outcome[], baseline:
   return [...files, { path: RESULTS_FILE, content: await store.put(Buffer.from(results)) }];
 }
 
-async function* systemFiles(store: ArtifactStore, { system, induced, finetuned, sets }: Outcome): AsyncIterable<File> {
-  const text = async (path: string, content: string): Promise<File> => ({
-    path,
-    content: await store.put(Buffer.from(content)),
-  });
+async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {
+  const { system, lexicons, pretrained, finetuned, sets } = outcome;
   const { languages } = system.settings;
-  const model = required(finetuned.model, 'model');
-  yield { path: `model/${MODEL_FILES.weights}`, content: await verified(store, required(model.weights, 'weights')) };
-  yield {
-    path: `model/${MODEL_FILES.tokenizer}`,
-    content: await verified(store, required(system.vocabulary.tokenizer, 'tokenizer')),
-  };
-  yield text(`model/${MODEL_FILES.config}`, encodeModelConfig(model));
-  yield text('resolved-recipe.yaml', stringify(system.settings));
-  for (const [from, lexicon] of (induced
-    ? [induced[0].lexicons.forward!, induced[0].lexicons.backward!]
-    : []
-  ).entries()) {
-    yield text(
-      `lexicon.${languages[from]}-${languages[1 - from]}.tsv`,
-      lexiconToTsv(await readLexicon(store, lexicon), 'subword'),
-    );
+  yield* modelFolder(store, 'model', required(finetuned.model, 'model'));
+  const last = pretrained.at(-1)?.model;
+  if (last) yield* modelFolder(store, 'pretrained', last);
+  yield textFile(store, 'resolved-recipe.yaml', stringify(system.settings));
+  for (const [index, { lexicons: both, source }] of lexicons.entries()) {
+    const name = lexicons.length > 1 ? `lexicon.${index + 1}-${source.replace(/\W+/g, '-')}` : 'lexicon';
+    for (const [from, lexicon] of [both.forward, both.backward].entries()) {
+      const rows = await readLexicon(store, required(lexicon, 'lexicon'));
+      const tsv = lexiconToTsv(rows, both.unit === LexiconUnit.WORD ? 'word' : 'subword');
+      yield textFile(store, `${name}.${languages[from]}-${languages[1 - from]}.tsv`, tsv);
+    }
   }
-  for (const { set, translations } of sets) {
+  for (const { set, text, translations } of sets) {
     yield { path: `hypotheses/${set}.${languages[1]}`, content: await store.put(plainLines(store, translations)) };
+    if (set !== 'testA' && set !== 'testB') continue;
+    yield {
+      path: `hypotheses/${set}.source`,
+      content: await store.put(plainLines(store, required(text.source, 'sources'))),
+    };
   }
+}
+
+async function* modelFolder(store: ArtifactStore, folder: string, model: Model): AsyncIterable<File> {
+  const tokenizer = required(model.vocabulary?.tokenizer, 'tokenizer');
+  yield {
+    path: `${folder}/${MODEL_FILES.weights}`,
+    content: await verified(store, required(model.weights, 'weights')),
+  };
+  yield { path: `${folder}/${MODEL_FILES.tokenizer}`, content: await verified(store, tokenizer) };
+  yield textFile(store, `${folder}/${MODEL_FILES.config}`, encodeModelConfig(model));
+}
+
+async function textFile(store: ArtifactStore, path: string, content: string): Promise<File> {
+  return { path, content: await store.put(Buffer.from(content)) };
 }
 
 /** Damage that is found here, inside the run, is repaired; found while downloading, it would only be an error. */

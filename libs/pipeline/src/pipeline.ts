@@ -8,15 +8,21 @@ import {
   type RunPlan,
   type RunResult,
 } from '@macaronic/contracts';
+import { measureLexicons } from './coverage.ts';
+import { withEarlierModel } from './earlier-model.ts';
 import { score, translateSets } from './evaluate.ts';
-import { finetune, makePairExamples } from './finetune.ts';
-import { buildLexicons } from './lexicon.ts';
+import { finetune } from './finetune.ts';
 import { outputFiles } from './output-files.ts';
-import { materialOf, pretrain } from './pretrain.ts';
+import { materialsOf, pretrain } from './pretrain.ts';
+import { phasesIn } from './recipe/defaults.ts';
 import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
+import { mixOf } from './recipe/objectives.ts';
 import { parseRecipe } from './recipe/parse.ts';
+import { phasesOf } from './recipe/training.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
-import { encodeMonolingual, prepareSystem } from './text.ts';
+import type { System } from './system.ts';
+import { scoredSets } from './test-sets.ts';
+import { prepareSystem } from './text.ts';
 
 /** A compared system of this name is what the others are tested against; without one, the main system is. */
 const BASELINE = 'baseline';
@@ -27,19 +33,26 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
   using runner = new Runner(plan, options);
 
   // Every system is read and judged before any is trained, so that bad input or a failed mapping costs little.
-  const systems = await inTurn(systemsOf(recipe), ([name, system]) => prepareSystem(runner, name, system));
-  const prepared = await inTurn(systems, async (system) => ({
-    system,
-    pairs: await makePairExamples(system),
-    induced: system.settings.pretrain.objective === 'none' ? undefined : await buildLexicons(system),
+  const systems = await inTurn(systemsOf(recipe), async ([name, written]) => {
+    const { recipe, earlier } = await withEarlierModel(runner, written);
+    return { recipe, earlier, system: await prepareSystem(runner, name, recipe, earlier?.vocabulary) };
+  });
+  const prepared = await inTurn(systems, async (read) => ({
+    ...read,
+    lexicons: usesLexicons(read.system) ? await measureLexicons(read.system) : [],
+    scored: await scoredSets(read.system, systems[0].system),
   }));
 
   const trained = await Promise.all(
-    prepared.map(async ({ system, pairs, induced }) => {
-      const pretrained = induced && (await pretrain(system, induced));
-      const finetuned = await finetune(system, pairs, pretrained);
-      const translated = await translateSets(system, required(finetuned.model, 'model'));
-      return { system, induced, pretrained: pretrained?.result, finetuned, translated };
+    prepared.map(async ({ system, recipe, earlier, lexicons, scored }) => {
+      const { results: pretrained, sources, start } = await pretrain(system);
+      const finetuned = await finetune(system, {
+        recipe,
+        sources,
+        start: earlier ? { weights: earlier.weights } : start,
+      });
+      const translated = await translateSets(system, required(finetuned.model, 'model'), scored);
+      return { system, lexicons, pretrained, finetuned, translated };
     }),
   );
 
@@ -55,14 +68,32 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
   return create(RunResultSchema, { files: await outputFiles(runner, outcomes, baseline.system.name) });
 }
 
-/** The main system's pre-training examples, with no training. */
-export async function previewPipeline(plan: RunPlan, examples: number, options: PipelineOptions): Promise<Preview> {
+/** The examples of each objective of the main system, with no training. */
+export async function previewPipeline(
+  plan: RunPlan,
+  examples: number,
+  options: PipelineOptions,
+): Promise<Map<string, Preview>> {
   const [[, recipe]] = systemsOf(parseRecipe(plan.recipe, 'The recipe'));
-  if (recipe.pretrain?.objective === 'none') throw badInput('There is nothing to preview: pretrain.objective is none.');
+  if (phasesOf(recipe).length === 0) throw badInput('There is nothing to preview: the recipe has no pre-training.');
   using runner = new Runner(plan, options);
   const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
-  const material = materialOf(system, await buildLexicons(system), await encodeMonolingual(system));
-  return await system.run('switch', SwitcherService.method.preview, { material, examples });
+  if (usesLexicons(system)) await measureLexicons(system);
+  const previews = new Map<string, Preview>();
+  for (const phase of phasesIn(system.settings)) {
+    for (const { material } of await materialsOf(system, phase)) {
+      const { objective } = material;
+      previews.set(
+        objective,
+        await system.run(`switch for ${objective}`, SwitcherService.method.preview, { material, examples }),
+      );
+    }
+  }
+  return previews;
+}
+
+function usesLexicons({ settings }: System): boolean {
+  return phasesIn(settings).some(({ objective }) => mixOf(objective).some(({ needs }) => needs.includes('lexicons')));
 }
 
 async function inTurn<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {

@@ -1,74 +1,56 @@
-import type { MessageInitShape } from '@bufbuild/protobuf';
-import {
-  Objective,
-  required,
-  SwitcherService,
-  type MaterialSchema,
-  type PretrainingShard,
-  type Shards,
-  type TrainResult,
-} from '@macaronic/contracts';
-import { putManifest } from '@macaronic/formats';
-import pLimit from 'p-limit';
-import type { LexiconPart } from './lexicon.ts';
+import type { TrainResult } from '@macaronic/contracts';
+import { gather, makeShards, materialOf, switchValidationSet, type Material } from './examples.ts';
+import { phasesIn } from './recipe/defaults.ts';
+import { mixOf } from './recipe/objectives.ts';
+import type { Phase } from './recipe/training.ts';
 import type { System } from './system.ts';
-import { encodeMonolingual, encodePairs } from './text.ts';
-import { maxTokens, reportTooLong, train } from './train.ts';
-
-const CSP_VARIANTS = { span: Objective.CSP_SPAN, sentence: Objective.CSP_SENTENCE };
-const SHARD_TOKENS = 2 ** 19;
-/** A run of a few steps needs no full shard. */
-const SMALL_SHARD_TOKENS = 2 ** 14;
-const SHARDS_AT_ONCE = 16;
+import { train, type Source, type Start } from './train.ts';
 
 export interface Pretrained {
-  readonly examples: Shards;
-  readonly result: TrainResult;
+  /** One for each phase. */
+  readonly results: TrainResult[];
+  /** What the last phase trained on. */
+  readonly sources: Source[];
+  /** For whatever trains the decoder next. */
+  readonly start: Start;
 }
 
-export function materialOf(
-  system: System,
-  [{ lexicons }]: LexiconPart[],
-  texts: Shards[],
-): MessageInitShape<typeof MaterialSchema> {
-  const { pretrain, seed } = system.settings;
-  return {
-    objective: CSP_VARIANTS[pretrain.variant],
-    vocabulary: system.vocabulary,
-    languages: texts.map((text, language) => ({ text, lexicon: [lexicons.forward, lexicons.backward][language] })),
-    maxTokens: maxTokens(system, pretrain),
-    seed,
-  };
+/** One for each objective of the phase. */
+export async function materialsOf(system: System, phase: Phase): Promise<{ material: Material; share: number }[]> {
+  const materials = [];
+  for (const { name, needs, share } of mixOf(phase.objective)) {
+    const objective = name === 'csp' ? `csp-${phase.variant}` : name;
+    materials.push({ material: await materialOf(system, objective, needs, phase), share });
+  }
+  return materials;
 }
 
-/** Switches as much monolingual text as the training budget needs, and trains on it. */
-export async function pretrain(system: System, induced: LexiconPart[]): Promise<Pretrained> {
-  const { pretrain: schedule } = system.settings;
-  const { makePretrainingShard } = SwitcherService.method;
-  const gather = (shards: PretrainingShard[]): Promise<Shards> => {
-    const entries = shards.map(({ entry }) => required(entry, 'shard'));
-    return putManifest(system.runner.store, entries, required(system.vocabulary.tokenizer, 'tokenizer'));
-  };
-
-  const budget = schedule.steps * schedule.accumulate * schedule.batchTokens;
-  const tokens = budget < SHARD_TOKENS / 4 ? SMALL_SHARD_TOKENS : SHARD_TOKENS;
-  const indices = [...Array(Math.ceil(budget / tokens)).keys()];
-  const material = materialOf(system, induced, await encodeMonolingual(system));
-  const limit = pLimit(SHARDS_AT_ONCE);
-  const makeShard = (index: number): Promise<PretrainingShard> =>
-    system.run(`switch shard ${index + 1} of ${indices.length}`, makePretrainingShard, { material, index, tokens });
-  const shards = await Promise.all(indices.map((index) => limit(makeShard, index)));
-  const tooLong = shards.reduce((sum, shard) => sum + shard.tooLong, 0);
-  reportTooLong(system, tooLong, 'pre-training examples', schedule);
-
+/** For each phase, switches as much text as its budget needs, and trains on it. */
+export async function pretrain(system: System): Promise<Pretrained> {
+  const phases = phasesIn(system.settings);
   const { valid } = system.corpus;
-  const texts = valid && (await encodePairs(system, 'the validation set', valid));
-  const validShard =
-    texts &&
-    (await system.run('switch the validation set', makePretrainingShard, {
-      material: materialOf(system, induced, [texts.source, texts.target]),
-    }));
-  const validation = validShard && { examples: await gather([validShard]) };
-  const examples = await gather(shards);
-  return { examples, result: await train(system, 'pre-train', { schedule, directions: [], examples, validation }) };
+  let done: Pretrained = { results: [], sources: [], start: {} };
+  for (const [index, phase] of phases.entries()) {
+    const materials = await materialsOf(system, phase);
+    const sources = await Promise.all(
+      materials.map(async ({ material, share }) => ({
+        examples: await makeShards(system, material, phase, share),
+        share,
+      })),
+    );
+    const validShards =
+      valid && (await Promise.all(materials.map(({ material }) => switchValidationSet(system, material, valid))));
+    const validation = validShards && { examples: await gather(system, validShards) };
+    const encoderOnly = mixOf(phase.objective).every((objective) => objective.encoderOnly);
+    const start = encoderOnly ? { weights: done.start.weights } : done.start;
+    const label = phases.length > 1 ? `pre-train, phase ${index + 1}` : 'pre-train';
+    const result = await train(system, label, { ...start, schedule: phase, into: [], sources, validation });
+    const decoderFromEncoder = encoderOnly && (index === 0 || done.start.decoderFromEncoder);
+    done = {
+      results: [...done.results, result],
+      sources,
+      start: { weights: result.model?.weights, decoderFromEncoder },
+    };
+  }
+  return done;
 }

@@ -1,8 +1,10 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type MetricScore, type Scores, type Text, type TrainResult } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
+import type { MeasuredLexicon } from './coverage.ts';
 import type { Translated } from './evaluate.ts';
-import type { LexiconPart } from './lexicon.ts';
+import { phasesIn } from './recipe/defaults.ts';
+import { describeObjectives } from './recipe/objectives.ts';
 import type { Runner } from './runner.ts';
 import type { System } from './system.ts';
 
@@ -11,8 +13,9 @@ const SAMPLES = 5;
 /** All that a run made of one system. */
 export interface Outcome {
   readonly system: System;
-  readonly induced: LexiconPart[] | undefined;
-  readonly pretrained: TrainResult | undefined;
+  readonly lexicons: MeasuredLexicon[];
+  /** One for each phase. */
+  readonly pretrained: TrainResult[];
   readonly finetuned: TrainResult;
   readonly sets: (Translated & { scores: Scores })[];
 }
@@ -31,12 +34,16 @@ export interface Results {
 export interface SystemResults {
   name: string;
   objective: string;
+  mode: string;
   valid?: SetResults;
   test?: SetResults;
+  testA?: SetResults;
+  testB?: SetResults;
   sentences: { monolingual: number[]; parallel: number; valid: number; test: number };
   dropped: { part: string; rule: string; sentences: number; words: number; examples: string[] }[];
-  mapping?: { summary: string; agreement: number; meanCosine: number };
-  pretrain?: TrainingResults;
+  mapping?: { healthy: boolean; summary: string; agreement: number; meanCosine: number };
+  lexicons: { source: string; weight: number; coverage: number[] }[];
+  pretrain: TrainingResults[];
   finetune: TrainingResults;
 }
 
@@ -57,7 +64,7 @@ interface TrainingResults {
   encoderTokens: number;
   stoppedEarly: boolean;
   keptSteps: number[];
-  history: { step: number; loss: number; perplexity?: number; bleu?: number }[];
+  history: { step: number; loss: number; perplexity?: number; bleu?: number; copyRate?: number }[];
 }
 
 export async function summarise(runner: Runner, outcomes: Outcome[], baseline: string): Promise<Results> {
@@ -72,13 +79,14 @@ export async function summarise(runner: Runner, outcomes: Outcome[], baseline: s
 }
 
 async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<SystemResults> {
-  const { system, induced, pretrained, finetuned } = outcome;
+  const { system, lexicons, pretrained, finetuned } = outcome;
   const { corpus } = system;
-  const health = induced?.find(({ mapped }) => mapped)?.mapped?.health;
+  const health = lexicons.find(({ mapped }) => mapped)?.mapped?.health;
   const count = (text: Text | undefined): number => text?.sentences ?? 0;
   const results: SystemResults = {
     name: system.name,
-    objective: system.settings.pretrain.objective,
+    objective: describeObjectives(phasesIn(system.settings)),
+    mode: system.settings.finetune.mode,
     sentences: {
       monolingual: [corpus.sourceMonolingual, corpus.targetMonolingual].map(count),
       parallel: count(corpus.train?.source),
@@ -93,11 +101,13 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
       examples,
     })),
     mapping: health && {
+      healthy: health.healthy,
       summary: health.summary,
       agreement: health.agreement,
       meanCosine: health.meanCosine,
     },
-    pretrain: pretrained && summariseTraining(pretrained),
+    lexicons: lexicons.map(({ source, weight, coverage }) => ({ source, weight, coverage })),
+    pretrain: pretrained.map(summariseTraining),
     finetune: summariseTraining(finetuned),
   };
   for (const { set, text, translations, scores } of outcome.sets) {
@@ -120,7 +130,13 @@ function summariseMetric(metric: MetricScore | undefined): Metric {
 }
 
 function summariseTraining({ encoderTokens, stoppedEarly, keptSteps, history }: TrainResult): TrainingResults {
-  const measures = history.map(({ step, loss, perplexity, bleu }) => ({ step, loss, perplexity, bleu }));
+  const measures = history.map(({ step, loss, perplexity, bleu, copyRate }) => ({
+    step,
+    loss,
+    perplexity,
+    bleu,
+    copyRate,
+  }));
   return { encoderTokens, stoppedEarly, keptSteps, history: measures };
 }
 

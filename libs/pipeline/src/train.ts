@@ -5,7 +5,7 @@ import {
   Precision,
   TrainerService,
   type Artifact,
-  type DirectionSchema,
+  type ModelPart,
   type Shards,
   type TrainResult,
   type ValidationSchema,
@@ -17,38 +17,50 @@ import type { System } from './system.ts';
 const DECAYS = { 'inverse-sqrt': Decay.INVERSE_SQRT, linear: Decay.LINEAR, none: Decay.NONE };
 export const PRECISIONS = { float32: Precision.FLOAT32, bfloat16: Precision.BFLOAT16 };
 
-export interface Course {
-  readonly schedule: ScheduleRecipe;
-  readonly weights?: Artifact;
-  readonly directions: MessageInitShape<typeof DirectionSchema>[];
-  readonly examples: Shards | undefined;
-  readonly admixtures?: { examples: Shards; share: number }[];
-  readonly validation: MessageInitShape<typeof ValidationSchema> | undefined;
+export interface Source {
+  readonly examples: Shards;
+  readonly share: number;
+  readonly backTranslated?: boolean;
+  readonly fades?: boolean;
 }
 
-export function train(system: System, label: string, course: Course): Promise<TrainResult> {
+/** Where training begins. Without weights, they are random. */
+export interface Start {
+  readonly weights?: Artifact;
+  readonly decoderFromEncoder?: boolean;
+  readonly reset?: ModelPart[];
+}
+
+export interface Course extends Start {
+  readonly schedule: ScheduleRecipe;
+  /** The languages that it learns to translate into: 1 for the target language, 0 for the source language. */
+  readonly into: number[];
+  readonly sources: Source[];
+  readonly validation: MessageInitShape<typeof ValidationSchema> | undefined;
+  readonly translateEvery?: number;
+}
+
+export async function train(system: System, label: string, course: Course): Promise<TrainResult> {
   const { model, languages, precision, seed, checkpointSeconds } = system.settings;
-  const { schedule, weights, directions, examples, admixtures, validation } = course;
+  const { schedule, weights, into, ...rest } = course;
   const architecture = { ...model, norm: NORM_LAYOUTS[model.norm] };
-  return system.run(label, TrainerService.method.train, {
+  const directions = into.map((to) => ({ from: languages[1 - to], to: languages[to] }));
+  const result = await system.run(label, TrainerService.method.train, {
+    ...rest,
     model: { weights, architecture, vocabulary: system.vocabulary, languages, directions },
-    examples,
-    admixtures,
-    validation,
     schedule: { ...schedule, decay: DECAYS[schedule.decay] },
     precision: PRECISIONS[precision],
     seed,
     checkpointSeconds,
   });
+  system.runner.warn(...result.warnings.map((warning) => `${system.name}, ${label}: ${warning}`));
+  return result;
 }
 
-/** An example must fit the position table, and a batch. */
-export function maxTokens({ settings }: System, schedule: ScheduleRecipe): number {
-  return Math.min(settings.model.positions, schedule.batchTokens);
-}
-
-export function reportTooLong(system: System, count: number, what: string, schedule: ScheduleRecipe): void {
-  if (count === 0) return;
-  const limit = maxTokens(system, schedule);
-  system.runner.note(`Left out ${count} ${what} of ${limit} tokens or more (see model.positions and batchTokens).`);
+/** Gives `added` its `share` of every batch, and `sources` the rest. */
+export function admix(sources: Source[], added: Source[], share: number): Source[] {
+  if (share === 0 || added.length === 0) return sources;
+  const scaled = (some: Source[], factor: number): Source[] =>
+    some.map((source) => ({ ...source, share: source.share * factor }));
+  return [...scaled(sources, 1 - share), ...scaled(added, share)];
 }

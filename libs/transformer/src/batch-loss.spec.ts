@@ -5,13 +5,26 @@ import { expect, test } from 'vitest';
 import { sampleCandidates } from './candidates.ts';
 import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
 import { BatchLoss, countTargets } from './index.ts';
-import { largestDifference, LAYOUTS, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
+import {
+  largestDifference,
+  LAYOUTS,
+  maskedExamples,
+  mixedExamples,
+  randomise,
+  tinyNetwork,
+} from './tiny-model.fixture.ts';
 
-const examples = mixedExamples();
+const examples = [maskedExamples()[0], ...mixedExamples(), maskedExamples()[1]];
 
 /** Returns a function that gives the loss, the surprise and every gradient at the network's current weights. */
 function differentiate(network, settings) {
-  const batch = new BatchLoss(network, { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, ...settings });
+  const batch = new BatchLoss(network, {
+    dropout: 0,
+    labelSmoothing: 0.1,
+    softmaxSamples: 0,
+    sides: BatchLoss.sidesOf(examples),
+    ...settings,
+  });
   const names = network.parameters.shapes.map(([name]) => name);
   const fetches = gradients(
     batch.loss,

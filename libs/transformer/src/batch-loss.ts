@@ -4,6 +4,7 @@ import type { Random } from '@macaronic/random';
 import { sampleCandidates } from './candidates.ts';
 import type { Network } from './network.ts';
 import { PackedSide, packInto, paddedLength } from './packed-side.ts';
+import { decoderPredictions, encoderPredictions, type PredictingSides, type Predictions } from './predictions.ts';
 
 const LOSS_CHUNKS = 4;
 
@@ -12,10 +13,15 @@ export interface LossSettings {
   readonly labelSmoothing: number;
   /** How many tokens beside the batch's targets the softmax samples. Zero for the whole vocabulary. */
   readonly softmaxSamples: number;
+  /** The decoder alone, if absent. */
+  readonly sides?: PredictingSides;
 }
 
 export function countTargets(examples: readonly Example[]): number {
-  return examples.reduce((sum, { decoder }) => sum + decoder.targets.length, 0);
+  return examples.reduce(
+    (sum, { encoder, decoder }) => sum + (encoder.targets?.ids.length ?? 0) + (decoder?.targets.length ?? 0),
+    0,
+  );
 }
 
 /** The forward pass of one batch of examples, up to its loss. */
@@ -25,8 +31,7 @@ export class BatchLoss {
   /** The negative log-likelihood, without smoothing. */
   readonly surprise: Tensor;
   private readonly encoder: PackedSide;
-  private readonly decoder: PackedSide;
-  private readonly languages: IntTensor;
+  private readonly predictions: Predictions[] = [];
   private readonly targets: IntTensor;
   private readonly weights: Tensor;
   private readonly seed: IntTensor;
@@ -38,8 +43,6 @@ export class BatchLoss {
   ) {
     const { graph, tokenTable } = network;
     const encoder = (this.encoder = new PackedSide(network));
-    const decoder = (this.decoder = new PackedSide(network));
-    this.languages = graph.placeholder('int32', [-1]);
     this.targets = graph.placeholder('int32', [-1]);
     this.weights = graph.placeholder('float32', [-1]);
     this.seed = graph.placeholder('int32', [2]);
@@ -49,10 +52,11 @@ export class BatchLoss {
 
     const dropout = createDropout(settings.dropout, network.architecture.width, this.seed);
     const states = network.encode(encoder, encoder.attention(encoder.paddingBias), dropout);
-    const self = decoder.attention(decoder.causalBias());
-    const cross = decoder.attention(encoder.paddingBias, { side: encoder, states });
+    if (settings.sides?.encoder) this.predictions.push(encoderPredictions(network, states));
+    if (settings.sides?.decoder ?? true)
+      this.predictions.push(decoderPredictions(network, { side: encoder, states }, dropout));
     ({ loss: this.loss, surprise: this.surprise } = crossEntropy({
-      hidden: network.decode(decoder, this.languages, self, cross, dropout),
+      hidden: layers.joinRows(this.predictions.map(({ hidden }) => hidden)),
       table: this.candidates ? layers.lookUp(tokenTable, this.candidates.ids) : tokenTable,
       multiplicities: this.candidates?.multiplicities,
       targets: this.targets,
@@ -63,19 +67,30 @@ export class BatchLoss {
     }));
   }
 
+  static sidesOf(examples: readonly Example[]): PredictingSides {
+    return {
+      encoder: examples.some(({ encoder }) => encoder.targets),
+      decoder: examples.some(({ decoder }) => decoder),
+    };
+  }
+
   /** Each target counts `weight` times. */
   feeds(examples: readonly Example[], weight: number, random: Random): Feed[] {
-    const sides = examples.map(({ decoder }) => decoder);
-    const count = countTargets(examples);
-    const tokens = paddedLength(count);
-    const languages = sides.map(({ ids, language }) => new Array<number>(ids.length).fill(language));
-    const targets = sides.map((side) => side.targets);
+    const prepared = this.predictions.map((predictions) => predictions.prepare(examples));
+    const counts = prepared.map(({ targets }) => targets.reduce((sum, row) => sum + row.length, 0));
+    const rows = counts.reduce((sum, count) => sum + paddedLength(count), 0);
+    const [targets, weights] = [new Int32Array(rows), new Float32Array(rows)];
+    let start = 0;
+    counts.forEach((count, index) => {
+      packInto(targets.subarray(start), prepared[index].targets);
+      weights.fill(weight, start, start + count);
+      start += paddedLength(count);
+    });
     return [
       ...this.encoder.feeds(examples.map(({ encoder }) => encoder)),
-      ...this.decoder.feeds(sides),
-      ...this.targetFeeds(packInto(new Int32Array(tokens), targets), random),
-      [this.languages, packInto(new Int32Array(tokens), languages)],
-      [this.weights, new Float32Array(tokens).fill(weight, 0, count)],
+      ...prepared.flatMap(({ feeds }) => feeds),
+      ...this.targetFeeds(targets, random),
+      [this.weights, weights],
       [this.seed, Int32Array.of(random.uint32(), random.uint32())],
     ];
   }

@@ -1,7 +1,7 @@
 import type { Example } from '@macaronic/formats';
 
 export function exampleLength({ encoder, decoder }: Example): number {
-  return Math.max(encoder.ids.length, decoder.ids.length);
+  return Math.max(encoder.ids.length, decoder?.ids.length ?? 0);
 }
 
 /** Sorts by length and cuts into batches of at most `maxTokens`; a longer item gets a batch of its own. */

@@ -20,7 +20,7 @@ export async function eagerly(weights, work) {
   }
 }
 
-/** [decoder tokens, vocabulary] */
+/** [the encoder's targets and then the decoder's, vocabulary] */
 export function logProbabilities(w, architecture, { encoder, decoder }) {
   const { width, heads } = architecture;
   const pre = architecture.norm === NormLayout.PRE;
@@ -37,7 +37,9 @@ export function logProbabilities(w, architecture, { encoder, decoder }) {
       linear(`${name}.v_proj`, memory),
     ].map((all) => tf.split(all, heads, 1));
     const mask = Array.from({ length: x.shape[0] }, (_, i) =>
-      Array.from({ length: memory.shape[0] }, (_, j) => (causal && j > i ? -1e9 : 0)),
+      Array.from({ length: memory.shape[0] }, (_, j) =>
+        (causal && j > i) || (memory !== x && encoder.hidden?.includes(j)) ? -1e9 : 0,
+      ),
     );
     const mixed = q.map((_, h) =>
       tf
@@ -64,10 +66,12 @@ export function logProbabilities(w, architecture, { encoder, decoder }) {
     return pre ? norm(`${side}.layer_norm`, x) : x;
   };
   const memory = stack('encoder', architecture.encoderLayers, encoder, 0);
-  const language = rows('decoder.embed_languages.weight', [decoder.language]);
-  return tf
-    .matMul(stack('decoder', architecture.decoderLayers, decoder, language, memory), w['shared.weight'], false, true)
-    .logSoftmax();
+  const states = encoder.targets ? [tf.matMul(oneHot(encoder.targets.places, memory.shape[0]), memory)] : [];
+  if (decoder) {
+    const language = rows('decoder.embed_languages.weight', [decoder.language]);
+    states.push(stack('decoder', architecture.decoderLayers, decoder, language, memory));
+  }
+  return tf.matMul(tf.concat(states), w['shared.weight'], false, true).logSoftmax();
 }
 
 /** The smoothed cross-entropy per target. */
@@ -75,7 +79,7 @@ export function meanLoss(w, architecture, examples, smoothing) {
   const predicted = tf.concat(examples.map((example) => logProbabilities(w, architecture, example)));
   const [count, vocabulary] = predicted.shape;
   const targets = oneHot(
-    examples.flatMap(({ decoder }) => [...decoder.targets]),
+    examples.flatMap(({ encoder, decoder }) => [...(encoder.targets?.ids ?? []), ...(decoder?.targets ?? [])]),
     vocabulary,
   );
   return predicted

@@ -1,5 +1,5 @@
-import type { Sequence } from '@macaronic/formats';
-import { layers, ops, withGradient, type Feed, type IntTensor, type Tensor } from '@macaronic/graph';
+import type { EncoderSide, Sequence } from '@macaronic/formats';
+import { layers, ops, withGradient, type Feed, type IntTensor, type Shape, type Tensor } from '@macaronic/graph';
 import type { Attend, Network, Tokens } from './network.ts';
 
 /** Token counts are rounded up to this, so that the loss splits evenly and few kernels are compiled. */
@@ -19,6 +19,10 @@ export function packInto<Values extends Int32Array | Float32Array>(values: Value
     offset += row.length;
   }
   return values;
+}
+
+function gridOf(sequences: readonly Sequence[]): [rows: number, length: number] {
+  return [sequences.length + 1, sequences.reduce((longest, { ids }) => Math.max(longest, ids.length), 1)];
 }
 
 /**
@@ -72,10 +76,20 @@ export class PackedSide implements Tokens {
     return ops.multiply(ops.relu(ops.subtract(places, ops.expand(places, 1))), HIDDEN);
   }
 
+  /** Values for a bias like `paddingBias` that also hides the given indices of each sequence. */
+  static biasHiding(sequences: readonly EncoderSide[]): [values: Float32Array, shape: Shape] {
+    const [rows, length] = gridOf(sequences);
+    const values = new Float32Array(rows * length).fill(HIDDEN);
+    sequences.forEach(({ ids, hidden = [] }, row) => {
+      values.fill(0, row * length, row * length + ids.length);
+      for (let index = 0; index < hidden.length; index++) values[row * length + hidden[index]] = HIDDEN;
+    });
+    return [values, [rows, 1, 1, length]];
+  }
+
   feeds(sequences: readonly Sequence[]): Feed[] {
     const { heads } = this.network.architecture;
-    const rows = sequences.length + 1;
-    const length = sequences.reduce((longest, { ids }) => Math.max(longest, ids.length), 1);
+    const [rows, length] = gridOf(sequences);
     const tokens = paddedLength(sequences.reduce((sum, { ids }) => sum + ids.length, 0));
     const tokenOfCell = new Int32Array(rows * length).fill(tokens - 1);
     const cellOfToken = new Int32Array(tokens).fill((rows - 1) * heads * length);

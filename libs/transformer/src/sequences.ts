@@ -1,4 +1,4 @@
-import type { Example, Sequence } from '@macaronic/formats';
+import type { DecoderSide, Sequence } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 
 export function positionsFrom(first: number, length: number): Int32Array {
@@ -25,7 +25,7 @@ export function decoderSide(
   language: number,
   from = 0,
   to = tokens.length + 1,
-): Example['decoder'] {
+): DecoderSide {
   const sentence = ended(tokens);
   const positions = positionsFrom(from, to - from);
   const ids = positions.map((position) => (position === 0 ? SPECIAL.start : sentence[position - 1]));

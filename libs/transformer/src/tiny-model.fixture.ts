@@ -26,16 +26,27 @@ export function randomSentence(length, random) {
   return Array.from({ length }, () => FIRST_TEXT_ID + random.below(VOCABULARY - FIRST_TEXT_ID));
 }
 
-/** Unequal lengths, both languages, a span that starts in mid-sentence, and a one-token sentence. */
+/** Unequal lengths, both languages, a span that starts in mid-sentence, hidden positions and a one-token sentence. */
 export function mixedExamples() {
   const random = new Random(2);
   const sentence = (length) => randomSentence(length, random);
   return [
     { encoder: encoderSide(sentence(5)), decoder: decoderSide(sentence(3), 1) },
     { encoder: encoderSide(sentence(2)), decoder: decoderSide(sentence(7), 0) },
-    { encoder: encoderSide(sentence(8)), decoder: decoderSide(sentence(8), 0, 3, 7) },
+    { encoder: { ...encoderSide(sentence(8)), hidden: [3, 5] }, decoder: decoderSide(sentence(8), 0, 3, 7) },
     { encoder: encoderSide(sentence(1)), decoder: decoderSide(sentence(1), 1, 0, 1) },
   ];
+}
+
+/** Examples for the encoder alone. */
+export function maskedExamples() {
+  const random = new Random(3);
+  return [[0, 4], [2]].map((places) => ({
+    encoder: {
+      ...encoderSide(randomSentence(3 * places.length, random)),
+      targets: { places, ids: randomSentence(places.length, random) },
+    },
+  }));
 }
 
 export function largestDifference(a, b) {

@@ -1,8 +1,8 @@
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
-import { TrainingStep } from './index.ts';
-import { largestDifference, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
+import { BatchLoss, TrainingStep } from './index.ts';
+import { largestDifference, maskedExamples, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
 
 const examples = mixedExamples();
 const [STEPS, RATE] = [3, 0.01];
@@ -10,11 +10,12 @@ const [STEPS, RATE] = [3, 0.01];
 test.each([
   ['one batch', 1, [examples]],
   ['two lanes', 2, [examples]],
+  ['masked examples, for the encoder alone', 2, [maskedExamples()]],
   ['three accumulated batches, with a lane left empty', 2, [examples.slice(0, 2), [examples[2]], [examples[3]]]],
 ])("steps on %s move the weights as TensorFlow.js's Adam does on clipped gradients", async (_, lanes, batches) => {
   using network = tinyNetwork();
   const settings = { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, lanes, accumulate: batches.length };
-  const step = new TrainingStep(network, settings);
+  const step = new TrainingStep(network, { ...settings, sides: BatchLoss.sidesOf(batches.flat()) });
   randomise(network);
   step.adam.reset();
   const before = network.parameters.read();
@@ -24,7 +25,10 @@ test.each([
   await eagerly(before, (w) => {
     const adam = tf.train.adam(RATE, 0.9, 0.98, 1e-8);
     for (let number = 1; number <= STEPS; number++) {
-      const { grads } = tf.variableGrads(() => meanLoss(w, network.architecture, examples, 0.1), Object.values(w));
+      const { grads } = tf.variableGrads(
+        () => meanLoss(w, network.architecture, batches.flat(), 0.1),
+        Object.values(w),
+      );
       const norm = Math.hypot(...Object.values(grads).flatMap((gradient) => [...gradient.dataSync()]));
       expect(norm).toBeGreaterThan(1);
       // TensorFlow adds epsilon before it corrects the second moment's bias, and TensorFlow.js after.

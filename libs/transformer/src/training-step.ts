@@ -26,16 +26,19 @@ export class TrainingStep {
     settings: StepSettings,
   ) {
     const { graph, parameters } = network;
-    this.adam = new Adam(graph, parameters);
+    const trained = parameters.shapes.filter(
+      ([name]) => (settings.sides?.decoder ?? true) || !name.startsWith('decoder.'),
+    );
+    this.adam = new Adam(graph, parameters, trained);
     this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, settings));
     this.surprise = ops.addAll(this.lanes.map(({ surprise }) => surprise));
-    const weights = parameters.shapes.map(([name]) => parameters.get(name).value);
+    const weights = trained.map(([name]) => parameters.get(name).value);
     const fresh = gradients(layers.total(...this.lanes.map(({ loss }) => loss)), weights);
     if (settings.accumulate === 1) {
       this.passes = [this.adam.update(fresh, MAX_GRADIENT_NORM)];
       return;
     }
-    const sums = parameters.shapes.map(([name, shape]) => new Variable(graph, `sum.${name}`, shape));
+    const sums = trained.map(([name, shape]) => new Variable(graph, `sum.${name}`, shape));
     const added = sums.map((sum, index) => ops.add(sum.value, fresh[index]));
     const keep = (values: Tensor[]): Tensor => graph.group(sums.map((sum, index) => sum.assign(values[index])));
     const middle = new Array<Tensor>(settings.accumulate - 2).fill(keep(added));
@@ -44,7 +47,7 @@ export class TrainingStep {
 
   /** Takes step number `step`, from 1, on `accumulate` batches. Returns the negative log-likelihood per target. */
   run(batches: readonly (readonly Example[])[], step: number, rate: number, random: Random): number {
-    const weight = 1 / countTargets(batches.flat());
+    const weight = 1 / Math.max(1, countTargets(batches.flat()));
     let surprise = 0;
     this.passes.forEach((pass, index) => {
       const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.adam.feeds(step, rate)];

@@ -2,10 +2,11 @@ import { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, SPECIAL } from '@macaronic/subword';
 import { describe, expect, test } from 'vitest';
 import { cspSentence, cspSpan } from './csp.ts';
+import { tokenMatcher } from './matchers.ts';
 import { createSwitching } from './switching.ts';
 
 // Token 100 + n translates to 200 + n, 300 + n or 400 + n. The vocabulary is so large that a random token is none of them.
-const tokenizer = { size: 10_000_000, idOf: Number };
+const tokenizer = { size: 10_000_000, idOf: Number, isFixed: (id) => id === 99 };
 const PROBABILITIES = [0.6, 0.3, 0.1];
 const sentenceOf = (length) => Int32Array.from({ length }, (_, position) => 100 + position);
 const lexicon = new Map(
@@ -15,7 +16,12 @@ const lexicon = new Map(
   ]),
 );
 const draw = (objective, sentence, count = 10_000, rows = lexicon) => {
-  const switching = createSwitching(1, rows, tokenizer, new Random(1));
+  const switching = createSwitching(
+    1,
+    { lexicons: [{ matcher: tokenMatcher(rows, tokenizer), weight: 1 }] },
+    tokenizer,
+    new Random(1),
+  );
   return Array.from({ length: count }, () => objective(sentence, switching));
 };
 const shareOf = (items, holds) => items.filter(holds).length / items.length;
@@ -97,6 +103,33 @@ describe('the whole-sentence objective', () => {
 });
 
 test('a random token is never a special one', () => {
-  const { randomToken } = createSwitching(0, new Map(), { ...tokenizer, size: FIRST_TEXT_ID + 2 }, new Random(1));
-  expect(new Set(Array.from({ length: 100 }, randomToken))).toEqual(new Set([FIRST_TEXT_ID, FIRST_TEXT_ID + 1]));
+  const { randomToken } = createSwitching(0, {}, { ...tokenizer, size: FIRST_TEXT_ID + 2 }, new Random(1));
+  expect(new Set(Array.from({ length: 100 }, () => randomToken(7)))).toEqual(
+    new Set([FIRST_TEXT_ID, FIRST_TEXT_ID + 1]),
+  );
+});
+
+test('a placeholder is never switched, nor drawn as a translation', () => {
+  const rows = new Map([
+    ['99', [{ target: '200', probability: 1 }]],
+    ['100', [{ target: '99', probability: 1 }]],
+  ]);
+  for (const { encoder } of draw(cspSentence, Int32Array.of(99, 100), 500, rows)) {
+    expect(encoder.ids.filter((id) => id === 99)).toHaveLength(1);
+  }
+});
+
+test('merged lexicons are drawn by weight where both know a token, and alone where one does', () => {
+  const only = (weight, ...entries) => ({
+    weight,
+    matcher: tokenMatcher(
+      new Map(entries.map(([source, target]) => [source, [{ target, probability: 1 }]])),
+      tokenizer,
+    ),
+  });
+  const lexicons = [only(3, ['100', '200']), only(1, ['100', '300'], ['101', '301'])];
+  const switching = createSwitching(0, { lexicons }, tokenizer, new Random(1));
+  const drawn = Array.from({ length: 4000 }, () => switching.units(sentenceOf(2)).flatMap((unit) => unit.translate()));
+  expect(shareOf(drawn, ([first]) => first === 200)).toBeCloseTo(0.75, 1.5);
+  expect(shareOf(drawn, ([, second]) => second === 301)).toBe(1);
 });

@@ -1,10 +1,19 @@
 import { SwitcherService } from '@macaronic/contracts';
 import { handle, type Stage } from '@macaronic/jobs';
-import { makePretrainingShard, preview } from './pretraining.ts';
+import { measureCoverage } from './coverage.ts';
+import { preview } from './preview.ts';
+import { sampleText } from './sample-text.ts';
+import { makeShard } from './shard.ts';
+import { switchTestSet } from './test-set.ts';
 import { makeTranslationExamples } from './translation.ts';
 
+const { method } = SwitcherService;
+
 export const switcherStage: Stage = [
-  handle(SwitcherService.method.makePretrainingShard, makePretrainingShard),
-  handle(SwitcherService.method.makeTranslationExamples, makeTranslationExamples),
-  handle(SwitcherService.method.preview, preview),
+  handle(method.makeShard, makeShard),
+  handle(method.makeTranslationExamples, makeTranslationExamples),
+  handle(method.preview, preview),
+  handle(method.measureCoverage, measureCoverage),
+  handle(method.switchTestSet, switchTestSet),
+  handle(method.sampleText, sampleText),
 ];

@@ -1,56 +1,61 @@
-import { create } from '@bufbuild/protobuf';
-import { MaterialSchema, Objective, SwitcherService } from '@macaronic/contracts';
-import { putLexicon, putManifest, putTokenShard, readExampleShard, readManifest } from '@macaronic/formats';
+import { LexiconUnit, SwitcherService } from '@macaronic/contracts';
+import { putText, readExampleShard, readManifest, readText } from '@macaronic/formats';
 import { jobVersion } from '@macaronic/jobs';
 import { createTestContext } from '@macaronic/jobs/testing';
-import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { afterAll, expect, test } from 'vitest';
-import { makePretrainingShard, preview } from './pretraining.ts';
+import { measureCoverage } from './coverage.ts';
+import { createWorkshop } from './material.fixture.ts';
+import { OBJECTIVES } from './objectives.ts';
+import { preview } from './preview.ts';
+import { sampleText } from './sample-text.ts';
+import { makeShard } from './shard.ts';
+import { switchTestSet } from './test-set.ts';
 import { makeTranslationExamples } from './translation.ts';
 
 const context = await createTestContext();
 afterAll(() => context[Symbol.asyncDispose]());
 const { store } = context;
-const jobs = SwitcherService.method;
 
 const ENGLISH = ['a dog runs', 'a cat runs', 'a dog sits', 'a cat sits'];
 const GERMAN = ['ein Hund rennt', 'eine Katze rennt', 'ein Hund sitzt', 'eine Katze sitzt und sitzt und sitzt'];
-const json = await learnTokenizer(
-  [ENGLISH, GERMAN].map((lines) => [...lines, ...lines]),
-  { size: 400, lowercase: false },
-);
-const tokenizer = Tokenizer.fromJson(json);
-const vocabulary = { tokenizer: await store.put(Buffer.from(json)), size: tokenizer.size };
+const { tokenizer, vocabulary, encode, lexiconsOf, materialOf, examplesOf } = await createWorkshop(context, [
+  ENGLISH,
+  GERMAN,
+]);
 const spell = (ids) => tokenizer.decode(ids);
+const texts = await Promise.all([ENGLISH, GERMAN].map(encode));
+const pairs = { source: texts[0], target: texts[1] };
+const tokens = await lexiconsOf(
+  [
+    [' dog', ' Hund'],
+    [' runs', ' rennt'],
+  ],
+  [
+    [' Hund', ' dog'],
+    [' Katze', ' cat'],
+  ],
+  LexiconUnit.SUBWORD,
+);
+const phrases = await lexiconsOf(
+  [
+    ['A Cat', 'eine Katze'],
+    ['dog', 'Hund'],
+    ['sit', 'sitzen'],
+  ],
+  [['Hund', 'dog']],
+);
+const fields = { texts, pairs, phrases, lexicons: [{ lexicons: tokens, weight: 1 }] };
 
-async function encode(lines) {
-  const shards = [lines.slice(0, 3), lines.slice(3)].map((part) =>
-    putTokenShard(
-      store,
-      part.map((line) => tokenizer.encode(line)),
-      vocabulary.tokenizer,
-    ),
-  );
-  return putManifest(store, await Promise.all(shards), vocabulary.tokenizer);
+async function linesOf(text) {
+  const lines = [];
+  for await (const line of readText(store, text)) lines.push(line);
+  return lines;
 }
-const [english, german] = await Promise.all([ENGLISH, GERMAN].map(encode));
-const lexiconOf = (...pairs) =>
-  putLexicon(store, new Map(pairs.map(([source, target]) => [source, [{ target, probability: 1 }]])));
-const languages = [
-  { text: english, lexicon: await lexiconOf([' dog', ' Hund'], [' runs', ' rennt']) },
-  { text: german, lexicon: await lexiconOf([' Hund', ' dog'], [' Katze', ' cat']) },
-];
-const materialOf = (objective, maxTokens = 20) =>
-  create(MaterialSchema, { objective, vocabulary, languages, maxTokens, seed: 1 });
 
 test('consecutive shards walk through the text, and start over at its end', async () => {
   const targets = [];
   for (const index of [0, 1, 2]) {
-    const { entry } = await makePretrainingShard(
-      { material: materialOf(Objective.CSP_SENTENCE), index, tokens: 24 },
-      context,
-    );
-    const examples = await readExampleShard(store, entry);
+    const examples = await examplesOf('csp-sentence', fields, 24, index);
     targets.push(
       ...examples.filter(({ decoder }) => decoder.language === 0).map(({ decoder }) => spell(decoder.targets)),
     );
@@ -58,64 +63,111 @@ test('consecutive shards walk through the text, and start over at its end', asyn
   expect(targets).toEqual([...ENGLISH, ...ENGLISH, ENGLISH[0]]);
 });
 
-test('pre-training examples are those of this version, and long sentences are counted out', async () => {
-  const golden = { versions: [jobs.makePretrainingShard, jobs.preview].map(jobVersion), examples: [] };
-  for (const objective of [Objective.CSP_SPAN, Objective.CSP_SENTENCE]) {
-    const { entry, tooLong } = await makePretrainingShard(
-      { material: materialOf(objective, 7), index: 0, tokens: 0 },
-      context,
-    );
-    expect([entry.rows, tooLong]).toEqual([7, 1]);
-    golden.examples.push(
-      ...(await readExampleShard(store, entry)).map(
-        ({ encoder, decoder }) => `${encoder.ids} → ${spell(decoder.targets)}`,
-      ),
-    );
+test('golden output: a change of it needs a new version of the jobs', async () => {
+  const golden = { versions: SwitcherService.methods.map(jobVersion).join() };
+  for (const objective of OBJECTIVES.keys()) {
+    const { examples } = await preview({ material: materialOf(objective, fields), examples: 3 }, context);
+    golden[objective] = examples
+      .map(
+        ({ input, target }) => `${input.map(({ text, change }) => text + ['', '*', '?'][change]).join('')} → ${target}`,
+      )
+      .join(';');
   }
-  const { examples } = await preview({ material: materialOf(Objective.CSP_SPAN), examples: 2 }, context);
-  golden.examples.push(
-    ...examples.map(({ input }) => input.map(({ text, switched }) => (switched ? `[${text}]` : text)).join('')),
-  );
   expect(golden).toMatchInlineSnapshot(`
     {
-      "examples": [
-        "281,306,302,2 → dog runs",
-        "281,308,303,2 → a cat",
-        "281,306,301,2 → dog sits",
-        "281,308,301,2 → cat sits",
-        "287,305,302,2 → ein Hund",
-        "304,308,302,2 → Katze rennt",
-        "287,305,286,2 → Hund sitzt",
-        "281,305,303,2 → a dog runs",
-        "281,308,303,2 → a cat runs",
-        "281,305,301,2 → a dog sits",
-        "281,308,301,2 → a cat sits",
-        "306,287,302,2 → ein Hund rennt",
-        "304,302,309,2 → eine Katze rennt",
-        "287,305,263,2 → ein Hund sitzt",
-        " a[ Hund][ rennt]",
-        " a[ Hund] sits",
-      ],
-      "versions": [
-        1,
-        1,
-      ],
+      "alm": "<0x3E>? dog runs → a; ___? dog runs → a; eine Katze sitzt und ___? und sitzt → sitzt",
+      "copy": " a dog runs → a dog runs; a cat runs → a cat runs; ein Hund rennt → ein Hund rennt",
+      "csp-sentence": " a dog runs → a dog runs; a cat runs → a cat runs; ein rennt Hund → ein Hund rennt",
+      "csp-span": " a Hund*<0x3E>* → dog runs; a cat runs → a cat; ein runs* rennt → Hund rennt",
+      "denoise": " ___? ___? → a dog runs; ___? → a cat runs; ein → ein Hund rennt",
+      "mass": " a ___?<0x3E>* → dog runs; ___? ___? runs → a cat; ein runs* ___? → Hund rennt",
+      "mlm": "<0x3E>? dog runs → a; ___? cat runs → a; ein ___? rennt → Hund",
+      "switched-source": " a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt",
+      "switched-source-both": " a Hund* runs → ein Hund rennt; a cat runs → eine Katze rennt; ein dog* rennt → a dog runs",
+      "tlm": "<0x3E>? dog runs → a; ___? dog runs ‖ ein* Hund* rennt* → a; ein ___? rennt → Hund",
+      "versions": "1,1,1,1,1,1",
     }
   `);
 });
 
+test('a sentence that is too long is counted out', async () => {
+  const { entry, tooLong } = await makeShard(
+    { material: materialOf('csp-span', { ...fields, maxTokens: 7 }), index: 0, tokens: 0 },
+    context,
+  );
+  expect([entry.rows, tooLong]).toEqual([7, 1]);
+});
+
+test("a dictionary's phrases are switched whole, whatever their case, and never inside a word", async () => {
+  const examples = await examplesOf('csp-sentence', { ...fields, lexicons: [{ lexicons: phrases, weight: 1 }] }, 4000);
+  const inputs = examples
+    .filter(({ decoder }) => spell(decoder.targets) === 'a cat sits')
+    .map(({ encoder }) => spell(encoder.ids));
+  expect(inputs).toContain('eine Katze sits');
+  expect(inputs.filter((input) => /sitzen|a Katze sits|eine cat sits/.test(input))).toEqual([]);
+});
+
 test('pairs become examples in both directions, and a long pair is left out whole', async () => {
-  const request = { vocabulary, pairs: { source: english, target: german }, bothDirections: true, maxTokens: 7 };
-  const { examples, tooLong } = await makeTranslationExamples(request, context);
+  const { examples, tooLong } = await makeTranslationExamples(
+    { vocabulary, pairs: [pairs], into: [1, 0], maxTokens: 7 },
+    context,
+  );
   const [entry] = (await readManifest(store, examples)).entries;
   const spelled = (await readExampleShard(store, entry)).map(({ encoder, decoder }) => [
     spell(encoder.ids),
     spell(decoder.targets),
     decoder.language,
   ]);
-  expect([jobVersion(jobs.makeTranslationExamples), examples.rows, tooLong]).toEqual([1, 6, 1]);
+  expect([examples.rows, tooLong]).toEqual([6, 1]);
   expect(spelled.slice(0, 2)).toEqual([
     [ENGLISH[0], GERMAN[0], 1],
     [GERMAN[0], ENGLISH[0], 0],
   ]);
+});
+
+test('coverage is the share of running words that each lexicon, and any, can switch', async () => {
+  expect(await measureCoverage({ vocabulary, texts, lexicons: [tokens, phrases] }, context)).toEqual({
+    each: [{ shares: [4 / 12, 4 / 16] }, { shares: [6 / 12, 2 / 16] }],
+    together: { shares: [8 / 12, 4 / 16] },
+  });
+});
+
+test.each([
+  [
+    'aligned phrases',
+    () => ({ case: 'phrases', value: phrases }),
+    ['A Hund runs, 10%!', '', 'a  cat sits', 'a dog sits'],
+  ],
+  [
+    'nearest words',
+    () => ({ case: 'nearest', value: { lexicons: [tokens] } }),
+    ['A Hund rennt, 10%!', '', 'a  cat sits', 'a Hund sits'],
+  ],
+  [
+    'a dictionary',
+    async () => ({
+      case: 'dictionary',
+      value: { name: 'd.tsv', content: await store.put(Buffer.from('A CAT\teine Katze\n')) },
+    }),
+    ['A dog runs, 10%!', '', 'eine Katze sits', 'a dog sits'],
+  ],
+])('a test set is switched by %s, and the rest of each line stays as it is', async (_, by, expected) => {
+  const source = await putText(store, ['A dog runs, 10%!', '', 'a  cat sits', 'a dog sits']);
+  const target = await putText(store, ['ein Hund rennt', '', 'eine Katze sitzt', 'er sitzt']);
+  const request = { vocabulary, text: { source, target }, by: await by(), share: 1, seed: 1 };
+  expect(await linesOf((await switchTestSet(request, context)).source)).toEqual(expected);
+});
+
+test('a sample has exactly the sentences asked for, or all, in parts', async () => {
+  const text = await putText(
+    store,
+    Array.from({ length: 100 }, (_, line) => `${line}`),
+  );
+  const draw = async (sentences) =>
+    Promise.all((await sampleText({ text, sentences, partSentences: 20, seed: 1 }, context)).parts.map(linesOf));
+  const some = await draw(50);
+  expect(some.map(({ length }) => length)).toEqual([20, 20, 10]);
+  expect(new Set(some.flat()).size).toBe(50);
+  expect(Math.max(...some.flat())).toBeGreaterThan(90);
+  expect((await draw(500)).flat()).toHaveLength(100);
 });

@@ -1,23 +1,30 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, Objective, required, type Material, type ShardManifest_Entry } from '@macaronic/contracts';
-import { readLexicon, readManifest, readTokenShard, type Example } from '@macaronic/formats';
+import { badInput, required, type Material } from '@macaronic/contracts';
+import type { Example, Lexicon } from '@macaronic/formats';
 import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';
-import { cspSentence, cspSpan } from './csp.ts';
-import type { ObjectiveFunction } from './objective.ts';
+import { exampleLength } from '@macaronic/transformer';
+import { openText, type EncodedText } from './encoded-text.ts';
+import { lexiconFrom, loadMatcher } from './matchers.ts';
+import type { Objective, Switching } from './objective.ts';
+import { OBJECTIVES } from './objectives.ts';
 import { createSwitching } from './switching.ts';
 
-const OBJECTIVES = new Map<Objective, ObjectiveFunction>([
-  [Objective.CSP_SPAN, cspSpan],
-  [Objective.CSP_SENTENCE, cspSentence],
-]);
-
 export interface Made {
-  readonly examples: { readonly sentence: Int32Array; readonly example: Example }[];
+  readonly examples: { readonly sentence: Int32Array; readonly language: number; readonly example: Example }[];
   tooLong: number;
 }
 
-/** The examples of shard `index`: about `tokens` tokens in equal shares of the languages, or with 0 every sentence. */
+/** Sentences or pairs, with one language first. */
+interface Supply {
+  readonly language: number;
+  /** Of the examples. */
+  readonly share: number;
+  readonly sides: EncodedText[];
+  make(sides: Int32Array[], switching: Switching): Example;
+}
+
+/** The examples of shard `index`: about `tokens` tokens, or with 0 every sentence and pair once. */
 export async function makeExamples(
   store: ArtifactStore,
   material: Material,
@@ -25,43 +32,63 @@ export async function makeExamples(
   tokens: number,
 ): Promise<Made> {
   const objective = OBJECTIVES.get(material.objective);
-  if (!objective) throw badInput('The request names no known objective.');
-  const vocabulary = required(material.vocabulary, 'vocabulary');
-  const tokenizer = await loadTokenizer(store, vocabulary);
+  if (!objective)
+    throw badInput(`There is no objective "${material.objective}". They are: ${[...OBJECTIVES.keys()].join(', ')}.`);
+  const supplies = await suppliesOf(store, material, objective);
+  const switchings = await Promise.all([0, 1].map((language) => switchingOf(store, material, index, language)));
+  const meanLength = supplies.reduce((sum, { share, sides }) => sum + share * sides[0].meanLength, 0);
   const made: Made = { examples: [], tooLong: 0 };
-  for (const [language, sources] of material.languages.entries()) {
-    const text = required(sources.text, 'text');
-    if (text.rows === 0) throw badInput('One of the languages has no text to pre-train on.');
-    const { entries } = await readManifest(store, text, vocabulary.tokenizer);
-    const lexicon = await readLexicon(store, required(sources.lexicon, 'lexicon'));
-    const switching = createSwitching(language, lexicon, tokenizer, new Random(material.seed, index, language));
-    const meanLength = entries.reduce((sum, entry) => sum + entry.tokens, 0) / text.rows + 1;
-    const count = tokens === 0 ? text.rows : Math.ceil(tokens / material.languages.length / meanLength);
-    for (const sentence of await readAround(store, entries, (index * count) % text.rows, count)) {
-      if (sentence.length >= material.maxTokens) made.tooLong++;
-      else if (sentence.length > 0) made.examples.push({ sentence, example: objective(sentence, switching) });
-    }
+  for (const supply of supplies) {
+    const { language, share, sides } = supply;
+    const count = tokens === 0 ? sides[0].rows : Math.ceil((share * tokens) / meanLength);
+    const columns = await Promise.all(sides.map((side) => side.read(index * count, count)));
+    columns[0].forEach((sentence, row) => {
+      const sentences = columns.map((column) => column[row]);
+      if (sentences.some(({ length }) => length === 0)) return;
+      const fits = sentences.every(({ length }) => length < material.maxTokens);
+      const example = fits ? supply.make(sentences, switchings[language]) : undefined;
+      if (example && exampleLength(example) <= material.maxTokens) made.examples.push({ sentence, language, example });
+      else made.tooLong++;
+    });
   }
   return made;
 }
 
-/** `count` sentences from row `first` on, starting over at the end of the text. */
-async function readAround(
-  store: ArtifactStore,
-  entries: ShardManifest_Entry[],
-  first: number,
-  count: number,
-): Promise<Int32Array[]> {
-  const sentences: Int32Array[] = [];
-  const shards = new Map<ShardManifest_Entry, Int32Array[]>();
-  for (let index = 0, skip = first; sentences.length < count; index++) {
-    const entry = entries[index % entries.length];
-    if (skip < entry.rows) {
-      const shard = shards.get(entry) ?? (await readTokenShard(store, entry));
-      shards.set(entry, shard);
-      for (const sentence of shard.slice(skip, skip + count - sentences.length)) sentences.push(sentence);
+async function suppliesOf(store: ArtifactStore, material: Material, objective: Objective): Promise<Supply[]> {
+  const { fromSentence, fromPair, pairShare = fromPair ? 1 : 0, forwardOnly } = objective;
+  const vocabulary = required(material.vocabulary, 'vocabulary');
+  const supplies: Supply[] = [];
+  for (const language of forwardOnly ? [0] : [0, 1]) {
+    const half = forwardOnly ? 1 : 0.5;
+    if (fromSentence) {
+      const sides = [await openText(store, material.texts[language], vocabulary)];
+      const make: Supply['make'] = ([sentence], switching) => fromSentence(sentence, switching);
+      supplies.push({ language, share: half * (1 - pairShare), sides, make });
     }
-    skip = Math.max(0, skip - entry.rows);
+    if (fromPair) {
+      const { source, target } = required(material.pairs, 'pairs');
+      const order = language === 0 ? [source, target] : [target, source];
+      const sides = await Promise.all(order.map((side) => openText(store, side, vocabulary)));
+      const make: Supply['make'] = ([sentence, translation], switching) => fromPair(sentence, translation, switching);
+      supplies.push({ language, share: half * pairShare, sides, make });
+    }
   }
-  return sentences;
+  return supplies;
+}
+
+async function switchingOf(
+  store: ArtifactStore,
+  material: Material,
+  index: number,
+  language: number,
+): Promise<Switching> {
+  const tokenizer = await loadTokenizer(store, required(material.vocabulary, 'vocabulary'));
+  const lexicons = await Promise.all(
+    material.lexicons.map(async ({ lexicons, weight }) => ({
+      matcher: await loadMatcher(store, required(lexicons, 'lexicons'), language, tokenizer),
+      weight,
+    })),
+  );
+  const phraseTable: Lexicon = material.phrases ? await lexiconFrom(store, material.phrases, language) : new Map();
+  return createSwitching(language, { lexicons, phraseTable }, tokenizer, new Random(material.seed, index, language));
 }

@@ -1,26 +1,51 @@
 import type { Lexicon } from '@macaronic/formats';
 import type { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, type Tokenizer } from '@macaronic/subword';
-import type { Switching } from './objective.ts';
+import { findPhrases } from './aligned-phrases.ts';
+import type { Matcher } from './matchers.ts';
+import type { Switching, Unit } from './objective.ts';
+
+/** From one language to the other. */
+export interface Knowledge {
+  readonly lexicons: readonly { readonly matcher: Matcher; readonly weight: number }[];
+  readonly phraseTable: Lexicon;
+}
 
 export function createSwitching(
   language: number,
-  lexicon: Lexicon,
-  tokenizer: Pick<Tokenizer, 'idOf' | 'size'>,
+  { lexicons, phraseTable }: Knowledge,
+  tokenizer: Pick<Tokenizer, 'isFixed' | 'size' | 'words'>,
   random: Random,
 ): Switching {
-  const rows = new Map<number | undefined, { id: number | undefined; probability: number }[]>();
-  for (const [source, translations] of lexicon) {
-    const row = translations.map(({ target, probability }) => ({ id: tokenizer.idOf(target), probability }));
-    rows.set(tokenizer.idOf(source), row);
-  }
+  const draw = <Item>(items: readonly Item[], weightOf: (item: Item) => number): Item | undefined => {
+    if (items.length < 2) return items[0];
+    let left = random.uniform() * items.reduce((sum, item) => sum + weightOf(item), 0);
+    return items.find((item) => (left -= weightOf(item)) < 0) ?? items[0];
+  };
   return {
     language,
     random,
-    translate(token) {
-      let draw = random.uniform();
-      return rows.get(token)?.find(({ probability }) => (draw -= probability) < 0)?.id ?? token;
+    units(sentence, from = 0, to = sentence.length) {
+      const finders = lexicons.map(({ matcher, weight }) => ({ find: matcher(sentence), weight }));
+      const units: Unit[] = [];
+      for (let start = from; start < to;) {
+        const offers = finders
+          .map(({ find, weight }) => ({ match: find(start, to), weight }))
+          .filter(({ match }) => match);
+        const { end = start + 1, row = [] } = draw(offers, ({ weight }) => weight)?.match ?? {};
+        const tokens: number[] = [];
+        while (start < end) tokens.push(sentence[start++]);
+        units.push({ tokens, translate: () => draw(row, ({ probability }) => probability)?.tokens ?? tokens });
+      }
+      return units;
     },
-    randomToken: () => FIRST_TEXT_ID + random.below(tokenizer.size - FIRST_TEXT_ID),
+    randomToken(token) {
+      while (!tokenizer.isFixed(token)) {
+        const drawn = FIRST_TEXT_ID + random.below(tokenizer.size - FIRST_TEXT_ID);
+        if (!tokenizer.isFixed(drawn)) return drawn;
+      }
+      return token;
+    },
+    phrases: (sentence, translation) => findPhrases(sentence, translation, phraseTable, tokenizer),
   };
 }

@@ -1,4 +1,4 @@
-import { required, type SwitcherService } from '@macaronic/contracts';
+import { badInput, required, type SwitcherService } from '@macaronic/contracts';
 import {
   putExampleShard,
   putManifest,
@@ -16,24 +16,23 @@ export const makeTranslationExamples: JobFunction<typeof SwitcherService.method.
 ) => {
   const { store } = context;
   const tokenizer = required(request.vocabulary?.tokenizer, 'tokenizer');
-  const source = await readManifest(store, required(request.pairs?.source, 'source side'), tokenizer);
-  const target = await readManifest(store, required(request.pairs?.target, 'target side'), tokenizer);
+  if (request.into.some((language) => language > 1)) throw badInput('A language is 0 or 1.');
   const entries: ShardEntry[] = [];
   let tooLong = 0;
-  for (const [index, entry] of source.entries.entries()) {
-    context.progress({ activity: 'pairing', done: index, total: source.entries.length, unit: 'shards' });
-    const targets = await readTokenShard(store, target.entries[index]);
-    const examples: Example[] = [];
-    (await readTokenShard(store, entry)).forEach((sentence, row) => {
-      if (Math.max(sentence.length, targets[row].length) >= request.maxTokens) {
-        tooLong++;
-        return;
-      }
-      examples.push({ encoder: encoderSide(sentence), decoder: decoderSide(targets[row], 1) });
-      if (request.bothDirections)
-        examples.push({ encoder: encoderSide(targets[row]), decoder: decoderSide(sentence, 0) });
-    });
-    entries.push(await putExampleShard(store, examples, tokenizer));
+  for (const pairs of request.pairs) {
+    const source = await readManifest(store, required(pairs.source, 'source side'), tokenizer);
+    const target = await readManifest(store, required(pairs.target, 'target side'), tokenizer);
+    for (const [index, entry] of source.entries.entries()) {
+      context.progress({ activity: 'pairing', done: entries.length, unit: 'shards' });
+      const targets = await readTokenShard(store, target.entries[index]);
+      const all = (await readTokenShard(store, entry)).map((sentence, row) => [sentence, targets[row]]);
+      const fitting = all.filter((pair) => pair.every(({ length }) => length < request.maxTokens));
+      tooLong += all.length - fitting.length;
+      const examples = fitting.flatMap((pair) =>
+        request.into.map((to): Example => ({ encoder: encoderSide(pair[1 - to]), decoder: decoderSide(pair[to], to) })),
+      );
+      entries.push(await putExampleShard(store, examples, tokenizer));
+    }
   }
   return { examples: await putManifest(store, entries, tokenizer), tooLong };
 };

@@ -14,10 +14,14 @@ export interface ExampleShards {
   read(index: number): Promise<Example[]>;
 }
 
+export type Batches = AsyncGenerator<Example[], never>;
+
 export interface Source {
   readonly shards: ExampleShards;
   /** Of the tokens of every batch. */
   readonly share: number;
+  /** Changes the source's batches on their way. */
+  readonly transform?: (batches: Batches) => Batches;
 }
 
 /** Batches that hold each source's share. `positions` has one entry for each source. */
@@ -26,9 +30,9 @@ export async function* mixBatches(
   batchTokens: number,
   seed: number,
   positions: DataPosition[],
-): AsyncGenerator<Example[], never> {
-  const streams = sources.map(({ shards, share }, index) =>
-    streamBatches(shards, share * batchTokens, seed + index, positions[index]),
+): Batches {
+  const streams = sources.map(({ shards, share, transform = (batches) => batches }, index) =>
+    transform(streamBatches(shards, share * batchTokens, seed + index, positions[index])),
   );
   for (;;) yield (await Promise.all(streams.map((stream) => stream.next()))).flatMap(({ value }) => value);
 }
@@ -42,7 +46,7 @@ async function* streamBatches(
   batchTokens: number,
   seed: number,
   position: DataPosition,
-): AsyncGenerator<Example[], never> {
+): Batches {
   for (; ; position.shard++, position.batch = 0) {
     const epoch = Math.floor(position.shard / shards.count);
     const order = new Random(seed, epoch).shuffle([...Array(shards.count).keys()]);

@@ -5,6 +5,7 @@ export interface Measured {
   readonly loss: number;
   readonly perplexity?: number;
   readonly bleu?: number;
+  readonly copyRate?: number;
 }
 
 /** By BLEU; then by perplexity, which still tells models apart while BLEU is 0; then the later. */

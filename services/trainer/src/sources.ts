@@ -1,19 +1,35 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type Artifact, type TrainRequest } from '@macaronic/contracts';
-import { readExampleShard, readManifest } from '@macaronic/formats';
-import type { Source } from './batch-stream.ts';
+import { badInput, required, type Artifact, type Source as Requested } from '@macaronic/contracts';
+import { readExampleShard, readManifest, type Example } from '@macaronic/formats';
+import type { Batches, ExampleShards } from './batch-stream.ts';
 
-export function openSources(store: ArtifactStore, request: TrainRequest, tokenizer: Artifact): Promise<Source[]> {
-  const rest = request.admixtures.reduce((left, { share }) => left - share, 1);
-  const parts = [{ examples: request.examples, share: rest }, ...request.admixtures];
-  if (!parts.every(({ share }) => share > 0))
-    throw badInput('Each admixture needs a share, and all must sum to under 1.');
+export interface OpenSource {
+  readonly requested: Requested;
+  readonly shards: ExampleShards;
+  /** The examples of one shard. They show which sides of the model the source trains. */
+  readonly sample: Example[];
+}
+
+export function openSources(store: ArtifactStore, sources: Requested[], tokenizer: Artifact): Promise<OpenSource[]> {
+  const total = sources.reduce((sum, { share }) => sum + share, 0);
+  if (!sources.every(({ share }) => share > 0) || Math.abs(total - 1) > 1e-6) {
+    throw badInput('Each source needs a share, and all must sum to 1.');
+  }
   return Promise.all(
-    parts.map(async ({ examples, share }): Promise<Source> => {
-      const { entries } = await readManifest(store, required(examples, 'examples'), tokenizer);
-      if (entries.every(({ rows }) => rows === 0))
-        throw badInput('There is nothing to train on: every sentence was empty or too long.');
-      return { share, shards: { count: entries.length, read: (index) => readExampleShard(store, entries[index]) } };
+    sources.map(async (requested): Promise<OpenSource> => {
+      const manifest = await readManifest(store, required(requested.examples, 'examples'), tokenizer);
+      const entries = manifest.entries.filter(({ rows }) => rows > 0);
+      if (entries.length === 0) throw badInput('There is nothing to train on: every sentence was empty or too long.');
+      const read = (index: number): Promise<Example[]> => readExampleShard(store, entries[index]);
+      return { requested, shards: { count: entries.length, read }, sample: await read(0) };
     }),
   );
+}
+
+/** Keeps the share of each batch that `remaining` gives at that time. */
+export async function* fade(batches: Batches, remaining: () => number): Batches {
+  for (;;) {
+    const { value } = await batches.next();
+    yield value.slice(0, Math.round(value.length * remaining()));
+  }
 }

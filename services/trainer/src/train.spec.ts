@@ -64,7 +64,7 @@ async function requestFor({ store }, schedule = {}) {
       languages: ['en', 'de'],
       directions: [{ from: 'en', to: 'de' }],
     },
-    examples: await shardsOf(pairs.slice(0, 60), pairs.slice(60, 100)),
+    sources: [{ examples: await shardsOf(pairs.slice(0, 60), pairs.slice(60, 100)), share: 1 }],
     validation: {
       examples: await shardsOf(valid),
       text: { source, target },
@@ -151,4 +151,26 @@ test('examples from another vocabulary of the same size are refused', async () =
     code: 'bad-input',
     message: expect.stringMatching(/another vocabulary/),
   });
+});
+
+test('with back-translation made ahead, a stop waits for the next boundary, and the result is the same', async () => {
+  await using context = await createTestContext();
+  const request = await requestFor(context, { patience: 0 });
+  const [{ examples }] = request.sources;
+  request.sources = [
+    { examples, share: 0.5, backTranslated: true },
+    { examples, share: 0.5, fades: true },
+  ];
+  Object.assign(request, { translateEvery: 3, validation: { roundTrip: true, scoring: request.validation.scoring } });
+  const whole = await train(request, context);
+  expect(whole.history[0]).toMatchObject({ bleu: expect.any(Number), copyRate: expect.any(Number) });
+
+  const controller = new AbortController();
+  const stopAtTen = ({ done }) => done === 10 && controller.abort();
+  await expect(train(request, { ...context, signal: controller.signal, progress: stopAtTen })).rejects.toThrow(
+    'aborted',
+  );
+  const steps = [];
+  expect(await train(request, { ...context, progress: ({ done }) => done && steps.push(done) })).toEqual(whole);
+  expect(steps[0]).toBe(13);
 });

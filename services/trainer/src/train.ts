@@ -1,8 +1,10 @@
-import { badInput, required, type Model, type TrainerService } from '@macaronic/contracts';
+import { badInput, required, type TrainerService, type TrainRequest } from '@macaronic/contracts';
 import { claimLanes } from '@macaronic/graph';
 import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import {
+  BatchLoss,
+  CachedDecoder,
   createNetwork,
   initialValues,
   putWeights,
@@ -11,9 +13,13 @@ import {
   tokenizerOf,
   TrainingStep,
 } from '@macaronic/transformer';
+import { backTranslate, translateWith } from './back-translation.ts';
+import type { Batches, Source } from './batch-stream.ts';
 import { loadCheckpoint, type TrainingState } from './checkpoint.ts';
+import { copyWarnings } from './copying.ts';
 import { Snapshots } from './snapshots.ts';
-import { openSources } from './sources.ts';
+import { fade, openSources } from './sources.ts';
+import { startingWeights } from './starting-weights.ts';
 import { chooseWeights, runSteps, type Training } from './training.ts';
 import { createValidator } from './validator.ts';
 
@@ -24,18 +30,38 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   for (const field of ['steps', 'batchTokens', 'accumulate', 'validateEvery', 'average'] as const) {
     if (schedule[field] === 0) throw badInput(`The schedule's ${field} must be at least 1.`);
   }
-  const sources = await openSources(store, request, tokenizerOf(model));
+  const sources = await openSources(store, request.sources, tokenizerOf(model));
 
   context.progress({ activity: 'building the graph' });
   using network = createNetwork(model, request.precision);
-  const step = new TrainingStep(network, { ...schedule, lanes: claimLanes() });
+  const sides = BatchLoss.sidesOf(sources.flatMap(({ sample }) => sample));
+  const step = new TrainingStep(network, { ...schedule, sides, lanes: claimLanes() });
+  let built: CachedDecoder | undefined;
+  const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network));
+  const monolingual = sources.find(({ requested }) => requested.backTranslated)?.sample;
+  const translate = monolingual && translateWith(decoder(), network.architecture.positions);
+  const stepsAhead = (translate && request.translateEvery) || 1;
+  const sourcesAt = (state: TrainingState): Source[] =>
+    sources.map(({ requested: { share, backTranslated, fades }, shards }) => {
+      const transform = (batches: Batches): Batches => {
+        const read =
+          backTranslated && translate ? backTranslate(batches, stepsAhead * schedule.accumulate, translate) : batches;
+        return fades ? fade(read, () => 1 - state.step / schedule.steps) : read;
+      };
+      return { shards, share, transform };
+    });
   const training: Training = {
     schedule,
     seed: request.seed,
     checkpointSeconds: request.checkpointSeconds,
-    sources,
+    checkpointMultiple: stepsAhead,
+    sources: sourcesAt,
     step,
-    validate: await createValidator(store, network, model, request.validation),
+    validate: await createValidator(
+      store,
+      { network, model, decoder, monolingual: monolingual ?? [] },
+      request.validation,
+    ),
     parameters: network.parameters,
     moments: step.adam.moments,
     snapshots: new Snapshots(context.scratch),
@@ -44,7 +70,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   const checkpoint = await context.lastCheckpoint();
   const state = checkpoint
     ? await loadCheckpoint(context, checkpoint, training)
-    : await begin(training, model, context);
+    : await begin(training, request, context);
   if (checkpoint) context.progress({ activity: 'resuming', note: `resuming at step ${state.step}` });
   await runSteps(training, state, context);
   const { weights, steps } = await chooseWeights(training, state);
@@ -54,14 +80,16 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     keptSteps: steps,
     encoderTokens: state.encoderTokens,
     stoppedEarly: state.step < schedule.steps,
+    warnings: copyWarnings(state.history.find((measured) => measured.step === steps[0])?.copyRate),
   };
 };
 
-async function begin(training: Training, model: Model, { store }: JobContext): Promise<TrainingState> {
+async function begin(training: Training, request: TrainRequest, { store }: JobContext): Promise<TrainingState> {
   const random = new Random(training.seed);
-  if (model.weights) restore(training.parameters, await readWeights(store, model));
+  if (request.model?.weights)
+    restore(training.parameters, startingWeights(await readWeights(store, request.model), request, random));
   else training.parameters.write((name, shape) => initialValues(name, shape, random));
   training.step.adam.reset();
-  const data = training.sources.map(() => ({ shard: 0, batch: 0 }));
+  const data = request.sources.map(() => ({ shard: 0, batch: 0 }));
   return { step: 0, data, encoderTokens: 0, recentLoss: 0, history: [] };
 }

@@ -14,7 +14,9 @@ export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;
   readonly checkpointSeconds: number;
-  readonly sources: readonly Source[];
+  /** A checkpoint is possible only at a multiple of this many steps, where no batch has been read ahead. */
+  readonly checkpointMultiple: number;
+  readonly sources: (state: TrainingState) => Source[];
   readonly step: TrainingStep;
   readonly validate: Validator;
 }
@@ -22,7 +24,7 @@ export interface Training extends Checkpointed {
 /** Advances `state` to the last step, or until validation stops improving. */
 export async function runSteps(training: Training, state: TrainingState, context: JobContext): Promise<void> {
   const { schedule, seed } = training;
-  const stream = mixBatches(training.sources, schedule.batchTokens, seed, state.data);
+  const stream = mixBatches(training.sources(state), schedule.batchTokens, seed, state.data);
   const start = { time: performance.now(), tokens: state.encoderTokens };
   let savedAt = start.time;
   while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {
@@ -49,7 +51,8 @@ export async function runSteps(training: Training, state: TrainingState, context
 
     // A step blocks the thread, so a request to stop is heard only here.
     await setImmediate();
-    if (context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000) {
+    const due = context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000;
+    if (due && step % training.checkpointMultiple === 0) {
       await saveCheckpoint(context, state, training);
       context.signal.throwIfAborted();
       savedAt = performance.now();

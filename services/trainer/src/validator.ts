@@ -7,40 +7,54 @@ import { loadTokenizer } from '@macaronic/subword';
 import {
   batchByLength,
   BatchLoss,
-  CachedDecoder,
   countTargets,
   exampleLength,
   tokenizerOf,
   translateLines,
+  type CachedDecoder,
   type Network,
 } from '@macaronic/transformer';
+import { sentenceOf, translateWith, type Sentence } from './back-translation.ts';
+import { copyRate, MAX_COPY_RATE } from './copying.ts';
+import type { Measured } from './selection.ts';
 
 const BATCH_TOKENS = 2048;
+const ROUND_TRIP_SENTENCES = 500;
 
 /** Measures the network's current weights. */
-export type Validator = () => { perplexity?: number; bleu?: number };
+export type Validator = () => Omit<Measured, 'step' | 'loss'>;
+
+/** What is validated. The decoder joins the graph only if something asks for it. */
+export interface Subject {
+  readonly network: Network;
+  readonly model: Model;
+  readonly decoder: () => CachedDecoder;
+  /** Examples of monolingual sentences, for a round trip. */
+  readonly monolingual: readonly Example[];
+}
 
 /** Adds what validation needs to the network's graph, so it comes before the graph's first run. */
 export async function createValidator(
   store: ArtifactStore,
-  network: Network,
-  model: Model,
+  subject: Subject,
   validation?: Validation,
 ): Promise<Validator> {
   if (!validation) return () => ({});
-  const { entries } = await readManifest(
-    store,
-    required(validation.examples, 'validation examples'),
-    tokenizerOf(model),
-  );
-  const examples = (await Promise.all(entries.map((entry) => readExampleShard(store, entry)))).flat();
-  const perplexity = examples.length > 0 ? perplexityOn(network, examples) : undefined;
-  const bleu = validation.text && (await bleuOn(store, network, model, validation));
-  return () => ({ perplexity: perplexity?.(), bleu: bleu?.() });
+  const manifest = validation.examples && (await readManifest(store, validation.examples, tokenizerOf(subject.model)));
+  const examples = (await Promise.all(manifest?.entries.map((entry) => readExampleShard(store, entry)) ?? [])).flat();
+  const perplexity = examples.length > 0 ? perplexityOn(subject.network, examples) : undefined;
+  const measure = validation.text ? bleuOn : validation.roundTrip ? roundTripOn : undefined;
+  const translations = await measure?.(store, subject, validation);
+  return () => ({ perplexity: perplexity?.(), ...translations?.() });
 }
 
 function perplexityOn(network: Network, examples: Example[]): () => number {
-  const plain = new BatchLoss(network, { dropout: 0, labelSmoothing: 0, softmaxSamples: 0 });
+  const plain = new BatchLoss(network, {
+    dropout: 0,
+    labelSmoothing: 0,
+    softmaxSamples: 0,
+    sides: BatchLoss.sidesOf(examples),
+  });
   const weight = 1 / countTargets(examples);
   const batches = batchByLength(examples, exampleLength, BATCH_TOKENS);
   const surprise = (batch: Example[]): number =>
@@ -50,10 +64,9 @@ function perplexityOn(network: Network, examples: Example[]): () => number {
 
 async function bleuOn(
   store: ArtifactStore,
-  network: Network,
-  model: Model,
+  { network, model, decoder: getDecoder }: Subject,
   { text, scoring }: Validation,
-): Promise<() => number> {
+): Promise<Validator> {
   const linesOf = async (side: Text | undefined): Promise<string[]> => {
     const lines: string[] = [];
     for await (const line of readText(store, required(side, 'validation text'))) lines.push(line);
@@ -61,9 +74,28 @@ async function bleuOn(
   };
   const [sources, references] = await Promise.all([text?.source, text?.target].map(linesOf));
   const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'));
-  const decoder = new CachedDecoder(network);
+  const decoder = getDecoder();
   const language = model.languages.indexOf(required(model.directions[0], 'direction').to);
   const greedy = { language, beam: 1, positions: network.architecture.positions };
-  return () =>
-    corpusBleu(translateLines(decoder, tokenizer, sources, greedy).lines, [references], required(scoring, 'scoring'));
+  return () => {
+    const { lines } = translateLines(decoder, tokenizer, sources, greedy);
+    return { bleu: corpusBleu(lines, [references], required(scoring, 'scoring')), copyRate: copyRate(sources, lines) };
+  };
+}
+
+/** A model that copies gets no credit for its round trip. */
+async function roundTripOn(store: ArtifactStore, subject: Subject, { scoring }: Validation): Promise<Validator> {
+  const tokenizer = await loadTokenizer(store, required(subject.model.vocabulary, 'vocabulary'));
+  const translate = translateWith(subject.decoder(), subject.network.architecture.positions);
+  const originals = new Random(1)
+    .shuffle([...subject.monolingual])
+    .slice(0, ROUND_TRIP_SENTENCES)
+    .map(sentenceOf);
+  const spell = (sentences: Sentence[]): string[] => sentences.map(({ tokens }) => tokenizer.decode(tokens));
+  return () => {
+    const there = translate(originals);
+    const rate = copyRate(spell(originals), spell(there));
+    const bleu = corpusBleu(spell(translate(there)), [spell(originals)], required(scoring, 'scoring'));
+    return { bleu: rate > MAX_COPY_RATE ? 0 : bleu, copyRate: rate };
+  };
 }

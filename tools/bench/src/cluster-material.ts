@@ -1,6 +1,6 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { type MaterialSchema, Objective, TokenizerService } from '@macaronic/contracts';
+import { LexiconUnit, type MaterialSchema, TokenizerService } from '@macaronic/contracts';
 import { type Lexicon, putLexicon, putText } from '@macaronic/formats';
 import type { JobHost } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
@@ -41,5 +41,9 @@ export async function makeMaterial(
     );
     return { text: result.sides[0], lexicon: await putLexicon(store, lexicon) };
   });
-  return { objective: Objective.CSP_SENTENCE, vocabulary, languages: await Promise.all(languages), maxTokens: 128 };
+  const [source, target] = await Promise.all(languages);
+  const lexicons = [
+    { lexicons: { forward: source.lexicon, backward: target.lexicon, unit: LexiconUnit.SUBWORD }, weight: 1 },
+  ];
+  return { objective: 'csp-sentence', vocabulary, texts: [source.text, target.text], lexicons, maxTokens: 128 };
 }

@@ -34,7 +34,7 @@ async function measure(cluster: Cluster): Promise<void> {
   let index = 0;
   /** Returns the seconds that the job computed. Each has a new index, so none is remembered. */
   const makeShard = async (tokens: number): Promise<number> =>
-    (await host.run(SwitcherService.method.makePretrainingShard, { material, index: index++, tokens })).seconds;
+    (await host.run(SwitcherService.method.makeShard, { material, index: index++, tokens })).seconds;
   const timeShards = async (count: number): Promise<number> => {
     const began = performance.now();
     await Promise.all(Array.from({ length: count }, () => makeShard(SHARD_TOKENS)));

@@ -6,6 +6,7 @@ import { MAIN_SYSTEM, systemsOf } from './merge.ts';
 import { checkPreparation } from './preparation.ts';
 import type { Recipe, SystemRecipe } from './schema.ts';
 import { suggest } from './section.ts';
+import { checkTraining } from './training.ts';
 
 /** A system's name becomes a folder's. */
 const SYSTEM_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_+=. -]{0,63}$/u;
@@ -17,7 +18,12 @@ export function checkSystems(recipe: Recipe): string | undefined {
     if (!SYSTEM_NAME.test(name)) return `in compare, "${name}" cannot name a folder. Use letters, digits and dashes.`;
   }
   for (const [name, system] of systemsOf(recipe)) {
-    const problem = checkPreparation(system) ?? checkData(system) ?? checkSettings(system) ?? checkLexicon(system);
+    const problem =
+      checkPreparation(system) ??
+      checkData(system) ??
+      checkTraining(system) ??
+      checkSettings(system) ??
+      checkLexicon(system);
     if (problem) return name === MAIN_SYSTEM ? problem : `in compare.${name}, ${problem}`;
   }
   return undefined;
@@ -34,7 +40,6 @@ function checkData({ languages, data }: SystemRecipe): string | undefined {
       if (missing && part !== 'monolingual') return `data.${part} has no file for "${missing}".`;
     }
   }
-  if (listOf(data.parallel).length === 0) return 'data.parallel is missing, and supervised fine-tuning needs pairs.';
   return undefined;
 }
 

@@ -1,8 +1,8 @@
 import { WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
 import { lexiconSettings, type LexiconSettings } from './lexicon.ts';
 import { preparationSettings, type PreparationSettings } from './preparation.ts';
-import { finetuningAfterPretraining, pretraining, trainingFromScratch } from './schedules.ts';
 import type { SystemRecipe } from './schema.ts';
+import { finetuningOf, modeOf, pretrainingOf, type Finetuning, type Phase } from './training.ts';
 
 const COMMON = { positions: 256, norm: 'pre' } as const;
 const PRESETS = {
@@ -27,8 +27,9 @@ export interface Settings
   vocabulary: Section<'vocabulary'>;
   embeddings: Section<'embeddings'>;
   model: Sizes;
-  pretrain: Section<'pretrain'>;
-  finetune: Section<'finetune'>;
+  pretrain: Phase | Phase[] | { objective: 'none' };
+  finetune: Finetuning;
+  codeSwitched: Section<'codeSwitched'>;
   translate: Section<'translate'>;
   precision: 'float32' | 'bfloat16';
 }
@@ -46,10 +47,10 @@ export function architectureOf(model: SystemRecipe['model'] = 'tiny'): Sizes {
 
 export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circumstances): Settings {
   const model = architectureOf(recipe.model);
-  const finetuning = recipe.pretrain?.objective === 'none' ? trainingFromScratch : finetuningAfterPretraining;
+  const phases = pretrainingOf(recipe, model.width);
   return {
     languages: recipe.languages,
-    directions: recipe.directions ?? 'forward',
+    directions: modeOf(recipe) === 'unsupervised' ? 'both' : (recipe.directions ?? 'forward'),
     data: recipe.data,
     cleaning: { ...CLEANING_DEFAULTS, ...recipe.cleaning },
     ...preparationSettings(recipe),
@@ -57,16 +58,17 @@ export function withDefaults(recipe: SystemRecipe, { pairs, precision }: Circums
     embeddings: { ...WORD2VEC_DEFAULTS, threads: 0, ...recipe.embeddings },
     ...lexiconSettings(recipe),
     model,
-    pretrain: {
-      objective: 'csp',
-      variant: 'sentence',
-      ...pretraining(model.width, recipe.pretrain?.steps),
-      ...recipe.pretrain,
-    },
-    finetune: { mode: 'supervised', ...finetuning(model.width, pairs, recipe.finetune?.steps), ...recipe.finetune },
+    pretrain: phases.length > 1 ? phases : (phases[0] ?? { objective: 'none' }),
+    finetune: finetuningOf(recipe, model.width, pairs),
+    codeSwitched: { a: false, b: false, share: 0.3, ...recipe.codeSwitched },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
     precision: !recipe.precision || recipe.precision === 'auto' ? precision : recipe.precision,
     seed: recipe.seed ?? 1,
     checkpointSeconds: recipe.checkpointSeconds ?? 60,
   };
+}
+
+/** None, without pre-training. */
+export function phasesIn({ pretrain }: Settings): Phase[] {
+  return [pretrain].flat().filter((phase) => 'steps' in phase);
 }

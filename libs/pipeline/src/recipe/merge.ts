@@ -13,10 +13,20 @@ export function merge(base: unknown, overrides: unknown): unknown {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(overrides)) {
     const old = merged.get(key);
-    // `model: small` is short for `model: { preset: small }`, so overriding one size keeps the others.
-    merged.set(key, merge(key === 'model' && typeof old === 'string' ? { preset: old } : old, value));
+    merged.set(key, mergeKey(key, old, value));
   }
   return Object.fromEntries(merged);
+}
+
+function mergeKey(key: string, old: unknown, value: unknown): unknown {
+  // `model: small` is short for `model: { preset: small }`, so overriding one size keeps the others.
+  if (key === 'model' && typeof old === 'string') return merge({ preset: old }, value);
+  // Another mix of objectives is not the old one with additions.
+  if (key === 'objective') return value ?? old;
+  if (key === 'pretrain' && Array.isArray(old) && isMapping(value) && !('objective' in value)) {
+    return old.map((phase) => merge(phase, value));
+  }
+  return merge(old, value);
 }
 
 /** The main system first, then those of `compare`, each a whole recipe. */

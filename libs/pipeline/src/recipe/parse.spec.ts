@@ -21,6 +21,9 @@ test.each([
   ['pretrain: { objective: CSP }', 'pretrain.objective cannot be "CSP". Did you mean "csp"?'],
   ['pretrain: { steps: many }', 'pretrain.steps cannot be "many" (expected number'],
   ['finetune: { dropout: 1 }', 'finetune.dropout cannot be 1 (expected number to be <1)'],
+  ['pretrain: { objective: { csp: 1, mas: 2 } }', 'unknown key "mas". Did you mean "mass"?'],
+  ['pretrain: [{ objective: alm }, { stpes: 5 }]', 'in pretrain.1, unknown key "stpes"'],
+  ['pretrain: { objective: csp }\nfinetune: { from: old }', 'takes the place of pre-training'],
   ['model: { heads: 3 }', 'model.heads (3) must divide model.width (128).'],
   ['lexicon: { mapping: seeded }', 'needs a dictionary in lexicon.seeds'],
   ['compare: { ../up: {} }', '"../up" cannot name a folder'],
@@ -39,7 +42,8 @@ test.each([
   ['languages: [en, de]', 'data is missing'],
   ['langauges: [en, de]\ndata: {}', 'Did you mean "languages"?'],
   ['languages: [en, en]\ndata: {}', 'must differ'],
-  ['languages: [en, de]\ndata: { monolingual: { en: a } }', 'data.parallel is missing'],
+  ['languages: [en, de]\ndata: { monolingual: { en: a } }', 'there is no text in "de"'],
+  ['languages: [en, de]\ndata: { monolingual: { en: a, de: b } }\npretrain: { objective: alm }', 'alm needs pairs'],
   ['languages: [en, de]\ndata: { parallel: { EN: a, de: b } }', '"EN" is not one of the languages. Did you mean "en"?'],
   ['['.repeat(100_000), 'not valid YAML'],
 ])('a recipe without what it needs is refused (%#)', (text, message) => {
@@ -80,6 +84,24 @@ test('each compared system is the recipe with its overrides, and its files count
     'a.de': 'data.parallel.de',
     't.po': 'data.test',
   });
+});
+
+test('phases share the budget, a setting reaches each of them, and another objective replaces them', () => {
+  const phases = 'pretrain: [{ objective: alm }, { objective: { csp: 3, mass: 1 } }]';
+  expect(resolve(parse(phases)).pretrain.map(({ steps }) => steps)).toEqual([1750, 1750]);
+  expect(resolve(parse(phases, 'pretrain.steps=5')).pretrain).toMatchObject([
+    { objective: 'alm', steps: 5 },
+    { steps: 5 },
+  ]);
+  expect(resolve(parse(phases, 'pretrain.objective=none')).pretrain).toEqual({ objective: 'none' });
+  expect(parse('pretrain: { objective: { csp: 1 } }', 'pretrain.objective={ alm: 1 }').pretrain.objective).toEqual({
+    alm: 1,
+  });
+});
+
+test('with no pairs, fine-tuning is unsupervised and in both directions', () => {
+  const recipe = parseRecipe('languages: [en, de]\ndata: { monolingual: { en: a, de: b } }', 'r');
+  expect(resolve(recipe)).toMatchObject({ directions: 'both', finetune: { mode: 'unsupervised' } });
 });
 
 const RECIPES = new URL('../../../../recipes/', import.meta.url);

@@ -3,10 +3,7 @@
 import type { ScheduleRecipe } from './schema.ts';
 
 const TUNED_WIDTH = 128;
-/** Fine-tuning rehearses as much as if the pre-training examples were this many more pairs. */
-const REHEARSED_PAIRS = 5000;
-
-type Finetuning = ScheduleRecipe & { rehearsal: number };
+export const PRETRAINING_STEPS = 3500;
 
 /** A wider model gets larger batches at a lower rate. */
 function scaled(
@@ -22,7 +19,7 @@ function scaled(
   };
 }
 
-export function pretraining(width: number, steps = 3500): ScheduleRecipe {
+export function pretraining(width: number, steps: number): ScheduleRecipe {
   return {
     steps,
     ...scaled(width, 0.003),
@@ -36,14 +33,13 @@ export function pretraining(width: number, steps = 3500): ScheduleRecipe {
   };
 }
 
-/** About 17 passes over the pairs. Most of the gain comes as the rate nears zero, so it does not stop early. */
-export function finetuningAfterPretraining(
+/** About 17 passes over the pairs, rehearsed ones included. Most of the gain comes as the rate nears zero, so it does not stop early. */
+export function afterPretraining(
   width: number,
   pairs: number,
-  steps = Math.ceil((pairs + REHEARSED_PAIRS) / 4),
-): Finetuning {
+  steps = Math.ceil(Math.max(pairs, 2000) / 4),
+): ScheduleRecipe {
   return {
-    rehearsal: Math.floor((100 * REHEARSED_PAIRS) / (pairs + REHEARSED_PAIRS)) / 100,
     steps,
     ...scaled(width, 0.002),
     warmupSteps: Math.min(50, Math.ceil(steps / 10)),
@@ -57,9 +53,8 @@ export function finetuningAfterPretraining(
 }
 
 /** Until it stops improving: `steps` is only a ceiling. */
-export function trainingFromScratch(width: number, pairs: number, steps = 10 * (pairs + 1000)): Finetuning {
+export function fromScratch(width: number, pairs: number, steps = 10 * (pairs + 1000)): ScheduleRecipe {
   return {
-    rehearsal: 0,
     steps,
     ...scaled(width, 0.003),
     warmupSteps: Math.min(400, Math.ceil(steps / 10)),
@@ -70,4 +65,13 @@ export function trainingFromScratch(width: number, pairs: number, steps = 10 * (
     patience: 4,
     average: 5,
   };
+}
+
+/** About four passes over the real and the back-translated pairs. */
+export function withSyntheticPairs(width: number, pairs: number, steps = Math.ceil(pairs / 16)): ScheduleRecipe {
+  return { ...afterPretraining(width, pairs, steps), warmupSteps: Math.min(200, Math.ceil(steps / 10)) };
+}
+
+export function unsupervised(width: number, steps = 4000): ScheduleRecipe {
+  return { ...afterPretraining(width, 0, steps), ...scaled(width, 0.001), validateEvery: Math.ceil(steps / 8) };
 }

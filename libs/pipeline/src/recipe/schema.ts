@@ -1,6 +1,7 @@
 import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
 import { z } from 'zod';
 import { alignmentSchema, lexiconSchema } from './lexicon.ts';
+import { OBJECTIVE_NAMES } from './objectives.ts';
 import { preparationKeys } from './preparation.ts';
 import { path, section, share, whole } from './section.ts';
 
@@ -22,6 +23,21 @@ const schedule = {
   patience: whole(0).describe('Stop after this many validations without improvement; 0 never stops.'),
   average: whole(1, 100).describe('How many of the best checkpoints to average.'),
 };
+
+const objective = z.enum(OBJECTIVE_NAMES);
+const weights = section(
+  Object.fromEntries(OBJECTIVE_NAMES.map((name) => [name, z.number().positive()])) as Record<
+    z.infer<typeof objective>,
+    z.ZodNumber
+  >,
+);
+const phase = section({
+  objective: z
+    .union([z.enum([...OBJECTIVE_NAMES, 'none']), z.array(objective).min(1), weights])
+    .describe('What to pre-train on. A list mixes objectives equally, and a mapping mixes them by weight.'),
+  variant: z.enum(['sentence', 'span']).describe("For CSP: restore the whole sentence, or only the paper's span."),
+  ...schedule,
+});
 
 const preset = z.enum(['tiny', 'small', 'base']);
 
@@ -68,15 +84,27 @@ export const systemSchema = section({
       norm: z.enum(['pre', 'post']).describe("Norms before each block (mBART's layout) or after it (BART's)."),
     }),
   ]),
-  pretrain: section({
-    objective: z.enum(['csp', 'none']).describe('What to pre-train on.'),
-    variant: z.enum(['sentence', 'span']).describe("Restore the whole sentence, or only the paper's span."),
+  pretrain: z.union([phase, z.array(phase).min(1).max(16)]).describe('One phase, or a list of phases to run in turn.'),
+  finetune: section({
+    mode: z.enum(['supervised', 'back-translation', 'unsupervised']).describe('What to fine-tune on.'),
+    from: path.describe('The model folder of an earlier run, to start from in place of pre-training.'),
+    reset: z
+      .array(z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']))
+      .describe('The parts that start from random weights.'),
+    rehearsal: share.describe('The share of each batch that is pre-training examples.'),
+    switch: share.describe('The share of the pairs whose source is partly switched, as a glossary needs.'),
+    rounds: whole(1, 10).describe('Of back-translation.'),
+    sentences: whole(1).describe('The most monolingual sentences to translate in a round of back-translation.'),
+    denoising: share.describe('Unsupervised: the share of the first batch that is denoising. It falls to 0.'),
+    translateEvery: whole(1, 100).describe('Unsupervised: back-translations are made for this many steps at a time.'),
     ...schedule,
   }),
-  finetune: section({
-    mode: z.enum(['supervised']).describe('What to fine-tune on.'),
-    rehearsal: share.describe('The share of each batch that is pre-training examples.'),
-    ...schedule,
+  codeSwitched: section({
+    a: z
+      .union([z.boolean(), path])
+      .describe('Also score with phrases switched: aligned ones, or those of this dictionary.'),
+    b: z.boolean().describe('Also score with words switched to their nearest words.'),
+    share: z.number().gt(0).max(1).describe("The most of a sentence's words to switch."),
   }),
   translate: section({ beam: whole(1, 100).describe('For the validation and test sets; 1 is greedy search.') }),
   precision: z.enum(['auto', 'float32', 'bfloat16']).describe('Of matrix products. `auto` follows the processor.'),
@@ -93,4 +121,5 @@ export const recipeSchema = section({
 export type Recipe = z.infer<typeof recipeSchema>;
 export type SystemRecipe = Omit<Recipe, 'compare'>;
 export type PairsRecipe = z.infer<typeof pairs>;
-export type ScheduleRecipe = Required<Pick<NonNullable<Recipe['pretrain']>, keyof typeof schedule>>;
+export type PhaseRecipe = z.infer<typeof phase>;
+export type ScheduleRecipe = Required<Pick<PhaseRecipe, keyof typeof schedule>>;

@@ -1,3 +1,4 @@
+import { Preview_Change } from '@macaronic/contracts';
 import { previewPipeline } from '@macaronic/pipeline';
 import { Command } from 'commander';
 import colours from 'picocolors';
@@ -11,22 +12,29 @@ const MAX_EXAMPLES = 1000;
 export const previewCommand = new Command('preview')
   .description("show a recipe's code-switched examples, before any training")
   .argument('<recipe>', 'a YAML file; its paths are relative to it')
-  .option('--examples <n>', `how many to show, at most ${MAX_EXAMPLES}`, positiveInteger, 10)
+  .option('--examples <n>', `how many to show of each objective, at most ${MAX_EXAMPLES}`, positiveInteger, 10)
   .addOption(setOption())
   .addHelpText('after', '\nExample:\n  macaronic preview recipes/tatoeba.yaml --set pretrain.variant=span')
   .action(async (path: string, options: { examples: number; set: string[] }) => {
     const loaded = await loadRecipe(path, options.set);
     const count = Math.min(options.examples, MAX_EXAMPLES);
-    const { examples } = await withLocalPlan(loaded, (plan, pipeline) => previewPipeline(plan, count, pipeline));
-    const { magenta } = colours.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
-    for (const { language, original, input, target } of examples) {
-      input[0].text = input[0].text.trimStart();
-      const switched = input.map((piece) => (piece.switched ? magenta(piece.text) : piece.text)).join('');
-      const rows = [
-        [`${loaded.recipe.languages[language]} text`, original],
-        ['model reads', switched],
-        ['and writes', target],
-      ];
-      process.stdout.write(`${table(rows)}\n\n`);
+    const previews = await withLocalPlan(loaded, (plan, pipeline) => previewPipeline(plan, count, pipeline));
+    const { bold, cyan, magenta } = colours.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
+    const paints = {
+      [Preview_Change.UNSPECIFIED]: String,
+      [Preview_Change.SWITCHED]: magenta,
+      [Preview_Change.MASKED]: cyan,
+    };
+    for (const [objective, { examples }] of previews) {
+      process.stdout.write(`${bold(objective)}\n\n`);
+      for (const { language, original, input, target } of examples) {
+        const read = input.map(({ text, change }, place) => paints[change](place === 0 ? text.trimStart() : text));
+        const rows = [
+          [`${loaded.recipe.languages[language]} text`, original],
+          ['model reads', read.join('')],
+          ['and writes', target],
+        ];
+        process.stdout.write(`${table(rows)}\n\n`);
+      }
     }
   });

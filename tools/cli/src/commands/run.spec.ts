@@ -30,6 +30,7 @@ describe('a run with CSP beside a baseline', () => {
       'lexicon.aa-bb.tsv',
       'lexicon.bb-aa.tsv',
       'results.json',
+      ...['config.json', 'model.safetensors', 'tokenizer.json'].map((file) => `pretrained/${file}`),
     ];
     const files = readdirSync(path('out'), { recursive: true }).filter((name) => name.includes('.'));
     expect(files.sort()).toEqual(expected.sort());
@@ -108,7 +109,14 @@ test('a failed mapping stops the run before any training', async () => {
     Array.from({ length: 6 }, (_, at) => words[(line * 7919 + at * 4073) % words.length]),
   );
   writeFileSync(path('noise.bb'), unrelated.map((line) => `${line.join(' ')}\n`).join(''));
-  const failed = await macaronic(['run', 'recipe.yaml', '--set', 'data.monolingual.bb=noise.bb']);
+  const failed = await macaronic([
+    'run',
+    'recipe.yaml',
+    '--set',
+    'data.monolingual.bb=noise.bb',
+    '--set',
+    'lexicon.source=induced',
+  ]);
   expect(failed).toMatchObject({ status: 1, stderr: expect.stringMatching(/The mapping failed.*Nothing was trained/) });
   expect(computed(failed).filter((label) => /(^|: )(pre-)?train$/.test(label))).toEqual([]);
 });

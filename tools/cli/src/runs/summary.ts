@@ -27,7 +27,7 @@ function samples({ systems }: Results): string {
 }
 
 function scores({ systems, baseline }: Results): string {
-  const rows = (['valid', 'test'] as const).flatMap((set) =>
+  const rows = (['valid', 'test', 'testA', 'testB'] as const).flatMap((set) =>
     systems.flatMap(({ name, objective, [set]: scored }) => {
       if (!scored) return [];
       const { bleu, chrf } = scored;

@@ -1,0 +1,65 @@
+// The two places where a model predicts tokens.
+import type { DecoderSide, Example } from '@macaronic/formats';
+import { layers, type Dropout, type Feed, type Tensor } from '@macaronic/graph';
+import type { Network } from './network.ts';
+import { PackedSide, packInto, paddedLength } from './packed-side.ts';
+
+/** Which sides of the examples have targets. A graph holds only those. */
+export interface PredictingSides {
+  readonly encoder: boolean;
+  readonly decoder: boolean;
+}
+
+export interface Predictions {
+  /** [predictions, width], with filler rows at the end. */
+  readonly hidden: Tensor;
+  /** `targets` holds one row for each example, in the order of `hidden`. */
+  prepare(examples: readonly Example[]): { feeds: Feed[]; targets: ArrayLike<number>[] };
+}
+
+const NO_DECODER: DecoderSide = { ids: [], positions: [], targets: [], language: 0 };
+
+/** A masked language model. `states` [tokens, width] are the encoder's. */
+export function encoderPredictions({ graph }: Network, states: Tensor): Predictions {
+  const rows = graph.placeholder('int32', [-1]);
+  return {
+    hidden: layers.lookUp(states, rows),
+    prepare(examples) {
+      const places: number[] = [];
+      let start = 0;
+      for (const { encoder } of examples) {
+        for (const place of Array.from(encoder.targets?.places ?? [])) places.push(start + place);
+        start += encoder.ids.length;
+      }
+      return {
+        feeds: [[rows, packInto(new Int32Array(paddedLength(places.length)), [places])]],
+        targets: examples.map(({ encoder }) => encoder.targets?.ids ?? []),
+      };
+    },
+  };
+}
+
+export function decoderPredictions(
+  network: Network,
+  memory: { side: PackedSide; states: Tensor },
+  dropout: Dropout,
+): Predictions {
+  const decoder = new PackedSide(network);
+  const languages = network.graph.placeholder('int32', [-1]);
+  const memoryBias = network.graph.placeholder('float32', [-1, 1, 1, -1]);
+  const [self, cross] = [decoder.attention(decoder.causalBias()), decoder.attention(memoryBias, memory)];
+  return {
+    hidden: network.decode(decoder, languages, self, cross, dropout),
+    prepare(examples) {
+      const sides = examples.map((example) => example.decoder ?? NO_DECODER);
+      const tokens = paddedLength(sides.reduce((sum, { ids }) => sum + ids.length, 0));
+      const languageRows = sides.map(({ ids, language }) => new Array<number>(ids.length).fill(language));
+      const feeds: Feed[] = [
+        ...decoder.feeds(sides),
+        [languages, packInto(new Int32Array(tokens), languageRows)],
+        [memoryBias, ...PackedSide.biasHiding(examples.map(({ encoder }) => encoder))],
+      ];
+      return { feeds, targets: sides.map(({ targets }) => targets) };
+    },
+  };
+}

@@ -1,0 +1,86 @@
+// Finds a lexicon's entries in encoded sentences.
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { LexiconUnit, required, type Lexicons } from '@macaronic/contracts';
+import { foldWord, readLexicon, type Lexicon } from '@macaronic/formats';
+import type { Tokenizer } from '@macaronic/subword';
+
+/** Best first. */
+export type Row = readonly { readonly tokens: readonly number[]; readonly probability: number }[];
+
+/** An entry that covers the tokens up to but not including `end`. */
+export interface Match {
+  readonly end: number;
+  readonly row: Row;
+}
+
+/** For one sentence: the longest entry that starts at token `start` and ends by `limit`. */
+export type Matcher = (sentence: Int32Array) => (start: number, limit: number) => Match | undefined;
+
+export function lexiconFrom(store: ArtifactStore, lexicons: Lexicons, language: number): Promise<Lexicon> {
+  return readLexicon(store, required(language === 0 ? lexicons.forward : lexicons.backward, 'lexicon'));
+}
+
+export async function loadMatcher(
+  store: ArtifactStore,
+  lexicons: Lexicons,
+  language: number,
+  tokenizer: Tokenizer,
+): Promise<Matcher> {
+  const lexicon = await lexiconFrom(store, lexicons, language);
+  return lexicons.unit === LexiconUnit.WORD
+    ? wordMatcher(lexicon, language, tokenizer)
+    : tokenMatcher(lexicon, tokenizer);
+}
+
+export function tokenMatcher(lexicon: Lexicon, tokenizer: Pick<Tokenizer, 'idOf' | 'isFixed'>): Matcher {
+  const free = (token: string): number[] => {
+    const id = tokenizer.idOf(token);
+    return id === undefined || tokenizer.isFixed(id) ? [] : [id];
+  };
+  const rows = new Map<number, Row>();
+  for (const [source, translations] of lexicon) {
+    const row = usable(translations.map(({ target, probability }) => ({ tokens: free(target), probability })));
+    if (row.length > 0) for (const id of free(source)) rows.set(id, row);
+  }
+  return (sentence) => (start) => {
+    const row = rows.get(sentence[start]);
+    return row && { end: start + 1, row };
+  };
+}
+
+/** Matches whole words, whatever their case. */
+export function wordMatcher(lexicon: Lexicon, language: number, tokenizer: Tokenizer): Matcher {
+  const free = (tokens: number[]): number[] => (tokens.some((id) => tokenizer.isFixed(id)) ? [] : tokens);
+  const rows = new Map<string, Row>();
+  const prefixes = new Set<string>();
+  for (const [source, translations] of lexicon) {
+    const words = tokenizer.words(free(tokenizer.encodeAs(language, source))).map(({ text }) => foldWord(text));
+    const row = usable(
+      translations.map(({ target, probability }) => ({
+        tokens: free(tokenizer.encodeAs(1 - language, target)),
+        probability,
+      })),
+    );
+    if (row.length === 0 || rows.has(words.join(' '))) continue;
+    rows.set(words.join(' '), row);
+    for (let count = 1; count < words.length; count++) prefixes.add(words.slice(0, count).join(' '));
+  }
+  return (sentence) => {
+    const words = tokenizer.words(sentence);
+    const wordAt = new Map(words.map(({ start }, index) => [start, index]));
+    return (start, limit) => {
+      let match: Match | undefined;
+      for (let index = wordAt.get(start) ?? words.length, key = ''; words[index]?.end <= limit; index++) {
+        key += (key && ' ') + foldWord(words[index].text);
+        const row = rows.get(key);
+        if (row) match = { end: words[index].end, row };
+        if (!prefixes.has(key)) break;
+      }
+      return match;
+    };
+  };
+}
+
+function usable(row: Row): Row {
+  return row.filter(({ tokens }) => tokens.length > 0);
+}

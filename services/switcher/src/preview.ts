@@ -1,0 +1,40 @@
+import { Preview_Change, required, type SwitcherService } from '@macaronic/contracts';
+import type { JobFunction } from '@macaronic/jobs';
+import { loadTokenizer, SPECIAL } from '@macaronic/subword';
+import { makeExamples } from './material.ts';
+
+/** Enough for a preview's examples, however long its sentences are. */
+const TOKENS_EACH = 256;
+const SPELLED = new Map<number, string>([
+  [SPECIAL.mask, ' ___'],
+  [SPECIAL.end, ' ‖'],
+]);
+
+export const preview: JobFunction<typeof SwitcherService.method.preview> = async (request, { store }) => {
+  const material = required(request.material, 'material');
+  const tokenizer = await loadTokenizer(store, required(material.vocabulary, 'vocabulary'));
+  const { examples } = await makeExamples(store, material, 0, Math.max(1, request.examples) * TOKENS_EACH);
+  const count = Math.min(request.examples, examples.length);
+  const spread = Array.from({ length: count }, (_, n) => examples[Math.floor((n * examples.length) / count)]);
+  return {
+    examples: spread.map(({ sentence, language, example: { encoder, decoder } }) => {
+      const predicted = Array.from(encoder.targets?.places ?? []);
+      const changeAt = (id: number, place: number): Preview_Change => {
+        if (id === SPECIAL.mask || predicted.includes(place)) return Preview_Change.MASKED;
+        return id === SPECIAL.end || sentence.includes(id) ? Preview_Change.UNSPECIFIED : Preview_Change.SWITCHED;
+      };
+      const pieces = Array.from(encoder.ids, (id, place) => ({
+        text: SPELLED.get(id) ?? tokenizer.token(id),
+        change: changeAt(id, place),
+      }));
+      return {
+        language,
+        original: tokenizer.decode(sentence),
+        input: pieces.slice(0, -1),
+        target: decoder
+          ? tokenizer.decode(Array.from(decoder.targets))
+          : Array.from(encoder.targets?.ids ?? [], (id) => tokenizer.token(id).trim()).join(' · '),
+      };
+    }),
+  };
+};

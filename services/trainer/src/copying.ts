@@ -1,0 +1,23 @@
+// Copying the input is the known failure of unsupervised training, and it makes a perfect round trip.
+
+/** Names and numbers are rightly copied, and related languages share words, but not this many. */
+export const MAX_COPY_RATE = 0.6;
+
+const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
+
+/** The share of the translations' words that their sources hold too. */
+export function copyRate(sources: readonly string[], translations: readonly string[]): number {
+  const copied = translations.flatMap((translation, index) => {
+    const held = new Set(wordsOf(sources[index]));
+    return wordsOf(translation).map((word) => held.has(word));
+  });
+  return copied.filter(Boolean).length / Math.max(1, copied.length);
+}
+
+export function copyWarnings(rate = 0): string[] {
+  if (rate <= MAX_COPY_RATE) return [];
+  const remedy = 'Pre-train for longer, or give it a dictionary or a few pairs.';
+  return [
+    `The model copies its input: ${Math.round(100 * rate)}% of the words that it writes are in the source. ${remedy}`,
+  ];
+}

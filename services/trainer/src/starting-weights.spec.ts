@@ -1,0 +1,43 @@
+import { ModelPart, NormLayout } from '@macaronic/contracts';
+import { Random } from '@macaronic/random';
+import { Network } from '@macaronic/transformer';
+import { expect, test } from 'vitest';
+import { startingWeights } from './starting-weights.ts';
+
+const architecture = {
+  width: 4,
+  feedForward: 4,
+  heads: 1,
+  encoderLayers: 2,
+  decoderLayers: 2,
+  positions: 8,
+  norm: NormLayout.PRE,
+};
+const { shapes } = new Network({ architecture, vocabulary: 9, languages: 2 }, 'float32').parameters;
+const earlier = new Map(shapes.map(([name, shape]) => [name, { shape, values: name }]));
+/** Which earlier tensor each one starts as. */
+const origins = (changes) =>
+  new Map(
+    [...startingWeights(earlier, { reset: [], ...changes }, new Random(1))].map(([name, { values }]) => [
+      name,
+      typeof values === 'string' ? values : 'random',
+    ]),
+  );
+
+test('the decoder copies the encoder layer by layer, all but cross-attention and the language vectors', () => {
+  for (const [name, origin] of origins({ decoderFromEncoder: true })) {
+    expect(origin).toBe(/encoder_attn|embed_languages/.test(name) ? name : name.replace('decoder.', 'encoder.'));
+  }
+});
+
+test.each([
+  [ModelPart.EMBEDDINGS, 'shared.weight'],
+  [ModelPart.ENCODER, 'encoder.layers.1.self_attn.q_proj.weight'],
+  [ModelPart.CROSS_ATTENTION, 'decoder.layers.1.encoder_attn.q_proj.weight'],
+  [ModelPart.DECODER, 'decoder.layers.1.self_attn.q_proj.weight'],
+])('resetting part %i leaves the other three', (part, name) => {
+  const found = origins({ reset: [part] });
+  const samples = [...found.keys()].filter((other) => /^shared|1\.\w+\.q_proj\.weight/.test(other));
+  expect(samples).toHaveLength(4);
+  expect(samples.filter((other) => found.get(other) === 'random')).toEqual([name]);
+});

@@ -1,0 +1,23 @@
+import { ModelPart, type TrainRequest } from '@macaronic/contracts';
+import type { StoredTensor } from '@macaronic/formats';
+import type { Random } from '@macaronic/random';
+import { initialValues, type Weights } from '@macaronic/transformer';
+
+type Changes = Pick<TrainRequest, 'decoderFromEncoder' | 'reset'>;
+
+/** Earlier weights, as a new course of training begins with them. */
+export function startingWeights(earlier: Weights, { decoderFromEncoder, reset }: Changes, random: Random): Weights {
+  const startOf = (name: string, stored: StoredTensor): StoredTensor => {
+    if (reset.includes(partOf(name))) return { shape: stored.shape, values: initialValues(name, stored.shape, random) };
+    // Cross-attention and the language vectors have no twin in the encoder.
+    const twin = decoderFromEncoder ? earlier.get(name.replace(/^decoder\./, 'encoder.')) : undefined;
+    return twin ?? stored;
+  };
+  return new Map([...earlier].map(([name, stored]) => [name, startOf(name, stored)]));
+}
+
+function partOf(name: string): ModelPart {
+  if (name.startsWith('encoder.')) return ModelPart.ENCODER;
+  if (name.includes('.encoder_attn')) return ModelPart.CROSS_ATTENTION;
+  return name.startsWith('decoder.') ? ModelPart.DECODER : ModelPart.EMBEDDINGS;
+}
