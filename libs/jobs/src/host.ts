@@ -17,6 +17,8 @@ export interface JobOutcome<J extends Job> {
 /** Where jobs run. */
 export interface JobHost {
   run<J extends Job>(job: J, request: RequestInit<J>, options?: JobOptions): Promise<JobOutcome<J>>;
+  /** The stored outcome of a job, if there is one. It computes nothing. */
+  recall<J extends Job>(job: J, request: RequestInit<J>): Promise<JobOutcome<J> | undefined>;
   /** Stops what is running and frees the host's processes and connections. */
   close(): Promise<void>;
 }

@@ -32,6 +32,12 @@ export abstract class RememberingHost implements RepairableHost {
     }
   }
 
+  async recall<J extends Job>(job: J, request: RequestInit<J>): Promise<JobOutcome<J> | undefined> {
+    const { key } = callOf(job, request);
+    const record = await recall(this.store, key);
+    return record && outcomeOf(job, key, record, true);
+  }
+
   evict(digest: string): Promise<void> {
     return evict(this.store, digest);
   }

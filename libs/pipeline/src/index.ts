@@ -1,3 +1,4 @@
+export { dryRun, type PlannedJob } from './dry-run/dry-run.ts';
 export { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
 export { MAPPING_MODES, WEIGHTINGS } from './lexicon.ts';
 export { RESULTS_FILE } from './output-files.ts';

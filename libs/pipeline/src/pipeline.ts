@@ -19,6 +19,7 @@ import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
 import { mixOf } from './recipe/objectives.ts';
 import { parseRecipe } from './recipe/parse.ts';
 import { phasesOf } from './recipe/training.ts';
+import type { Outcome } from './results.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 import type { System } from './system.ts';
 import { scoredSets } from './test-sets.ts';
@@ -29,8 +30,14 @@ const BASELINE = 'baseline';
 
 /** Runs a recipe. Finished jobs return at once, so running it again is all the recovery there is. */
 export async function runPipeline(plan: RunPlan, options: PipelineOptions): Promise<RunResult> {
-  const recipe = parseRecipe(plan.recipe, 'The recipe');
   using runner = new Runner(plan, options);
+  const { outcomes, baseline } = await buildSystems(runner);
+  return create(RunResultSchema, { files: await outputFiles(runner, outcomes, baseline) });
+}
+
+/** Every job of a run. It reads none of their artifacts, so that a dry run can stand in for them. */
+export async function buildSystems(runner: Runner): Promise<{ outcomes: Outcome[]; baseline: string }> {
+  const recipe = parseRecipe(runner.plan.recipe, 'The recipe');
 
   // Every system is read and judged before any is trained, so that bad input or a failed mapping costs little.
   const systems = await inTurn(systemsOf(recipe), async ([name, written]) => {
@@ -65,7 +72,7 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
     }));
     return { ...outcome, sets };
   });
-  return create(RunResultSchema, { files: await outputFiles(runner, outcomes, baseline.system.name) });
+  return { outcomes, baseline: baseline.system.name };
 }
 
 /** The examples of each objective of the main system, with no training. */

@@ -13,7 +13,7 @@ import {
 import type { JobHost } from '@macaronic/jobs';
 
 export interface PipelineOptions {
-  readonly host: JobHost;
+  readonly host: Pick<JobHost, 'run' | 'recall'>;
   readonly store: ArtifactStore;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;

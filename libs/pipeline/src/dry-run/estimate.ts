@@ -1,0 +1,74 @@
+// Rough costs, fitted to two cores of an AMD EPYC with bfloat16.
+import {
+  EmbedderService,
+  Precision,
+  required,
+  TrainerService,
+  TranslatorService,
+  type Architecture,
+  type EmbedRequest,
+  type Job,
+  type TrainRequest,
+  type TranslateRequest,
+} from '@macaronic/contracts';
+
+export interface Estimate {
+  readonly seconds: number;
+  readonly bytes: number;
+  /** It may stop much sooner, when validation no longer improves. */
+  readonly ceiling?: boolean;
+}
+
+const FLOPS_A_CORE = { [Precision.BFLOAT16]: 180e9, [Precision.FLOAT32]: 85e9, [Precision.UNSPECIFIED]: 85e9 };
+/** All but the products, for one value of one layer's state. */
+const CORE_SECONDS_A_VALUE = 1e-7;
+const WORD2VEC_TOKENS_A_CORE_SECOND = 1e6;
+const TOKENS_A_SENTENCE = 15;
+const SMALL_JOB = { seconds: 2, bytes: 300e6 };
+const RUNTIME_BYTES = 800e6;
+
+export function estimate(job: Job, request: unknown, cores: number): Estimate {
+  if (job === TrainerService.method.train) return training(request as TrainRequest, cores);
+  if (job === TranslatorService.method.translate) return translating(request as TranslateRequest, cores);
+  if (job === EmbedderService.method.embed) return embedding(request as EmbedRequest, cores);
+  return SMALL_JOB;
+}
+
+function training({ model, schedule, precision, sources }: TrainRequest, cores: number): Estimate {
+  const { steps, accumulate, batchTokens, softmaxSamples, patience } = required(schedule, 'schedule');
+  const [sizes, vocabulary] = [required(model?.architecture, 'architecture'), model?.vocabulary?.size ?? 0];
+  const softmax = softmaxSamples === 0 ? vocabulary : Math.min(vocabulary, softmaxSamples + batchTokens / 2);
+  const backTranslated = sources.reduce((sum, source) => sum + (source.backTranslated ? source.share : 0), 0);
+  const aToken =
+    coreSeconds(sizes, softmax, precision) + (backTranslated * coreSeconds(sizes, vocabulary, precision)) / 2;
+  const layers = sizes.encoderLayers + sizes.decoderLayers;
+  // Weights, gradients, two moments, and the copies that a checkpoint makes.
+  const state = 32 * (layerWeights(sizes) + vocabulary * sizes.width);
+  const activations = 4 * batchTokens * (layers * (30 * sizes.width + 3 * sizes.feedForward) + softmax);
+  const seconds = SMALL_JOB.seconds + (steps * accumulate * batchTokens * aToken) / cores;
+  return { seconds, bytes: RUNTIME_BYTES + state + activations, ceiling: patience > 0 };
+}
+
+function translating({ model, text, beam, precision }: TranslateRequest, cores: number): Estimate {
+  const [sizes, vocabulary] = [required(model?.architecture, 'architecture'), model?.vocabulary?.size ?? 0];
+  const tokens = (text?.sentences ?? 0) * TOKENS_A_SENTENCE * beam;
+  return {
+    seconds: SMALL_JOB.seconds + (tokens * coreSeconds(sizes, vocabulary, precision)) / 2 / cores,
+    bytes: RUNTIME_BYTES + 12 * (layerWeights(sizes) + vocabulary * sizes.width),
+  };
+}
+
+function embedding({ corpus, settings }: EmbedRequest, cores: number): Estimate {
+  const tokens = (corpus.case === 'encoded' ? corpus.value.rows : 0) * TOKENS_A_SENTENCE * (settings?.epochs ?? 0);
+  return { ...SMALL_JOB, seconds: SMALL_JOB.seconds + tokens / WORD2VEC_TOKENS_A_CORE_SECOND / cores };
+}
+
+/** Of training on one token. */
+function coreSeconds(sizes: Architecture, softmax: number, precision: Precision): number {
+  const products = (6 * (layerWeights(sizes) + softmax * sizes.width)) / FLOPS_A_CORE[precision];
+  return products + (sizes.encoderLayers + sizes.decoderLayers) * sizes.width * CORE_SECONDS_A_VALUE;
+}
+
+function layerWeights({ width, feedForward, encoderLayers, decoderLayers }: Architecture): number {
+  return width * (encoderLayers * (4 * width + 2 * feedForward) + decoderLayers * (8 * width + 2 * feedForward));
+}
