@@ -21,6 +21,14 @@ import { Tokenizer } from '@macaronic/subword';
 
 export type WordPair = readonly [source: readonly string[], target: readonly string[]];
 
+/** No word holds a tab, so one can mark those that stand for a placeholder. */
+const FIXED = '\t';
+
+/** Such a word helps to align the others, but is part of no phrase, since it must never be switched. */
+export function isFixed(word: string): boolean {
+  return word.startsWith(FIXED);
+}
+
 export function readPairs(store: ArtifactStore, text: Bitext | undefined): AsyncIterable<WordPair> {
   const { form } = required(text, 'text');
   return form.case === 'encoded' ? encodedPairs(store, form.value) : pairsOfFiles(store, required(form.value, 'text'));
@@ -88,7 +96,8 @@ async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): Asyn
     throw badInput('The two sides are not cut at the same rows. Encode them in one request.');
   }
   const tokenizer = Tokenizer.fromJson(new TextDecoder().decode(await store.read(vocabulary)));
-  const split = (ids: Int32Array): string[] => tokenizer.words(ids).map(({ text }) => text);
+  const split = (ids: Int32Array): string[] =>
+    tokenizer.words(ids).map(({ text, start }) => (tokenizer.isFixed(ids[start]) ? FIXED + text : text));
   for (const [shard, entry] of source.entries.entries()) {
     const [sources, targets] = [await readTokenShard(store, entry), await readTokenShard(store, target.entries[shard])];
     for (const [row, ids] of sources.entries()) yield [split(ids), split(targets[row])];

@@ -5,7 +5,7 @@ import { formatLinks, putManifest, putTokenShard, readLexicon, readText } from '
 import { jobVersion } from '@macaronic/jobs';
 import { createTestContext } from '@macaronic/jobs/testing';
 import { Random } from '@macaronic/random';
-import { learnTokenizer, Tokenizer } from '@macaronic/subword';
+import { learnTokenizer, mask, Tokenizer } from '@macaronic/subword';
 import { afterAll, expect, test } from 'vitest';
 import { alignInBlocks } from './align.ts';
 import { alignerStage } from './index.ts';
@@ -95,16 +95,16 @@ test('unequal files are refused, with both counts', async () => {
   );
 });
 
-test("encoded pairs are aligned by the tokenizer's words, not by its tokens", async () => {
-  const json = await learnTokenizer([['ab']], { size: 300, lowercase: false });
+test("encoded pairs are aligned by the tokenizer's words, and placeholders stay out of the lexicon", async () => {
+  const json = await learnTokenizer([Array(10).fill(mask('ab %s').text)], { size: 300, lowercase: false });
   const [tokenizer, artifact] = [Tokenizer.fromJson(json), await store.put(Buffer.from(json))];
   const shards = async (line) =>
-    putManifest(store, [await putTokenShard(store, [tokenizer.encode(line)], artifact)], artifact);
+    putManifest(store, [await putTokenShard(store, [tokenizer.encodeAs(0, line)], artifact)], artifact);
   const text = {
-    form: { case: 'encoded', value: { source: await shards("Ha'e, Ana"), target: await shards("Ha'e, Ana") } },
+    form: { case: 'encoded', value: { source: await shards("Ha'e, Ana %s"), target: await shards("Ha'e, Ana %s") } },
   };
   const result = await run('align', { text });
-  expect(await linesOf(result)).toEqual(['0-0 1-1 2-2']);
+  expect(await linesOf(result)).toEqual(['0-0 1-1 2-2 3-3']);
   expect(await rowsOf((await run('extractLexicon', { ...result, top: 1 })).forward)).toEqual([
     "ha'e: Ha'e 1",
     ',: , 1',

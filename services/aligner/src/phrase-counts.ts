@@ -1,4 +1,5 @@
 import type { PhrasePair } from '@macaronic/formats';
+import { isFixed } from './bitext.ts';
 import { MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
 import { Tally } from './tally.ts';
 import { WordIds } from './word-ids.ts';
@@ -33,13 +34,16 @@ export class PhraseCounts {
   }
 
   add(sourceWords: readonly string[], targetWords: readonly string[], spans: readonly SpanPair[]): void {
-    const [source, target] = [sourceWords, targetWords].map((words) => words.map((word) => this.ids.idOf(word)));
+    const [source, target] = [sourceWords, targetWords].map((words) =>
+      words.map((word) => (isFixed(word) ? -1 : this.ids.idOf(word))),
+    );
     const key = new Int32Array(2 * MAX_PHRASE_WORDS);
     for (const [sourceStart, sourceEnd, targetStart, targetEnd] of spans) {
       for (let at = 0; at < MAX_PHRASE_WORDS; at++) {
         key[at] = sourceStart + at < sourceEnd ? source[sourceStart + at] : 0;
         key[MAX_PHRASE_WORDS + at] = targetStart + at < targetEnd ? target[targetStart + at] : 0;
       }
+      if (key.includes(-1)) continue;
       if (this.pairs.size === this.pairs.capacity) this.prune();
       this.pairs.add(key, 1);
     }

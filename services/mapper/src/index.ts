@@ -1,5 +1,8 @@
 import { MapperService } from '@macaronic/contracts';
 import { handle, type Stage } from '@macaronic/jobs';
+import { fetchLexicon } from './fetch-lexicon.ts';
+import { importDictionary } from './import-dictionary.ts';
+import { importVectors } from './import-vectors.ts';
 import { induceLexicon } from './induce-lexicon.ts';
 import { mapSpaces } from './map-spaces.ts';
 
@@ -8,4 +11,7 @@ export { countHits } from './precision.ts';
 export const mapperStage: Stage = [
   handle(MapperService.method.mapSpaces, mapSpaces),
   handle(MapperService.method.induceLexicon, induceLexicon),
+  handle(MapperService.method.importVectors, importVectors),
+  handle(MapperService.method.importDictionary, importDictionary),
+  handle(MapperService.method.fetchLexicon, fetchLexicon),
 ];

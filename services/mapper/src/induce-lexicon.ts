@@ -34,7 +34,7 @@ export const induceLexicon: JobFunction<typeof MapperService.method.induceLexico
   return {
     forward: await induce('source', 'target', 0),
     backward: await induce('target', 'source', 1),
-    unit: LexiconUnit.SUBWORD,
+    unit: request.unit || LexiconUnit.SUBWORD,
   };
 };
 

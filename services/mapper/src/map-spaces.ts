@@ -1,9 +1,9 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, MappingMode, required, type MapperService, type MapSpacesRequest } from '@macaronic/contracts';
-import { readDictionary } from '@macaronic/formats';
+import { badInput, MappingMode, type MapperService, type MapSpacesRequest } from '@macaronic/contracts';
 import type { JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import { Algebra } from './algebra.ts';
+import { openDictionary } from './import-dictionary.ts';
 import { normalise } from './matrix.ts';
 import { refine } from './refine.ts';
 import { searchMapping, type Seeder } from './search.ts';
@@ -45,8 +45,7 @@ async function knownPairs(
       return { pairs, description: `${pairs.length} strings that occur in both languages` };
     }
     case MappingMode.SEEDED: {
-      const { name, content } = required(request.dictionary, 'dictionary');
-      const entries = await readDictionary(store.open(required(content, 'content')), name);
+      const { name, entries } = await openDictionary(store, request.dictionary);
       const pairs = dictionarySeed(tokens, entries);
       return {
         pairs,

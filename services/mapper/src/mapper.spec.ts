@@ -26,7 +26,9 @@ async function stored(source, target) {
 }
 
 async function map(source, target, mode, dictionaryText) {
-  const dictionary = dictionaryText && { name: 'seed.csv', content: await store.put(Buffer.from(dictionaryText)) };
+  const dictionary = dictionaryText && {
+    file: { name: 'seed.csv', content: await store.put(Buffer.from(dictionaryText)) },
+  };
   return mapSpaces(
     create(MapSpacesRequestSchema, { ...(await stored(source, target)), mode, dictionary, seed: 1 }),
     context,

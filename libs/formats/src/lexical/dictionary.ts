@@ -4,6 +4,7 @@ import { readLines } from '../text/index.ts';
 import { findHeader, type Columns } from './dictionary-header.ts';
 
 const SNIFFED_LINES = 1000;
+export const MAX_DICTIONARY_ENTRIES = 2_000_000;
 const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
 const BY_POSITION: Columns = { source: 0, target: 1, weight: 2 };
 
@@ -13,6 +14,12 @@ export interface DictionaryEntry {
   readonly target: string;
   /** 1 unless the file gives one. */
   readonly weight: number;
+}
+
+export interface DictionaryOptions {
+  /** Source and target, as codes. A header that names them chooses their columns. */
+  readonly languages?: readonly string[];
+  readonly encoding?: string;
 }
 
 interface Row {
@@ -26,15 +33,29 @@ export function foldWord(word: string): string {
 }
 
 /** Rows of source, target and an optional weight, split by tabs, commas, semicolons or spaces; `a; b` lists alternatives. */
-export async function readDictionary(bytes: AsyncIterable<Uint8Array>, name: string): Promise<DictionaryEntry[]> {
+export async function readDictionary(
+  bytes: AsyncIterable<Uint8Array>,
+  name: string,
+  { languages = [], encoding }: DictionaryOptions = {},
+): Promise<DictionaryEntry[]> {
+  const checkSize = (entries: number): void => {
+    if (entries <= MAX_DICTIONARY_ENTRIES) return;
+    throw badInput(
+      `${name} has more than the limit of ${MAX_DICTIONARY_ENTRIES} entries. Keep those of frequent words.`,
+    );
+  };
   const lines: string[] = [];
-  for await (const line of readLines(bytes, name)) lines.push(line.normalize());
+  for await (const line of readLines(bytes, name, encoding)) checkSize(lines.push(line.normalize()));
   const separator = findSeparator(lines);
   const rows = splitRows(lines, separator, name).filter(({ cells }) => cells.some(Boolean));
-  const header = findHeader(rows.map(({ cells }) => cells));
+  const header = findHeader(
+    rows.map(({ cells }) => cells),
+    languages,
+  );
   const columns = header?.columns ?? BY_POSITION;
   const start = header ? header.row + 1 : rows.findIndex(({ cells }) => cells.length > 1);
 
+  let size = 0;
   const entries = (start < 0 ? [] : rows.slice(start)).flatMap(({ line, cells }) => {
     const refuse = (problem: string): never => {
       throw badInput(`${name}, line ${line}: ${problem}`);
@@ -49,9 +70,10 @@ export async function readDictionary(bytes: AsyncIterable<Uint8Array>, name: str
     }
     if (header && weight && !weighted) refuse(`the weight "${weight}" is not a number. Correct it, or leave it empty.`);
     const value = weighted ? Number(weight.replace(',', '.')) : 1;
-    return alternatives(source).flatMap((source) =>
-      alternatives(target).map((target) => ({ source, target, weight: value })),
-    );
+    if (!Number.isFinite(value)) refuse(`the weight ${weight} is too large. Correct it, or leave it empty.`);
+    const [sources, targets] = [source, target].map(alternatives);
+    checkSize((size += sources.length * targets.length));
+    return sources.flatMap((source) => targets.map((target) => ({ source, target, weight: value })));
   });
   if (entries.length === 0) throw badInput(`${name} has no entries. Each line needs a word and its translation.`);
   return entries;

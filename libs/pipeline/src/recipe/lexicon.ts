@@ -1,16 +1,31 @@
 // The recipe's keys for lexicons and word alignment.
+import { LEXICON_SERVER_NAME } from '@macaronic/jobs';
 import { z } from 'zod';
 import { LEXICON_DEFAULTS } from '../lexicon-defaults.ts';
 import type { PairsRecipe } from './schema.ts';
 import { path, section, suggest, whole } from './section.ts';
 
-export const lexiconSchema = section({
-  source: z.enum(['induced']).describe('Where the lexicon comes from.'),
-  mapping: z.enum(['identical', 'unsupervised', 'seeded']).describe('How the first pairs are found.'),
-  seeds: path.describe('The dictionary of the seeded mapping.'),
-  top: whole(1, 100).describe('Translations a token.'),
-  weighting: z.enum(['softmax', 'cosine']).describe("A softmax over CSLS, or the paper's normalised cosines."),
+const source = z.enum(['auto', 'induced', 'aligned', 'dictionary', 'remote']);
+
+const sourceSchema = section({
+  source: z.union([source, z.array(source).min(1)]).describe('Where the lexicon comes from. A list merges sources.'),
+  weight: z.number().positive().describe('Among the sources that know a word.'),
+  top: whole(1, 100).describe('Translations a word or token.'),
+  mapping: z.enum(['identical', 'unsupervised', 'seeded']).describe('For induced: how the first pairs are found.'),
+  seeds: path.describe('For induced: the dictionary of the seeded mapping.'),
+  weighting: z
+    .enum(['softmax', 'cosine'])
+    .describe("For induced: a softmax over CSLS, or the paper's normalised cosines."),
+  vectors: z.record(z.string(), path).describe('For induced: word vectors by language, instead of word2vec.'),
+  maxWords: whole(2, 1_000_000).describe('The most words a language that are read from vectors, or asked of a server.'),
+  file: path.describe('For dictionary: words or phrases, and their translations.'),
+  name: z
+    .string()
+    .regex(LEXICON_SERVER_NAME, 'must be the name that the operator registered, such as "term-base"')
+    .describe('For remote: the name of the server.'),
 });
+
+export const lexiconSchema = z.union([sourceSchema, z.array(sourceSchema).min(1).max(16)]);
 
 export const alignmentSchema = section({
   links: path.describe("Another aligner's links, in Pharaoh's format."),
@@ -27,17 +42,40 @@ export interface LexiconRecipe {
   alignment?: z.infer<typeof alignmentSchema>;
 }
 
+type SourceRecipe = z.infer<typeof sourceSchema>;
+
+/** A source reads only its own keys, so that changing `source` alone is enough. */
+export type SourceSettings = Omit<SourceRecipe, 'source'> &
+  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'maxWords'>> & {
+    source: z.infer<typeof source>;
+  };
+
 export interface LexiconSettings {
-  lexicon: Omit<Required<z.infer<typeof lexiconSchema>>, 'seeds'> & { seeds?: string };
+  lexicon: SourceSettings | SourceSettings[];
   alignment: z.infer<typeof alignmentSchema>;
 }
 
 export function lexiconSettings(recipe: LexiconRecipe): LexiconSettings {
-  const { lexicon } = recipe;
-  return {
-    lexicon: { source: 'induced', ...LEXICON_DEFAULTS, ...(lexicon?.seeds && { mapping: 'seeded' }), ...lexicon },
-    alignment: alignmentOf(recipe),
-  };
+  const sources = sourcesOf(recipe);
+  return { lexicon: sources.length === 1 ? sources[0] : sources, alignment: alignmentOf(recipe) };
+}
+
+function sourcesOf({ lexicon = {} }: LexiconRecipe): SourceSettings[] {
+  return [lexicon].flat().flatMap(({ source, ...given }) => {
+    const defaults = {
+      weight: 1,
+      ...LEXICON_DEFAULTS,
+      maxWords: 50_000,
+      ...(given.seeds && { mapping: 'seeded' as const }),
+    };
+    return [source ?? impliedSources(given)].flat().map((name) => ({ source: name, ...defaults, ...given }));
+  });
+}
+
+function impliedSources({ vectors, seeds, file, name }: SourceRecipe): SourceSettings['source'][] {
+  const keys = { induced: vectors ?? seeds, dictionary: file, remote: name };
+  const implied = (['induced', 'dictionary', 'remote'] as const).filter((source) => keys[source]);
+  return implied.length > 0 ? implied : ['auto'];
 }
 
 function alignmentOf({ alignment = {}, data: { parallel } }: LexiconRecipe): LexiconSettings['alignment'] {
@@ -46,9 +84,12 @@ function alignmentOf({ alignment = {}, data: { parallel } }: LexiconRecipe): Lex
 }
 
 /** Each path, with the key that names it. */
-export function lexiconFiles({ lexicon, alignment }: LexiconRecipe): [path: string, key: string][] {
+export function lexiconFiles({ lexicon = {}, alignment }: LexiconRecipe): [path: string, key: string][] {
+  const sources = [lexicon].flat();
   const paths = {
-    'lexicon.seeds': [lexicon?.seeds],
+    'lexicon.seeds': sources.map(({ seeds }) => seeds),
+    'lexicon.file': sources.map(({ file }) => file),
+    'lexicon.vectors': sources.flatMap(({ vectors = {} }) => Object.values(vectors)),
     'alignment.links': [alignment?.links],
     'alignment.text': Object.values(alignment?.text ?? {}),
     'alignment.phrases': [alignment?.phrases],
@@ -60,12 +101,25 @@ export function lexiconFiles({ lexicon, alignment }: LexiconRecipe): [path: stri
 
 /** The first problem, if there is one. */
 export function checkLexicon(recipe: LexiconRecipe): string | undefined {
-  const { lexicon, languages } = recipe;
-  if (lexicon?.mapping === 'seeded' && !lexicon.seeds) return 'the seeded mapping needs a dictionary in lexicon.seeds.';
+  const problem = sourcesOf(recipe)
+    .map((settings) => checkSource(settings, recipe))
+    .find(Boolean);
+  if (problem) return problem;
   const { links, text } = alignmentOf(recipe);
   if (links && !text) return 'alignment.links needs alignment.text: for each language, the file that was aligned.';
   if (text && !links) return 'alignment.text needs alignment.links.';
-  return text && checkByLanguage('alignment.text', text, languages);
+  return text && checkByLanguage('alignment.text', text, recipe.languages);
+}
+
+function checkSource(
+  { source, mapping, seeds, file, name, vectors }: SourceSettings,
+  { languages, data, alignment }: LexiconRecipe,
+): string | undefined {
+  if (mapping === 'seeded' && !seeds) return 'the seeded mapping needs a dictionary in lexicon.seeds.';
+  if (source === 'dictionary' && !file) return 'the dictionary source needs lexicon.file.';
+  if (source === 'remote' && !name) return 'the remote source needs lexicon.name: the name of a registered server.';
+  if (source === 'aligned' && !data.parallel && !alignment?.links) return 'the aligned source needs data.parallel.';
+  return vectors && checkByLanguage('lexicon.vectors', vectors, languages);
 }
 
 function checkByLanguage(key: string, files: Record<string, string>, languages: string[]): string | undefined {

@@ -44,7 +44,7 @@ const induceCommand = new Command('induce')
     if (mode !== 'seeded' && dictionary) throw badInput(`The ${mode} mode uses no --dictionary. Use --mode seeded.`);
     await withScratchHost(async ({ store, run }) => {
       const { health, sourceVectors, targetVectors } = await run('map', MapperService.method.mapSpaces, {
-        dictionary: dictionary ? await importFile(store, dictionary) : undefined,
+        dictionary: dictionary ? { file: await importFile(store, dictionary) } : undefined,
         sourceVectors: await importVectors(store, source, options.maxWords),
         targetVectors: await importVectors(store, target, options.maxWords),
         mode: MAPPING_MODES[mode],

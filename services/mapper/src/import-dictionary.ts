@@ -1,0 +1,34 @@
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { badInput, LexiconUnit, required, type Dictionary, type MapperService } from '@macaronic/contracts';
+import { putLexicon, readDictionary, type DictionaryEntry } from '@macaronic/formats';
+import type { JobFunction } from '@macaronic/jobs';
+import { lexiconOf } from './word-lexicon.ts';
+
+export const importDictionary: JobFunction<typeof MapperService.method.importDictionary> = async (
+  { dictionary, top },
+  { store },
+) => {
+  const { name, entries } = await openDictionary(store, dictionary);
+  const negative = entries.find(({ weight }) => weight < 0);
+  if (negative) {
+    throw badInput(
+      `${name} gives "${negative.source}" the weight ${negative.weight}. Give counts or probabilities, not logarithms.`,
+    );
+  }
+  const reversed = entries.map(({ source, target, weight }) => ({ source: target, target: source, weight }));
+  return {
+    forward: await putLexicon(store, lexiconOf(entries, top)),
+    backward: await putLexicon(store, lexiconOf(reversed, top)),
+    unit: LexiconUnit.WORD,
+  };
+};
+
+export async function openDictionary(
+  store: ArtifactStore,
+  dictionary: Dictionary | undefined,
+): Promise<{ name: string; entries: DictionaryEntry[] }> {
+  const { file, languages, encoding } = required(dictionary, 'dictionary');
+  const { name, content } = required(file, 'dictionary file');
+  const options = { languages: languages ? [languages.from, languages.to] : [], encoding };
+  return { name, entries: await readDictionary(store.open(required(content, 'content')), name, options) };
+}
