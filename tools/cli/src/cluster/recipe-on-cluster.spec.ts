@@ -88,7 +88,7 @@ test('a recipe gives the same output folder as it does locally, with its shards 
   await givesLocalResult(run);
   expect(Object.keys(local)).toContain('model/model.safetensors');
   expect(run.stderr).toContain('✓ pre-train');
-  expect(new Set(eventsOf('/MakePretrainingShard', 'done').map(pidOf)).size).toBe(2);
+  expect(new Set(eventsOf('/MakeShard', 'done').map(pidOf)).size).toBe(2);
   const id = await run.id();
   expect(subjects).toEqual([[`macaronic.events.run.${id}.ended`, id]]);
 });
@@ -247,7 +247,8 @@ describe.runIf(SLOW)('on a cluster', () => {
       expect([health, service.toLowerCase()]).toEqual(['grpc.health.v1.Health', `macaronic.v1.${name}service`]);
       expect(await authorized(address, 'grpc.health.v1.Health/Check')).toContain('"SERVING"');
 
-      // A stage is sent a request that the first run made, and has to compute it again.
+      if (name === 'aligner') await succeeds(submit('lexicon.source=aligned'));
+      // A stage is sent a request that an earlier run made, and has to compute it again.
       let call = ['-d', '{}', address, `${service}/List`];
       if (name !== 'coordinator') {
         const { job, request } = firstJobOf(name);

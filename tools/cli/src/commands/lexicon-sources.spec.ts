@@ -28,7 +28,7 @@ async function preview(settings, { recipe = 'recipe.yaml', env = {}, status = 0 
   return {
     aa: reads('aa'),
     bb: reads('bb'),
-    computed: computed.filter((label) => !label.startsWith('switch')),
+    computed: computed.filter((label) => !/^(switch|measure)/.test(label)),
     stderr: outcome.stderr,
   };
 }
