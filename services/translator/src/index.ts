@@ -3,6 +3,6 @@ import { handle, type Stage } from '@macaronic/jobs';
 import { translate } from './translate.ts';
 
 export { checkOptions, Translator, type TextTranslation, type TranslateOptions } from './translator.ts';
-export { TranslationWatch } from './watch.ts';
+export { notesOn, TranslationWatch } from './watch.ts';
 
 export const translatorStage: Stage = [handle(TranslatorService.method.translate, translate)];

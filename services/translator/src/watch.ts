@@ -7,7 +7,7 @@ const LINES_TO_NAME = 10;
 
 /** Names the first few lines of a kind and counts the rest, so that it stays small for any input. */
 class Mentions {
-  count = 0;
+  private count = 0;
   private readonly first: string[] = [];
 
   add(mention: string): void {
@@ -26,10 +26,10 @@ export class TranslationWatch {
   placeholders = 0;
   intact = 0;
   terms = 0;
+  missedTerms = 0;
   private copies = 0;
   private readonly split = new Mentions();
   private readonly damaged = new Mentions();
-  private readonly missed = new Mentions();
 
   see(source: string, translation: TextTranslation): void {
     const { text, score } = translation;
@@ -37,20 +37,34 @@ export class TranslationWatch {
     this.placeholders += translation.placeholders;
     this.intact += translation.intact;
     this.terms += translation.terms;
+    this.missedTerms += translation.missedTerms.length;
     if (score !== 0 && text.toLowerCase() === foldSpaces(source).toLowerCase()) this.copies++;
     if (translation.split) this.split.add(line);
     if (translation.damaged) this.damaged.add(line);
-    for (const term of translation.missedTerms) this.missed.add(`"${term}" in line ${line}`);
   }
 
+  /** For the whole text. */
   warnings(): string[] {
-    const copying = this.lines >= LINES_TO_JUDGE && this.copies > this.lines / 2;
-    const percent = Math.round((100 * this.copies) / this.lines);
     return [
       ...this.split.after('Lines too long for the model were translated in pieces'),
       ...this.damaged.after('Lines whose placeholders, tags or URLs did not come through intact'),
-      ...this.missed.after(`Glossary terms that were missed (${this.missed.count} of ${this.terms})`),
-      ...(copying ? [`The model copies its input: ${percent}% of the lines came back unchanged.`] : []),
+      ...this.copying(),
     ];
   }
+
+  /** A warning, if the model gave most of its input back. */
+  copying(): string[] {
+    if (this.lines < LINES_TO_JUDGE || this.copies <= this.lines / 2) return [];
+    const percent = Math.round((100 * this.copies) / this.lines);
+    return [`The model copies its input: ${percent}% of the lines came back unchanged.`];
+  }
+}
+
+/** What the user should know about one translation. */
+export function notesOn({ split, damaged, missedTerms }: TextTranslation): string[] {
+  return [
+    ...(split ? ['too long for the model, so it was translated in pieces.'] : []),
+    ...(damaged ? ["the translation's placeholders, tags or URLs are not those of the source."] : []),
+    ...missedTerms.map((term) => `the translation lacks the glossary's term for "${term}".`),
+  ];
 }
