@@ -8,6 +8,7 @@ import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { createNetwork, initialValues, putWeights } from '@macaronic/transformer';
 import { afterAll, expect, test } from 'vitest';
 import { translate } from './translate.ts';
+import { Translator } from './translator.ts';
 import { TranslationWatch } from './watch.ts';
 
 const context = await createTestContext();
@@ -43,17 +44,17 @@ table.values = table.values.map((value, index) =>
 model.weights = await putWeights(store, new Map(tensors), model);
 
 async function translateLines(lines, settings = {}) {
-  const { translations, warnings } = await translate(
+  const { translations, ...rest } = await translate(
     { model, text: await putText(store, lines), to: 'de', beam: 2, ...settings },
     context,
   );
   const output = [];
   for await (const line of readText(store, translations)) output.push(line);
-  return { output, warnings };
+  return { output, ...rest };
 }
 
 test('each line gets a line, and a long one is noted', async () => {
-  const translated = await translateLines(['la di', 'la di da la di da', '', 'da']);
+  const translated = await translateLines(['la di', 'la di da la di da', '', 'da %S1']);
   expect({ version: jobVersion(TranslatorService.method.translate), ...translated }).toMatchInlineSnapshot(`
     {
       "output": [
@@ -68,6 +69,22 @@ test('each line gets a line, and a long one is noted', async () => {
       ],
     }
   `);
+});
+
+test("a text's line breaks are kept, in each of its n best", async () => {
+  using translator = await Translator.load(store, model, { precision: 0 });
+  const options = { beam: 2, nBest: 2 };
+  const [whole, first, last] = translator.translate(['la di\r\n\nda {n}\n', 'la di', 'da {n}'], options);
+  expect(whole.nBest.map(({ text }) => text)).toEqual(
+    [0, 1].map((rank) => `${first.nBest[rank].text}\r\n\n${last.nBest[rank].text}\n`),
+  );
+  expect(whole).toMatchObject({ score: expect.closeTo((first.score + last.score) / 2, 4), intact: 1 });
+});
+
+test('flagged lines are named, up to ten', () => {
+  const watch = new TranslationWatch();
+  for (let line = 1; line <= 13; line++) watch.see('%s', { text: '', damaged: line > 1, missedTerms: [] });
+  expect(watch.warnings()).toEqual([expect.stringMatching(/intact: 2, 3, .* 11 and 2 more\.$/)]);
 });
 
 test('a model that gives most of its input back is pointed out', () => {

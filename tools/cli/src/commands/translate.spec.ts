@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { readLines } from '@macaronic/formats';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { MACARONIC, toyPairs } from '../cli.fixture.ts';
+import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';
+import { windowsOf } from './translate-windows.ts';
+
+describe('translate', () => {
+  const project = createTranslatingProject();
+  const sources = toyPairs(100, 5).map(({ aa }) => aa);
+  const command = ['translate', project.path('out/model'), '--precision', 'float32'];
+  const translate = (input, ...options) => project.macaronic([...command, ...options], { input });
+  beforeAll(() => train(project), 120_000);
+  afterAll(project.remove);
+
+  test('answers each line before the next is typed, as it does beside a line of 2,000 words', async () => {
+    const child = spawn(process.execPath, [MACARONIC, ...command], { stdio: ['pipe', 'pipe', 'ignore'] });
+    const answers = readLines(child.stdout, 'the output')[Symbol.asyncIterator]();
+    const alone = [];
+    for (const line of sources) {
+      child.stdin.write(`${line}\n`);
+      alone.push((await answers.next()).value);
+    }
+    child.stdin.end();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    expect(new Set(alone).size).toBeGreaterThan(50);
+
+    const long = Array(3).fill(sources).flat().join(' ');
+    writeFileSync(project.path('input.txt'), ['', long, ...sources].join('\r\n'));
+    const { stdout, stderr } = await translate('', 'input.txt');
+    const [blank, whole, ...batched] = stdout.slice(0, -1).split('\n');
+    expect([blank, batched.length]).toEqual(['', 100]);
+    expect(whole.split(' ').length).toBeGreaterThan(500);
+    expect(stderr).toBe('Warning: line 2: too long for the model, so it was translated in pieces.\n');
+    expect(batched.filter((line, index) => line === alone[index]).length).toBeGreaterThanOrEqual(99);
+  });
+
+  test('lists the n best, with placeholders that the model never saw', async () => {
+    const { stdout } = await translate(`<b>${sources[0]}</b> %1$s\n\n`, '--n-best', '3', '--beam', '1');
+    const rows = stdout.split('\n', 4).map((row) => row.split('\t'));
+    expect(rows.map(([line]) => line)).toEqual(['1', '1', '1', '2']);
+    const scores = rows.slice(0, 3).map(([, score]) => Number(score));
+    expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+    expect(new Set(rows.map(([, , text]) => text)).size).toBe(4);
+    for (const [, , text] of rows.slice(0, 3)) expect(text).toMatch(/^<b>[a-s ]+<\/b> %1\$s$/);
+  });
+
+  test("uses a glossary's terms, and names those that it misses", async () => {
+    writeFileSync(project.path('terms.csv'), `source,target\r\nAAB,xyz\r\nzzz,${'ж'.repeat(30)}\r\n`);
+    const { stdout, stderr } = await translate('aac aab aad\naac zzz\n', '--glossary', 'terms.csv');
+    expect(stdout.split('\n')[0].split(' ')).toContain('xyz');
+    expect(stderr).toMatch(/^Warning: line 2: .* "zzz"\.\nGlossary: 1 of 2 terms/);
+  });
+
+  test('gives the lines before bad bytes, and then names the line', async () => {
+    expect(await translate(Buffer.from('aab\naac\n\xff\n', 'latin1'))).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/^.+\n.+\n$/),
+      stderr: expect.stringContaining('standard input, line 3'),
+    });
+  });
+});
+
+test.each([
+  ['a', 512],
+  ['a'.repeat(2 ** 16), 2],
+])('endless input is read one window ahead (%#)', async (line, size) => {
+  let read = 0;
+  async function* endless() {
+    for (; ; read++) yield line;
+  }
+  const { value } = await windowsOf(endless())[Symbol.asyncIterator]().next();
+  expect(value).toHaveLength(size);
+  expect(read).toBeLessThanOrEqual(size);
+});
