@@ -1,5 +1,6 @@
 import { badInput } from '@macaronic/contracts';
 import type { Lines } from '@macaronic/formats';
+import { learnCasing, showsCase } from './casing.ts';
 import { markOf, mask } from './marks.ts';
 import { GAP, learnMerges } from './merges.ts';
 import { preparer, type Preparation } from './preparation.ts';
@@ -17,7 +18,8 @@ const MIN_SLOT_USES = 10;
 type Counts = Map<string, number>;
 
 interface Counted {
-  readonly words: Map<string, { count: number }>;
+  /** `inner` leaves out a sentence's first word. */
+  readonly words: Map<string, { count: number; inner: number }>;
   readonly lines: number;
 }
 
@@ -50,7 +52,10 @@ export async function learnTokenizer(
     merges.push([tokens[left], tokens[right]]);
     if (tokens.push(tokens[left] + tokens[right]) === size - slots.length) break;
   }
-  return writeTokenizerFile({ tokens: [...tokens, ...slots], merges, lowercase });
+  const casing = lowercase
+    ? undefined
+    : counted.map((sample) => learnCasing(Array.from(sample.words, ([word, { inner }]) => [word, inner] as const)));
+  return writeTokenizerFile({ tokens: [...tokens, ...slots], merges, lowercase, casing });
 }
 
 function countSlots(counted: readonly Counted[], limit: number): number {
@@ -72,15 +77,15 @@ function weighEqually(counted: readonly Counted[]): Counts {
 }
 
 async function countWords(sample: Lines, prepare: (text: string) => string, lowercase: boolean): Promise<Counted> {
-  const words = new Map<string, { count: number }>();
+  const words: Counted['words'] = new Map();
   let lines = 0;
   for await (const line of sample) {
     lines++;
-    for (const word of splitWords(prepare(mask(line).text), lowercase)) {
-      const entry = words.get(word);
-      if (entry) entry.count++;
-      else words.set(word, { count: 1 });
-    }
+    splitWords(prepare(mask(line).text), lowercase).forEach((word, index, all) => {
+      const entry = words.get(word) ?? words.set(word, { count: 0, inner: 0 }).get(word)!;
+      entry.count++;
+      if (!lowercase && showsCase(all[index - 1])) entry.inner++;
+    });
   }
   return { words, lines };
 }

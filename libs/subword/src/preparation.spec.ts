@@ -63,6 +63,17 @@ describe('replacement rules', () => {
   });
 });
 
+it('a line in capitals takes the case that its own language uses inside a sentence', async () => {
+  const samples = [
+    ['Man is a man, and I am Tom.', 'Man. Man!'],
+    ['Ein Mann saß, man sah Tom.', 'Nur Hut Rock Hose', 'Er saß da, man sah'],
+  ];
+  const tokenizer = Tokenizer.fromJson(await learnTokenizer(samples, { size: 300, lowercase: false }));
+  expect(tokenizer.recase(0, 'AM I A MAN? TOM IS NEW.')).toBe('Am I a man? Tom is new.');
+  expect(tokenizer.recase(1, 'MAN SAH: EIN MANN SASS, MAN SAß NEU')).toBe('Man sah: Ein Mann saß, man saß Neu');
+  for (const line of ['the MAN', 'A', '用PDF']) expect(tokenizer.recase(0, line)).toBe(line);
+});
+
 describe('placeholders', async () => {
   it.each([
     ...['%s', '%1$s', '%@', '%1$@', '%.2f', '%02d', '%lld', '%1', '%(name)s', '%value', '%PRODUCTNAME', '%NAME%'],

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '@macaronic/contracts';
 import { checkVersion } from '@macaronic/formats';
+import type { Casing } from './casing.ts';
 import { isSlotToken, SPECIAL_TOKENS } from './special.ts';
 import { FINAL_SIGMA, SPACES, WORD } from './words.ts';
 
@@ -13,12 +14,14 @@ export interface TokenizerData {
   /** In the order in which they apply. */
   readonly merges: readonly (readonly [string, string])[];
   readonly lowercase: boolean;
+  /** By language, unless the text is lower-cased. */
+  readonly casing?: readonly Casing[];
 }
 
 interface TokenizerFile {
   normalizer?: unknown;
   pre_tokenizer?: unknown;
-  model?: { macaronic_format?: number; vocab: Record<string, number>; merges: [string, string][] };
+  model?: { macaronic_format?: number; macaronic_casing?: Casing[]; vocab: Record<string, number>; merges: [string, string][] };
 }
 
 const replace = (pattern: string, content: string): object => ({
@@ -43,7 +46,7 @@ function normalizer(lowercase: boolean): object {
   };
 }
 
-export function writeTokenizerFile({ tokens, merges, lowercase }: TokenizerData): string {
+export function writeTokenizerFile({ tokens, merges, lowercase, casing }: TokenizerData): string {
   return JSON.stringify({
     version: '1.0',
     truncation: null,
@@ -66,6 +69,7 @@ export function writeTokenizerFile({ tokens, merges, lowercase }: TokenizerData)
       type: 'BPE',
       // Hugging Face refuses an unknown key at the top level, but ignores one here.
       macaronic_format: VERSION,
+      macaronic_casing: casing,
       byte_fallback: true,
       vocab: Object.fromEntries(tokens.map((token, id) => [token, id])),
       merges,
@@ -82,7 +86,7 @@ export function readTokenizerFile(json: string): TokenizerData {
   if (lowercase === undefined || !isDeepStrictEqual(file.pre_tokenizer, PRE_TOKENIZER)) throw foreign;
   const tokens = Object.entries(file.model.vocab).sort(([, a], [, b]) => a - b);
   if (tokens.some(([, id], index) => id !== index)) throw foreign;
-  return { tokens: tokens.map(([token]) => token), merges: file.model.merges, lowercase };
+  return { tokens: tokens.map(([token]) => token), merges: file.model.merges, lowercase, casing: file.model.macaronic_casing };
 }
 
 function parse(json: string): TokenizerFile | null {

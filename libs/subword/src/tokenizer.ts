@@ -1,5 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Vocabulary } from '@macaronic/contracts';
+import { recaser } from './casing.ts';
 import { isChinese, joinChinese } from './chinese.ts';
 import { dropMarks, MARK, markOf, mask, MAX_MARKS, numberOf, wellFormed } from './marks.ts';
 import { preparer, type Preparation } from './preparation.ts';
@@ -21,11 +22,12 @@ export class Tokenizer {
   readonly size: number;
   /** How many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
   readonly slots: number;
-  /** By language. */
-  readonly preparation: readonly Preparation[];
   private readonly data: TokenizerData;
+  /** By language. */
+  private readonly preparation: readonly Preparation[];
   private readonly firstSlotId: number;
   private readonly preparers: ((text: string) => string)[];
+  private readonly recasers: ((line: string) => string)[];
   private readonly ids: Map<string, number>;
   /** By left id, then right id: the merged token's id. Ids follow the order of the merges, so the lowest goes first. */
   private readonly merged: (Map<number, number> | undefined)[];
@@ -38,6 +40,7 @@ export class Tokenizer {
     this.slots = (this.size - this.firstSlotId) / 2;
     this.preparation = preparation;
     this.preparers = preparation.map((language) => preparer(language, data.lowercase));
+    this.recasers = data.casing?.map(recaser) ?? [];
     this.ids = new Map(data.tokens.map((token, id) => [token, id]));
     this.merged = Array.from(data.tokens, () => undefined);
     for (const [left, right] of data.merges) {
@@ -47,10 +50,6 @@ export class Tokenizer {
 
   static fromJson(json: string, preparation: readonly Preparation[] = []): Tokenizer {
     return new Tokenizer(readTokenizerFile(json), preparation);
-  }
-
-  get lowercase(): boolean {
-    return this.data.lowercase;
   }
 
   /** As Hugging Face does with tokenizer.json: no preparation, no slots, and no start or end token. */
@@ -77,6 +76,11 @@ export class Tokenizer {
   encodeMasked(language: number, text: string): number[] {
     const kept = dropMarks(text, this.slots);
     return this.encodePrepared(this.preparers.at(language)?.(kept) ?? kept);
+  }
+
+  /** Puts a line in capitals into the case that is usual in the language, if the vocabulary keeps case. */
+  recase(language: number, line: string): string {
+    return this.recasers.at(language)?.(line) ?? line;
   }
 
   /** With marks for slots, and Chinese still cut. */

@@ -1,6 +1,5 @@
 import { mask, type Masked, type Tokenizer } from '@macaronic/subword';
 import { batchByLength } from './batches.ts';
-import { withoutCapitals } from './capitals.ts';
 import { constrainedSearch, type Requirement } from './constrained-search.ts';
 import type { Glossary, Term } from './glossary.ts';
 import { searchAll, type SearchSettings, type StepDecoder, type Translation } from './search.ts';
@@ -27,7 +26,7 @@ export function preparePiece(
   { language, positions, glossary }: TranslationSettings,
 ): Piece {
   const masked = mask(text);
-  const ids = tokenizer.encodeMasked(1 - language, withoutCapitals(masked.text, tokenizer, 1 - language));
+  const ids = tokenizer.encodeMasked(1 - language, tokenizer.recase(1 - language, masked.text));
   const { ids: switched = ids, terms = [] } = glossary?.switch(ids) ?? {};
   return { masked, ids: switched.length < positions ? switched : ids, terms };
 }

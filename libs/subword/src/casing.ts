@@ -1,0 +1,57 @@
+// A cased model has hardly seen a line in capitals, and would spell its way through one a letter at a time.
+// So the vocabulary keeps the case in which each language writes its words, and such a line is given that.
+import { capitalise } from './words.ts';
+
+const MAX_WORDS = 50_000;
+const SENTENCE_END = /^ ?[.!?]$/;
+const WORD_OR_END = /[\p{L}\p{M}\p{N}]+(?:['’][\p{L}\p{M}\p{N}]+)*|[.!?](?=\s)/gu;
+
+/** How a language writes its words inside a sentence. */
+export interface Casing {
+  /** Whether most rare words begin with a capital, as in German. */
+  readonly capitalised: boolean;
+  /** The words that go against that rule. */
+  readonly exceptions: readonly string[];
+}
+
+/** Whether a word's case is its own, and not that of a sentence's first word. */
+export function showsCase(previousWord: string | undefined): boolean {
+  return previousWord !== undefined && !SENTENCE_END.test(previousWord);
+}
+
+/** @param counts How often each word occurs where it `showsCase`. */
+export function learnCasing(counts: Iterable<readonly [word: string, count: number]>): Casing {
+  const forms = new Map<string, number>();
+  for (const [word, count] of counts) {
+    const form = word.trimStart();
+    if (count > 0 && form.toLowerCase() !== form.toUpperCase()) forms.set(form, (forms.get(form) ?? 0) + count);
+  }
+  const usual = new Map<string, string>();
+  for (const [form] of [...forms].sort(([, a], [, b]) => b - a)) {
+    if (!usual.has(form.toUpperCase())) usual.set(form.toUpperCase(), form);
+  }
+  const rare = [...usual.values()].filter((form) => forms.get(form) === 1);
+  const capitalised = rare.filter((form) => /^\p{Lu}/u.test(form)).length > rare.length / 2;
+  const exceptions = [...usual].filter(([upper, form]) => form !== byRule(upper, capitalised));
+  return { capitalised, exceptions: exceptions.slice(0, MAX_WORDS).map(([, form]) => form) };
+}
+
+/** Gives a function that puts a line in capitals into ordinary case, and leaves any other line as it is. */
+export function recaser({ capitalised, exceptions }: Casing): (line: string) => string {
+  const usual = new Map(exceptions.map((form) => [form.toUpperCase(), form]));
+  return (line) => {
+    // Amid a script without case, such as Chinese, a word in capitals is an abbreviation.
+    if (/(?![ßºª])[\p{Ll}\p{Lo}]/u.test(line) || !/\p{Lu}{2}/u.test(line)) return line;
+    let previous: string | undefined;
+    return line.normalize().replace(WORD_OR_END, (word) => {
+      const form = usual.get(word.toUpperCase()) ?? byRule(word, capitalised);
+      const written = showsCase(previous) ? form : capitalise(form);
+      previous = word;
+      return written;
+    });
+  };
+}
+
+function byRule(word: string, capitalised: boolean): string {
+  return capitalised ? capitalise(word.toLowerCase()) : word.toLowerCase();
+}
