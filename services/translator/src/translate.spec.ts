@@ -57,12 +57,14 @@ test('each line gets a line, and a long one is noted', async () => {
   const translated = await translateLines(['la di', 'la di da la di da', '', 'da %S1']);
   expect({ version: jobVersion(TranslatorService.method.translate), ...translated }).toMatchInlineSnapshot(`
     {
+      "intact": 1,
       "output": [
         "di la la la la la la la",
         "di la la la la la la la di la la la la la la la",
         "",
-        "di",
+        "di %S1",
       ],
+      "placeholders": 1,
       "version": 1,
       "warnings": [
         "Lines too long for the model were translated in pieces: 2.",
