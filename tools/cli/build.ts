@@ -20,3 +20,4 @@ await build({
   logLevel: 'warning',
 });
 await cp('tools/cli/src/api/macaronic.d.ts', 'dist/index.d.ts');
+await cp('tools/cli/src/serving/page', 'dist/page', { recursive: true });

@@ -14,7 +14,7 @@ secrets: {}
 # Settings that are not secret, such as MACARONIC_S3_BUCKET.
 settings: {}
 
-# How long a trainer that is scaled in or evicted has to save a checkpoint.
+# How long a pod that is scaled in or evicted has to save a checkpoint, or to answer the requests that it holds.
 drainSeconds: 60
 
 nats:
@@ -55,7 +55,27 @@ services:
   tokenizer: { resources: { requests: { memory: 2Gi } } }
   embedder: { maxReplicas: 2, resources: { requests: { cpu: 4, memory: 2Gi } } }
   mapper: { resources: { requests: { cpu: 2, memory: 4Gi } } }
+  aligner: { maxReplicas: 2, resources: { requests: { cpu: 4, memory: 4Gi } } }
   switcher: { maxReplicas: 16 }
   trainer: { gpus: 1, resources: { requests: { cpu: 4, memory: 8Gi } } }
   translator: { resources: { requests: { cpu: 2, memory: 4Gi } } }
   evaluator: {}
+
+# Models to serve online, each in a Deployment of its own, RELEASE-serve-NAME. For example:
+#   en-de: { run: '3fa9c01b7e', replicas: 2 }
+models: {}
+
+# Each model's own values are laid over these.
+modelDefaults:
+  # The id of a finished run, in quotes, and which of its systems to serve.
+  run: ''
+  system: main
+  # More options of `macaronic serve`, such as [--beam, 1].
+  args: []
+  # Set this if the Secret holds MACARONIC_TLS_CERT, so that the probes use HTTPS.
+  tls: false
+  replicas: 1
+  gpus: 0
+  resources: { requests: { cpu: 2, memory: 2Gi } }
+  nodeSelector: {}
+  tolerations: []

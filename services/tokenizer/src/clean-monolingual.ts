@@ -1,5 +1,5 @@
 import { cutToLength, tidy, type Limits } from './cleaning.ts';
-import { SentenceSet } from './sentence-set.ts';
+import { markRepeats } from './repeats.ts';
 
 export interface MonolingualRules {
   readonly limits: Limits;
@@ -15,24 +15,32 @@ export async function* cleanMonolingual(
   lines: AsyncIterable<string>,
   sidesOfPairs: AsyncIterable<string>,
   { limits, isReserved, onDrop }: MonolingualRules,
+  scratch: string,
 ): AsyncIterable<string> {
-  const seen = new SentenceSet();
-
   function keep(line: string, drop: MonolingualRules['onDrop']): string[] {
     const pieces = cutToLength(line, limits);
     return (pieces.length > 1 && isReserved(line) ? [line] : pieces).filter((piece) => {
-      const rule = reasonToDrop(piece);
+      const rule = !piece ? 'blank' : isReserved(piece) && 'in valid or test';
       if (rule) drop(rule, piece);
       return !rule;
     });
   }
 
-  function reasonToDrop(sentence: string): string | undefined {
-    if (!sentence) return 'blank';
-    if (isReserved(sentence)) return 'in valid or test';
-    return seen.add(sentence) ? undefined : 'repeated';
+  let fromFiles = 0;
+  async function* candidates(): AsyncIterable<string> {
+    for await (const line of lines) {
+      for (const piece of keep(tidy(line), onDrop)) {
+        fromFiles++;
+        yield piece;
+      }
+    }
+    for await (const line of sidesOfPairs) for (const piece of keep(line, () => {})) yield piece;
   }
 
-  for await (const line of lines) for (const piece of keep(tidy(line), onDrop)) yield piece;
-  for await (const line of sidesOfPairs) for (const piece of keep(line, () => {})) yield piece;
+  let read = 0;
+  for await (const { line, repeated } of markRepeats(candidates(), scratch)) {
+    if (!repeated) yield line;
+    else if (read < fromFiles) onDrop('repeated', line);
+    read++;
+  }
 }

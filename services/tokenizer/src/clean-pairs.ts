@@ -2,7 +2,7 @@ import type { Pair } from '@macaronic/formats';
 import { isLopsided, isTooLong, tidy, type Limits, type Sides } from './cleaning.ts';
 import type { Losses } from './losses.ts';
 import type { SpooledPair } from './pair-spool.ts';
-import { SentenceSet } from './sentence-set.ts';
+import { markRepeats } from './repeats.ts';
 
 export type PairPart = 'parallel' | 'valid' | 'test';
 
@@ -10,14 +10,16 @@ export type PairPart = 'parallel' | 'valid' | 'test';
 export async function* cleanPairs(
   pairs: AsyncIterable<Pair>,
   part: PairPart,
-  limits: Limits,
-  losses: Losses,
+  { limits, losses, scratch }: { limits: Limits; losses: Losses; scratch: string },
 ): AsyncIterable<SpooledPair> {
-  const seen = new SentenceSet();
-
-  function reasonToDiscard(sides: Sides): string | undefined {
-    if (part !== 'test' && sides.includes('')) return 'blank';
-    return part === 'parallel' && !seen.add(sides.join('\t')) ? 'repeated' : undefined;
+  async function* rows(): AsyncIterable<string> {
+    for await (const { source, target, skipped } of pairs) {
+      const sides: Sides = [tidy(source), tidy(target)];
+      const rule = skipped ?? (part !== 'test' && sides.includes('') && 'blank');
+      if (rule) losses.record(part, rule, sides);
+      // Tidied text holds no tab.
+      else yield sides.join('\t');
+    }
   }
 
   function reasonToUnpair(sides: Sides): string | undefined {
@@ -25,10 +27,11 @@ export async function* cleanPairs(
     return part === 'parallel' && isLopsided(sides, limits) ? 'length ratio' : undefined;
   }
 
-  for await (const { source, target, skipped } of pairs) {
-    const sides: Sides = [tidy(source), tidy(target)];
-    const discarded = skipped ?? reasonToDiscard(sides);
-    const rule = discarded ?? reasonToUnpair(sides);
+  for await (const { line, repeated } of markRepeats(rows(), scratch)) {
+    const [source, target] = line.split('\t');
+    const sides: Sides = [source, target];
+    const discarded = part === 'parallel' && repeated;
+    const rule = discarded ? 'repeated' : reasonToUnpair(sides);
     if (rule) losses.record(part, rule, sides);
     if (!discarded) yield { sides, usable: !rule };
   }

@@ -6,11 +6,12 @@ import { prepareCorpus } from './prepare-corpus.ts';
 
 /**
  * Runs the job on English and German files, and gives its result with the texts read back.
- * A file is a list of lines or its bytes; a part is two such files, or `{ name, content }` for a bilingual one.
+ * A file is a list of lines, its bytes, or `{ name, content }`; a part is two files, or one named bilingual file.
  */
 export async function prepare({ en, de, parallel, valid, test, ...settings }: Record<string, unknown>) {
   await using context = await createTestContext();
   const file = async (name, content) => {
+    if (content.name) return file(content.name, content.content);
     const bytes = Buffer.from(Array.isArray(content) ? content.map((line) => `${line}\n`).join('') : content);
     return { name, content: await context.store.put(bytes) };
   };

@@ -66,9 +66,9 @@ export async function splitParallel(request: PrepareCorpusRequest, workplace: Wo
 }
 
 async function readPart(request: PrepareCorpusRequest, part: PairPart, workplace: Workplace): Promise<PairSpool> {
-  const { files, limits, losses, scratch } = workplace;
+  const { files, losses, scratch } = workplace;
   const pairs = concat(request[part], (set) => files.pairs(set));
-  const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, limits, losses));
+  const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, workplace));
   if (request[part].length === 0 || spool.usablePairs > 0) return spool;
   const names = request[part].flatMap(({ files }) =>
     files.case === 'aligned' ? [files.value.source?.name, files.value.target?.name] : files.value?.name,

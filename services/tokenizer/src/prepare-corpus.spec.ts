@@ -134,8 +134,42 @@ describe('prepareCorpus', () => {
     });
   });
 
+  it('drops a pair with a blank side whole, and keeps later pairs aligned', async () => {
+    expect(await prepare({ parallel: aligned('one|eins', '|zwei', 'three| ', 'four|vier') })).toMatchObject({
+      train: aligned('one|eins', 'four|vier'),
+      dropped: [{ part: 'parallel', rule: 'blank', sentences: 2 }],
+    });
+  });
+
+  it('takes what other tools reserve as plain text', async () => {
+    const lines = ['</s> <pad>', 'x@@ y ▁', 'a ||| b', 'constructor', '__proto__', "ha'e g̃ 😀"];
+    expect(await prepare({ parallel: [lines, lines] })).toMatchObject({ train: [lines, lines], dropped: [] });
+  });
+
+  it('keeps a sentence whole around a lone CR, U+2028, U+0085 or a form feed', async () => {
+    const { train } = await prepare({ parallel: aligned('a\rb\u2028c|d\u0085e\ff', 'yes|ja') });
+    expect(train).toEqual(aligned('a b c|d e f', 'yes|ja'));
+  });
+
+  it('reads WMT SGML wherever a file holds one language', async () => {
+    const sgml = (text) => ({ name: `${text}.sgm`, content: `<doc docid="d"><seg id="1">${text}</seg></doc>` });
+    const corpus = await prepare({ en: sgml('one'), de: ['zwei'], test: [sgml('yes'), sgml('ja')] });
+    expect(corpus).toMatchObject({ en: ['one'], test: aligned('yes|ja') });
+  });
+
+  it('keeps the validation and test sets when there are no training pairs', async () => {
+    const sets = { valid: aligned('two|zwei'), test: aligned('three|drei') };
+    expect(await prepare({ en: ['one', 'Two'], de: ['eins', 'drei'], ...sets, heldOutPairs: 5 })).toMatchObject({
+      ...sets,
+      en: ['one'],
+      de: ['eins'],
+      train: undefined,
+      warnings: [],
+    });
+  });
+
   it('works from monolingual text alone, and loses no distinct sentence', async () => {
-    const en = numbered('en', 50_000);
+    const en = numbered('en', 80_000);
     const corpus = await prepare({ en: [...en, ...en], de: ['de'], heldOutPairs: 5 });
     expect(corpus).toMatchObject({ train: undefined, valid: undefined, warnings: [] });
     expect(corpus.en).toEqual(en);

@@ -17,9 +17,6 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
   const limits = required(request.rules, 'cleaning rules');
   const losses = new Losses();
 
-  context.progress({ activity: 'checking files' });
-  await files.check([...request.test, ...request.valid, ...request.parallel]);
-
   context.progress({ activity: 'cleaning pairs' });
   const parts = await splitParallel(request, { files, limits, losses, scratch });
   const [train, valid, test] = await Promise.all(
@@ -43,7 +40,7 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
       limits,
       isReserved: (sentence) => parts.isReserved(side, sentence),
       onDrop: (rule, sentence) => losses.record(part, rule, [sentence]),
-    });
+    }, scratch);
     const text = await putText(store, sentences);
     if (text.sentences === 0) {
       const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${losses.summary(part)})` : '';

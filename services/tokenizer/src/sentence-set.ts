@@ -12,7 +12,10 @@ export class SentenceSet {
 
   /** Returns whether the sentence is new. */
   add(sentence: string): boolean {
-    const [first, second] = hash(sentence);
+    return this.addHash(...hash(sentence));
+  }
+
+  addHash(first: number, second: number): boolean {
     const place = this.find(first, second);
     if (this.table[place + 1] !== 0) return false;
     this.fill(place, first, second);
@@ -47,7 +50,7 @@ export class SentenceSet {
 }
 
 /** Two unrelated multiply-and-shift hashes. A cryptographic one would cost more than all the rest of cleaning. */
-function hash(text: string): [number, number] {
+export function hash(text: string): [number, number] {
   let first = 0x243f6a88;
   let second = 0x13198a2e;
   for (let index = 0; index < text.length; index++) {

@@ -36,10 +36,3 @@ export async function* zip<Item>(streams: readonly AsyncIterable<Item>[]): Async
     for (const iterator of iterators) await iterator.return?.();
   }
 }
-
-export async function count(items: AsyncIterable<unknown>): Promise<number> {
-  const iterator = items[Symbol.asyncIterator]();
-  let total = 0;
-  while (!(await iterator.next()).done) total++;
-  return total;
-}

@@ -5,9 +5,11 @@ import { Command, CommanderError } from 'commander';
 import { clusterCommands } from './commands/cluster.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
+import { exportCommand } from './commands/export.ts';
 import { lexicalCommands } from './commands/lexical.ts';
 import { runCommand } from './commands/run.ts';
 import { scoreCommand } from './commands/score.ts';
+import { serveCommand } from './commands/serve.ts';
 import { textCommands } from './commands/text.ts';
 import { translateCommand } from './commands/translate.ts';
 import { display } from './progress.ts';
@@ -17,6 +19,8 @@ const COMMANDS = [
   runCommand,
   ...textCommands,
   translateCommand,
+  serveCommand,
+  exportCommand,
   scoreCommand,
   ...lexicalCommands,
   doctorCommand,

@@ -36,3 +36,34 @@ securityContext: { runAsNonRoot: true, runAsUser: 1000, runAsGroup: 1000, fsGrou
 {{- define "macaronic.claim" -}}
 [{ metadata: { name: data }, spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: {{ . }} } } } }]
 {{- end }}
+
+{{/* What the services and the served models share. Each takes (list $ OWN_VALUES). */}}
+{{- define "macaronic.servicePod" -}}
+{{- $own := last . -}}
+{{ include "macaronic.pod" (first .) }}
+terminationGracePeriodSeconds: {{ add (first .).Values.drainSeconds 15 }}
+nodeSelector: {{ toJson $own.nodeSelector }}
+tolerations: {{ toJson $own.tolerations }}
+volumes: [{ name: tmp, emptyDir: {} }]
+{{- end }}
+
+{{- define "macaronic.container" -}}
+{{- $root := first . }}
+{{- $own := last . }}
+{{- $resources := $own.resources }}
+{{- if $own.gpus }}{{ $resources = mergeOverwrite $resources (dict "limits" (dict "nvidia.com/gpu" $own.gpus)) }}{{ end -}}
+image: {{ include "macaronic.image" (list $root ($own.gpus | empty | ternary "cpu" "cuda")) }}
+resources: {{ toJson $resources }}
+securityContext: {{ include "macaronic.containerSecurity" $root }}
+volumeMounts: [{ name: tmp, mountPath: /tmp }]
+envFrom: [{ secretRef: { name: {{ include "macaronic.secret" $root }} } }]
+env:
+  - name: MACARONIC_NATS_URL
+    value: {{ $root.Values.nats.url | default (printf "nats://%s:4222" (include "macaronic.name" (list $root "nats"))) | quote }}
+  - name: MACARONIC_S3_URL
+    value: {{ $root.Values.s3.url | default (printf "http://%s:9000" (include "macaronic.name" (list $root "minio"))) | quote }}
+  - { name: MACARONIC_DRAIN_SECONDS, value: {{ quote $root.Values.drainSeconds }} }
+  {{- range $setting, $value := $root.Values.settings }}
+  - { name: {{ $setting }}, value: {{ quote $value }} }
+  {{- end }}
+{{- end }}

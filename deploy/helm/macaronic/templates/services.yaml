@@ -1,8 +1,6 @@
 {{- range $name, $own := .Values.services }}
 {{- $id := list $ $name }}
 {{- $service := mergeOverwrite (deepCopy $.Values.defaults) $own }}
-{{- $resources := $service.resources }}
-{{- if $service.gpus }}{{ $resources = mergeOverwrite $resources (dict "limits" (dict "nvidia.com/gpu" $service.gpus)) }}{{ end }}
 {{- $stage := ne $name "coordinator" }}
 ---
 apiVersion: apps/v1
@@ -29,33 +27,16 @@ spec:
         prometheus.io/port: '9464'
         checksum/secrets: {{ toJson $.Values.secrets | sha256sum | quote }}
     spec:
-      {{- include "macaronic.pod" $ | nindent 6 }}
-      terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 15 }}
-      nodeSelector: {{ toJson $service.nodeSelector }}
-      tolerations: {{ toJson $service.tolerations }}
-      volumes: [{ name: tmp, emptyDir: {} }]
+      {{- include "macaronic.servicePod" (list $ $service) | nindent 6 }}
       containers:
         - name: {{ $name }}
-          image: {{ include "macaronic.image" (list $ ($service.gpus | empty | ternary "cpu" "cuda")) }}
+          {{- include "macaronic.container" (list $ $service) | nindent 10 }}
           args: [service, {{ $name }}, --host, 0.0.0.0, --slots, {{ quote $service.slots }}]
           ports: [{ name: grpc, containerPort: 7700 }, { name: metrics, containerPort: 9464 }]
-          envFrom: [{ secretRef: { name: {{ include "macaronic.secret" $ }} } }]
-          env:
-            - name: MACARONIC_NATS_URL
-              value: {{ $.Values.nats.url | default (printf "nats://%s:4222" (include "macaronic.name" (list $ "nats"))) | quote }}
-            - name: MACARONIC_S3_URL
-              value: {{ $.Values.s3.url | default (printf "http://%s:9000" (include "macaronic.name" (list $ "minio"))) | quote }}
-            - { name: MACARONIC_DRAIN_SECONDS, value: {{ quote $.Values.drainSeconds }} }
-            {{- range $setting, $value := $.Values.settings }}
-            - { name: {{ $setting }}, value: {{ quote $value }} }
-            {{- end }}
           # A service waits up to two minutes for the object store before it listens.
           startupProbe: { httpGet: { path: /live, port: metrics }, periodSeconds: 2, failureThreshold: 90 }
           livenessProbe: { httpGet: { path: /live, port: metrics }, timeoutSeconds: 5, failureThreshold: 6 }
           readinessProbe: { httpGet: { path: /ready, port: metrics }, timeoutSeconds: 5 }
-          resources: {{ toJson $resources }}
-          securityContext: {{ include "macaronic.containerSecurity" $ }}
-          volumeMounts: [{ name: tmp, mountPath: /tmp }]
 ---
 apiVersion: v1
 kind: Service

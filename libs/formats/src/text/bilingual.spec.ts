@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { mo, po } from 'gettext-parser';
 import { describe, expect, it } from 'vitest';
 import { readBilingual } from './bilingual.ts';
+import { expectNoCrash, expectRoundTrip } from './pairs.fixture.ts';
 import { chunked, collect } from './streams.fixture.ts';
 
 const CATALOGUE = String.raw`msgid ""
@@ -71,10 +72,22 @@ describe('readBilingual', () => {
   });
 
   it.each([
-    ['a.po', CATALOGUE.replace('de_DE', 'fr'), /into "fr", but the languages are en and de/],
+    ['a.po', po],
+    ['a.mo', mo],
+  ])('gives back any pairs from %s', async (name, format) => {
+    // A context apiece keeps equal originals apart, and in order.
+    const context = ([msgid, text], index) => [`c${index}`, { [msgid]: { msgctxt: `c${index}`, msgid, msgstr: [text] } }];
+    const write = (pairs) => format.compile({ charset: 'utf-8', translations: Object.fromEntries(pairs.map(context)) });
+    await expectRoundTrip(name, write);
+  });
+
+  it('never crashes on a damaged PO file', () => expectNoCrash(CATALOGUE, read));
+
+  it.each([
+    ['a.po', CATALOGUE.replace('de_DE', 'fr'), /no entry in both en and de: it names "fr"/],
     ['a.po', Buffer.from(CATALOGUE, 'latin1'), /a\.po, line 11: bytes/],
     ['a.po', CATALOGUE.replace('"Erzeuger"', '"Er"zeuger"'), /not a valid PO file.*line 7/],
-    ['a.tmx', '<tmx/>', /a\.tmx: .*\.po, \.mo/],
+    ['a.xlsx', 'PK', /a\.xlsx: .*\.po, \.mo/],
   ])('refuses a bad %s (%#)', async (name, content, message) => {
     await expect(read(content, name)).rejects.toMatchObject({
       code: 'bad-input',

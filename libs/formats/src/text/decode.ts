@@ -8,6 +8,7 @@ const BYTE_ORDER_MARKS = [
   { mark: 'feff', encoding: 'utf-16be' },
 ];
 const MORE = { stream: true };
+const CHUNK_BYTES = 2 ** 15;
 
 /** Thrown once all the text before the bad bytes has been yielded, so that the reader knows the line. */
 export class InvalidBytes extends Error {
@@ -27,7 +28,7 @@ export async function* decode(source: AsyncIterable<Uint8Array>, encoding: strin
   const label = BYTE_ORDER_MARKS.find(({ mark }) => start.startsWith(mark))?.encoding ?? encoding;
   // A decoder does not say where it failed, so a second one follows a chunk behind, to go through that chunk again.
   const [decoder, follower] = [strictDecoder(label), strictDecoder(label)];
-  for await (const chunk of bytes) {
+  for await (const chunk of smallChunks(bytes)) {
     if (!succeeds(() => decoder.decode(chunk, MORE))) {
       yield validStart(follower, chunk);
       throw new InvalidBytes(decoder.encoding);
@@ -35,6 +36,13 @@ export async function* decode(source: AsyncIterable<Uint8Array>, encoding: strin
     yield follower.decode(chunk, MORE);
   }
   if (!succeeds(() => decoder.decode())) throw new InvalidBytes(decoder.encoding);
+}
+
+/** A store's chunks would make strings of megabytes, which outlive V8's quick collections and swell its heap. */
+export async function* smallChunks(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += CHUNK_BYTES) yield chunk.subarray(start, start + CHUNK_BYTES);
+  }
 }
 
 function strictDecoder(label: string): TextDecoder {

@@ -1,14 +1,15 @@
 import { Readable } from 'node:stream';
 import { badInput } from '@macaronic/contracts';
 import { mo, po, type Catalogue } from 'gettext-parser';
+import { fit } from './language-labels.ts';
 import { readLines } from './lines.ts';
-import { sideOf, type Pair, type PairReading } from './pair.ts';
+import type { Entry, Reading } from './pair.ts';
 
 /** The parser needs a whole catalogue in memory. */
 const MAX_MEBIBYTES = 64;
 const MO_MAGIC = 0x950412de;
 
-export async function* readPo(source: AsyncIterable<Uint8Array>, reading: PairReading): AsyncIterable<Pair> {
+export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
   const bytes = await readWhole(source, reading.name);
   // We decode, because the parser would turn bad bytes into U+FFFD. "CHARSET" is a template's unfilled blank.
   const declared = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m.exec(bytes.toString('latin1'))?.[1];
@@ -22,52 +23,44 @@ export async function* readPo(source: AsyncIterable<Uint8Array>, reading: PairRe
   } catch (error) {
     throw badInput(`${reading.name} is not a valid PO file. ${(error as Error).message}`, error);
   }
-  yield* pairsOf(catalogue, reading);
+  yield* entriesOf(catalogue, reading);
 }
 
-export async function* readMo(source: AsyncIterable<Uint8Array>, reading: PairReading): AsyncIterable<Pair> {
+export async function* readMo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
   const bytes = await readWhole(source, reading.name);
   if (!isWholeMo(bytes))
     throw badInput(`${reading.name} is not a whole MO file. Compile it again, or use its PO file.`);
   const catalogue = mo.parse(bytes, reading.encoding || 'utf-8');
-  for (const pair of pairsOf(catalogue, reading)) {
-    if ((pair.source + pair.target).includes('\ufffd') && !bytes.includes('\ufffd')) {
+  for (const entry of entriesOf(catalogue, reading)) {
+    if (entry.texts.join('').includes('\ufffd') && !bytes.includes('\ufffd')) {
       throw badInput(
-        `${reading.name}: the entry "${pair.source}" is not valid ${catalogue.charset}. ` +
+        `${reading.name}: the entry "${entry.texts[0]}" is not valid ${catalogue.charset}. ` +
           'Correct the charset in its header or, if it names none, set `encoding`.',
       );
     }
-    yield pair;
+    yield entry;
   }
 }
 
-function* pairsOf(catalogue: Catalogue, reading: PairReading): Iterable<Pair> {
-  const reversed = translatedSide(catalogue, reading) === 'source';
+function* entriesOf(catalogue: Catalogue, reading: Reading): Iterable<Entry> {
+  const labels = labelsOf(catalogue, reading);
   const messages = Object.values(catalogue.translations).flatMap((context) => Object.values(context));
   for (const { msgid, msgid_plural, msgstr = [], comments } of messages) {
     if (msgid === '') continue; // The header.
     const forms = [[msgid, msgstr[0] ?? '']];
     // Languages have one to six plural forms, and the last is the most general.
     if (msgid_plural && msgstr.length > 1) forms.push([msgid_plural, msgstr.at(-1)!]);
-    for (const [original, translation] of forms) {
-      const [source, target] = reversed ? [translation, original] : [original, translation];
-      if (translation === '') yield { source, target, skipped: 'untranslated' };
-      else if (/\bfuzzy\b/.test(comments?.flag ?? '')) yield { source, target, skipped: 'fuzzy' };
-      else yield { source, target };
+    const fuzzy = /\bfuzzy\b/.test(comments?.flag ?? '');
+    for (const texts of forms) {
+      yield { labels, texts, skipped: texts[1] === '' ? 'untranslated' : fuzzy ? 'fuzzy' : undefined };
     }
   }
 }
 
-function translatedSide({ headers }: Catalogue, { name, languages }: PairReading): 'source' | 'target' {
-  const language = headers?.Language;
+function labelsOf({ headers }: Catalogue, { languages }: Reading): string[] {
+  if (headers?.Language) return ['', headers.Language];
   // With no header to go by, gettext's convention holds: the originals are English.
-  if (!language) return sideOf('en', languages) === 'target' ? 'source' : 'target';
-  const side = sideOf(language, languages);
-  if (side) return side;
-  throw badInput(
-    `${name} holds translations into "${language}", but the languages are ${languages.from} and ${languages.to}. ` +
-      'Use another file, or correct its Language header.',
-  );
+  return languages && fit('en', languages.to) ? ['en', ''] : ['source', 'target'];
 }
 
 /** The parser trusts the tables: it would cut strings short in a truncated file, and copy overlapping ones without end. */

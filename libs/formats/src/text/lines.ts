@@ -1,8 +1,8 @@
-import { badInput, type MacaronicError } from '@macaronic/contracts';
+import type { MacaronicError } from '@macaronic/contracts';
 import { decode, InvalidBytes } from './decode.ts';
 import { gunzip } from './gunzip.ts';
-
-const MAX_LINE_LENGTH = 1_000_000;
+import { MAX_LINE_LENGTH, theLimit } from './limits.ts';
+import { badLine } from './pair.ts';
 
 /**
  * The lines of a user's file, plain or gzipped. Only LF and CRLF end a line: other tools leave a lone CR or
@@ -18,11 +18,11 @@ export async function* readLines(
 ): AsyncIterable<string> {
   let number = 1;
   let unfinished = '';
-  const refusal = (problem: string): MacaronicError => badInput(`${name}, line ${number}: ${problem}`);
+  const refusal = (problem: string): MacaronicError => badLine(name, number, problem);
   const checkLength = (line: string): void => {
     if (line.length <= MAX_LINE_LENGTH) return;
-    const limit = MAX_LINE_LENGTH.toLocaleString('en');
-    throw refusal(`longer than the limit of ${limit} characters. Put one sentence on a line, ended by LF or CRLF.`);
+    const limit = theLimit(MAX_LINE_LENGTH, 'characters');
+    throw refusal(`longer than ${limit}. Put one sentence on a line, ended by LF or CRLF.`);
   };
   const finish = (ended: string): string => {
     const line = ended.endsWith('\r') ? ended.slice(0, -1) : ended;

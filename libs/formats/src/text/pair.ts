@@ -1,3 +1,5 @@
+import { badInput, type MacaronicError } from '@macaronic/contracts';
+
 export interface Pair {
   readonly source: string;
   readonly target: string;
@@ -5,24 +7,31 @@ export interface Pair {
   readonly skipped?: string;
 }
 
-export interface PairReading {
+export interface Languages {
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface Reading {
   /** What messages call the file. Its ending tells its format. */
   readonly name: string;
-  readonly languages: { readonly from: string; readonly to: string };
+  /** Absent when the file is read to learn them. */
+  readonly languages?: Languages;
   /** For a file that does not state its own. */
   readonly encoding?: string;
 }
 
-/** Reads one bilingual format from unpacked bytes. */
-export type PairReader = (bytes: AsyncIterable<Uint8Array>, reading: PairReading) => AsyncIterable<Pair>;
+/** One sentence in all the languages that a file has for it. */
+export interface Entry {
+  /** The file's own name for each text's language or role. An empty one means "the other language". */
+  readonly labels: readonly string[];
+  readonly texts: readonly string[];
+  readonly skipped?: string;
+}
 
-/** Which side a file's name for a language means: `EN`, `en-US` and `en_GB` all match `en`, but a full match wins. */
-export function sideOf(label: string, { from, to }: PairReading['languages']): 'source' | 'target' | undefined {
-  const whole = (tag: string): string => tag.trim().toLowerCase().replaceAll('_', '-');
-  const primary = (tag: string): string => whole(tag).split(/[-@.]/)[0];
-  for (const form of [whole, primary]) {
-    if (form(label) === form(to)) return 'target';
-    if (form(label) === form(from)) return 'source';
-  }
-  return undefined;
+/** Reads one bilingual format from unpacked bytes. */
+export type EntryReader = (bytes: AsyncIterable<Uint8Array>, reading: Reading) => AsyncIterable<Entry>;
+
+export function badLine(name: string, line: number, problem: string, cause?: unknown): MacaronicError {
+  return badInput(`${name}, line ${line}: ${problem}`, cause);
 }

@@ -3,6 +3,7 @@ import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { MacaronicError, required, TextSchema, type Text } from '@macaronic/contracts';
 import { checkVersion } from '../version.ts';
+import { smallChunks } from './decode.ts';
 
 // The format: a line of MAGIC and the version, then the sentences in UTF-8, each ended by LF.
 const MAGIC = 'macaronic text ';
@@ -22,11 +23,11 @@ export function readText(store: ArtifactStore, text: Text): AsyncIterable<string
   return decodeText(store.open(required(text.lines, 'text')));
 }
 
-export async function* encodeText(lines: Lines, onLine?: () => void): AsyncIterable<Uint8Array> {
+export async function* encodeText(lines: Lines, onLine?: (line: string) => void): AsyncIterable<Uint8Array> {
   let pending = `${MAGIC}${VERSION}\n`;
   for await (const line of lines) {
     if (line.includes('\n')) throw new MacaronicError('internal', 'A line of a text holds a line feed.');
-    onLine?.();
+    onLine?.(line);
     pending += `${line}\n`;
     if (pending.length < CHUNK_LENGTH) continue;
     yield Buffer.from(pending);
@@ -39,7 +40,7 @@ export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncIterab
   const decoder = new StringDecoder();
   let header: string | undefined;
   let unfinished = '';
-  for await (const chunk of bytes) {
+  for await (const chunk of smallChunks(bytes)) {
     const lines = (unfinished + decoder.write(chunk)).split('\n');
     unfinished = lines.pop()!;
     if (header === undefined && lines.length > 0) checkHeader((header = lines.shift()!));

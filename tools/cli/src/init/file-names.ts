@@ -1,0 +1,80 @@
+// What a file's path says: its language, and the part of the data that it is.
+import { basename, dirname, resolve } from 'node:path';
+import { endingOf, findSides, hasBilingualEnding, isSgml, languageNamed, roleOf, type Languages } from '@macaronic/formats';
+
+export type Part = 'monolingual' | 'parallel' | 'valid' | 'test';
+
+/** In order of precedence: "devtest" is a test set, and so is "train-test". */
+const PART_WORDS: [Part | 'dictionary', RegExp][] = [
+  ['test', /^((news|dev)\w*)?(test|tst)(set|ing|[a-c])?$|^eval(uation)?$/],
+  ['valid', /^(news\w*)?(dev|val|valid|validation|tune|tuning|development)(set)?$/],
+  ['monolingual', /^mono(lingual)?$/],
+  ['dictionary', /^(dict|dictionary|lexicon|glossary)$/],
+  ['parallel', /^(train|training|parallel|para|pairs|bitext)$/],
+];
+/** Endings and words of two or three letters that are no language's code here. */
+const NOT_CODES = /^(md|sh|py|js|ts|gz|bz|xz|zip|tar|tgz|pdf|doc|xls|ods|odt|yml|log|bak|bin|vec|png|jpg|htm|ini|cfg|tok|bpe|spm|raw|all|tc|lc|dat)$/;
+/** A word, and perhaps a script or a region. */
+const ONE_LABEL = /^\p{L}+([_-]([A-Z][a-z]{3}|[A-Za-z]{2}|\d{3}))*$/u;
+
+export interface NamedLanguage {
+  /** A language as the path spells it, or a role such as "src". */
+  readonly label: string;
+  /** The path without it, which a file shares with its translation. */
+  readonly stem: string;
+}
+
+/** From `train.en`, `news.de-en.de.gz`, `mono_english.txt`, `dev.src` or `en/train.txt`. */
+export function languageInName(path: string, languages?: Languages): NamedLanguage | undefined {
+  const [folder, name] = [dirname(resolve(path)), bareName(path)];
+  const isExact = (word: string): boolean => word === languages?.from || word === languages?.to;
+  const mayBe = (word: string): boolean => ONE_LABEL.test(word) && !partIn(word);
+  const isOurs = (word: string): boolean => isExact(word) || (mayBe(word) && findSides([word], languages).includes(0));
+  const isKnown = (word: string): boolean => isOurs(word) || (mayBe(word) && !!languageNamed(word));
+
+  const pieces = name.split('.');
+  const last = pieces.at(-1)!;
+  // Node knows the codes of only a few hundred languages.
+  const isCode = pieces.length > 1 && /^[a-z]{2,3}$/.test(last) && !NOT_CODES.test(last) && !partIn(last) && roleOf(last) < 0;
+  const words = pieces.toReversed().flatMap((piece) => (pairIn(piece) && !isExact(piece) ? [] : [piece, ...piece.split(/[_ -]/).reverse()]));
+  // Many words of three letters, such as "new", are also a language's code.
+  const clues = [isOurs, (word: string) => word.length !== 3 && isKnown(word), isKnown, (word: string) => roleOf(word) >= 0];
+  const label = isCode ? last : clues.map((clue) => words.find(clue)).find(Boolean);
+  if (label) return { label, stem: `${folder}/${stemOf(name, label)}` };
+  return isKnown(basename(folder)) ? { label: basename(folder), stem: `${dirname(folder)}/*/${name}` } : undefined;
+}
+
+/** The two languages in a name such as `news.de-en.tsv`. */
+export function pairInName(path: string): string[] | undefined {
+  return bareName(path).split('.').map(pairIn).find(Boolean);
+}
+
+/** @param folders Those between the file and the folder that all the files share. */
+export function partInName(path: string, folders: readonly string[]): Part | 'dictionary' | undefined {
+  return [bareName(path), ...folders.toReversed()].map(partIn).find(Boolean);
+}
+
+function partIn(name: string): Part | 'dictionary' | undefined {
+  const words = name.toLowerCase().split(/[^\p{L}]+/u);
+  return PART_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+/** `de-en` is two languages, but `de-DE`, `fr-CA` and `pt-br` are one. */
+function pairIn(piece: string): string[] | undefined {
+  const codes = /(?:^|[_-])([a-z]{2,3})[_-]([a-z]{2,3})$/.exec(piece)?.slice(1);
+  if (!codes?.every(languageNamed) || codes[0] === codes[1]) return undefined;
+  return new Intl.Locale(codes[0]).maximize().region?.toLowerCase() === codes[1] ? undefined : codes;
+}
+
+/** Without the endings that tell its format. */
+function bareName(path: string): string {
+  const name = basename(path).replace(/\.gz$/i, '');
+  return hasBilingualEnding(name) || isSgml(name) ? name.slice(0, -endingOf(name).length) : name;
+}
+
+/** WMT's `test-src.en.sgm` and `test-ref.de.sgm` differ in their roles as well. */
+function stemOf(name: string, label: string): string {
+  const at = name.lastIndexOf(label);
+  const words = `${name.slice(0, at)}.${name.slice(at + label.length)}`.split(/[._ -]/);
+  return words.filter((word) => word && roleOf(word) < 0).join('.');
+}

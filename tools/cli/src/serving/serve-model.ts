@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MacaronicError, ServingService } from '@macaronic/contracts';
+import { createLog, probes, toldToStop } from '@macaronic/jobs/cluster';
+import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/jobs/rpc';
+import { type StartOptions, TranslatorProcess } from '../online/translator-process.ts';
+import { httpListener } from './http.ts';
+import { KeptTranslator } from './kept-translator.ts';
+import { type ServiceOptions, TranslationService } from './service.ts';
+
+/** How long the last answers have to reach their clients. */
+const CLOSE_MS = 1000;
+
+export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precision' | 'glossary'> {
+  readonly host: string;
+  /** For either port, 0 takes any that is free. */
+  readonly port: number;
+  readonly grpcPort: number;
+}
+
+/** Serves the model folder that `findModel` gives until SIGTERM or SIGINT, and then answers the requests that it holds. */
+export async function serveModel(findModel: () => Promise<string>, options: ServeOptions): Promise<void> {
+  const { host, precision, glossary } = options;
+  const settings = new Settings();
+  const access = accessTo(host, settings);
+  const drainMs = settings.wholeNumber('DRAIN_SECONDS', 60) * 1000;
+  const log = createLog('serve');
+  const folder = await findModel();
+  const start = (): Promise<TranslatorProcess> =>
+    TranslatorProcess.start(folder, { precision, glossary, say: (message) => log.info(message) });
+  await using translator = new KeptTranslator(await start(), start, log);
+  const stopped = Promise.race([toldToStop(), translator.lost]);
+  const service = new TranslationService(translator, options);
+
+  const rpc = new RpcServer(host, settings);
+  const web = await webServer(service, access);
+  const health = setInterval(() => rpc.setServing(service.ready), 250);
+  try {
+    const grpcAddress = await rpc.listen(implement(ServingService, service), options.grpcPort);
+    rpc.setServing(true);
+    await once(web.listen(options.port, host), 'listening').catch((cause: Error) => {
+      throw new MacaronicError('unavailable', `Cannot serve HTTP (${cause.message}). Name another --port.`, { cause });
+    });
+    const origin = `${isIPv6(host) ? `[${host}]` : host}:${(web.address() as AddressInfo).port}`;
+    console.log(`Page and HTTP  ${access.tls ? 'https' : 'http'}://${origin}\ngRPC           ${grpcAddress}`);
+    await stopped;
+  } finally {
+    log.info('draining');
+    await Promise.race([service.drain(), sleep(drainMs, undefined, { ref: false })]);
+    clearInterval(health);
+    await Promise.all([rpc.close(), closeWebServer(web)]);
+    log.info('stopped');
+  }
+}
+
+async function webServer(service: TranslationService, access: Access): Promise<http.Server> {
+  const answerProbe = probes('serve', () => service.ready);
+  const answer = await httpListener(service, access);
+  const listener: http.RequestListener = (request, response) =>
+    answerProbe(request, response) || answer(request, response);
+  return access.tls ? https.createServer(access.tls, listener) : http.createServer(listener);
+}
+
+async function closeWebServer(server: http.Server): Promise<void> {
+  const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearTimeout(deadline);
+}
