@@ -20,4 +20,5 @@ await build({
   logLevel: 'warning',
 });
 await cp('tools/cli/src/api/macaronic.d.ts', 'dist/index.d.ts');
+await cp('libs/report/src/report-assets', 'dist/report-assets', { recursive: true });
 await cp('tools/cli/src/serving/page', 'dist/page', { recursive: true });

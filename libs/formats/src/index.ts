@@ -5,3 +5,4 @@ export * from './text/index.ts';
 export * from './lexical/index.ts';
 export * from './examples.ts';
 export * from './model-config.ts';
+export * from './tensorboard.ts';

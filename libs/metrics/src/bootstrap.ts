@@ -1,27 +1,44 @@
+// Bootstrap resampling of a test set (Koehn 2004).
 import { Random } from '@macaronic/random';
-import { addTo, corpusScore, type Metric } from './metric.ts';
+import type { Metric } from './metric.ts';
 
 const SAMPLES = 1000;
 const SEED = 1;
+/** Of the samples, on each side of a 95% interval. */
+const TAIL = SAMPLES / 40;
 
 /**
- * The paired bootstrap (Koehn 2004), two-sided as in sacreBLEU: the chance of so large a gap between equal systems.
+ * The score of each resampled test set. Every call draws the same sentences, which pairs one system with another.
  *
- * @param system Statistics by sentence, as is `baseline`.
+ * @param statistics By sentence.
  */
-export function pairedBootstrap(metric: Metric, system: readonly number[][], baseline: readonly number[][]): number {
+export function resample(metric: Metric, statistics: readonly number[][]): number[] {
   const random = new Random(SEED);
-  const gaps = Array.from({ length: SAMPLES }, () => {
-    const [systemTotals, baselineTotals] = [system, baseline].map((rows) => new Float64Array(rows[0].length));
-    for (let draw = 0; draw < system.length; draw++) {
-      const sentence = random.below(system.length);
-      addTo(systemTotals, system[sentence]);
-      addTo(baselineTotals, baseline[sentence]);
+  const [sentences, columns] = [statistics.length, statistics[0].length];
+  const table = Float64Array.from(statistics.flat());
+  const times = new Int32Array(sentences);
+  return Array.from({ length: SAMPLES }, () => {
+    times.fill(0);
+    for (let draw = 0; draw < sentences; draw++) times[random.below(sentences)]++;
+    const totals = new Float64Array(columns);
+    for (let sentence = 0, cell = 0; sentence < sentences; sentence++, cell += columns) {
+      const count = times[sentence];
+      if (count > 0) for (let column = 0; column < columns; column++) totals[column] += count * table[cell + column];
     }
-    return Math.abs(metric.score(systemTotals) - metric.score(baselineTotals));
+    return metric.score(totals);
   });
-  const observed = Math.abs(corpusScore(metric, system) - corpusScore(metric, baseline));
+}
+
+/** Holds the middle 95% of the resampled scores. */
+export function confidenceInterval(resampled: readonly number[]): { low: number; high: number } {
+  const sorted = resampled.toSorted((a, b) => a - b);
+  return { low: sorted[TAIL], high: sorted[SAMPLES - 1 - TAIL] };
+}
+
+/** Two-sided, as in sacreBLEU: the chance of a gap as large as the `observed` one between equal systems. */
+export function pValue(observed: number, system: readonly number[], baseline: readonly number[]): number {
+  const gaps = system.map((score, sample) => Math.abs(score - baseline[sample]));
   const mean = gaps.reduce((sum, gap) => sum + gap) / SAMPLES;
   // sacreBLEU leaves ties out, and so calls two identical systems different at p = 0.001. We count them.
-  return (gaps.filter((gap) => gap - mean >= observed).length + 1) / (SAMPLES + 1);
+  return (gaps.filter((gap) => gap - mean >= Math.abs(observed)).length + 1) / (SAMPLES + 1);
 }

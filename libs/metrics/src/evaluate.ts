@@ -1,5 +1,5 @@
 import { bleu, type ScoringOptions } from './bleu.ts';
-import { pairedBootstrap } from './bootstrap.ts';
+import { confidenceInterval, pValue, resample } from './bootstrap.ts';
 import { chrf } from './chrf.ts';
 import { corpusScore, corpusStatistics, type Metric } from './metric.ts';
 import { tokenizerName } from './tokenizers.ts';
@@ -13,9 +13,18 @@ export interface Translations {
   readonly baseline?: readonly string[];
 }
 
+export interface EvaluationOptions extends ScoringOptions {
+  /** The longest word n-grams in chrF. 2 makes it chrF++. */
+  readonly chrfWordOrder?: number;
+  /** Whether to give confidence intervals. A baseline brings them too. */
+  readonly confidence?: boolean;
+}
+
 export interface Measurement {
   readonly score: number;
   readonly signature: string;
+  /** 95%. */
+  readonly interval?: { readonly low: number; readonly high: number };
   readonly baselineScore?: number;
   readonly pValue?: number;
 }
@@ -26,22 +35,33 @@ export interface Evaluation {
   readonly warnings: string[];
 }
 
-export function evaluate(translations: Translations, options: ScoringOptions): Evaluation {
+export function evaluate(translations: Translations, options: EvaluationOptions): Evaluation {
   return {
-    bleu: measure(bleu(options), translations),
-    chrf: measure(chrf(options), translations),
+    bleu: measure(bleu(options), translations, options),
+    chrf: measure(chrf(options), translations, options),
     warnings: scoringWarnings(translations.hypotheses, translations.references[0], tokenizerName(options.tokenizer)),
   };
 }
 
-function measure(metric: Metric, { hypotheses, references, baseline }: Translations): Measurement {
+/** The chrF of each line by itself. */
+export function sentenceScores({ hypotheses, references }: Translations, options: EvaluationOptions): number[] {
+  const metric = chrf(options);
+  return corpusStatistics(metric, hypotheses, references).map((statistics) => metric.score(statistics));
+}
+
+function measure(metric: Metric, translations: Translations, { confidence }: EvaluationOptions): Measurement {
+  const { hypotheses, references, baseline } = translations;
   const statistics = corpusStatistics(metric, hypotheses, references);
-  const alone = { score: corpusScore(metric, statistics), signature: metric.signature(references.length) };
+  const exact = { score: corpusScore(metric, statistics), signature: metric.signature(references.length) };
+  if (!baseline && !confidence) return exact;
+  const resampled = resample(metric, statistics);
+  const alone = { ...exact, interval: confidenceInterval(resampled) };
   if (!baseline) return alone;
   const baselineStatistics = corpusStatistics(metric, baseline, references);
+  const baselineScore = corpusScore(metric, baselineStatistics);
   return {
     ...alone,
-    baselineScore: corpusScore(metric, baselineStatistics),
-    pValue: pairedBootstrap(metric, statistics, baselineStatistics),
+    baselineScore,
+    pValue: pValue(exact.score - baselineScore, resampled, resample(metric, baselineStatistics)),
   };
 }

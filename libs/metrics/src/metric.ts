@@ -33,10 +33,6 @@ export function corpusStatistics(
 
 export function corpusScore(metric: Metric, statistics: readonly (readonly number[])[]): number {
   const totals = new Float64Array(statistics[0].length);
-  for (const row of statistics) addTo(totals, row);
+  for (const row of statistics) row.forEach((count, column) => (totals[column] += count));
   return metric.score(totals);
-}
-
-export function addTo(totals: Float64Array, row: readonly number[]): void {
-  for (let column = 0; column < totals.length; column++) totals[column] += row[column];
 }

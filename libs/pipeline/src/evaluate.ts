@@ -7,14 +7,16 @@ import {
   type Scores,
   type Text,
 } from '@macaronic/contracts';
+import { SET_NAMES } from '@macaronic/report';
 import { isChinese } from '@macaronic/subword';
 import type { Settings } from './recipe/defaults.ts';
 import type { System } from './system.ts';
-import { SET_NAMES, type ScoredSet } from './test-sets.ts';
+import type { ScoredSet } from './test-sets.ts';
 import { PRECISIONS } from './train.ts';
 
 export interface Translated extends ScoredSet {
   readonly translations: Text;
+  readonly placeholders: { total: number; intact: number };
 }
 
 /** For translations into language `to`. */
@@ -30,19 +32,25 @@ export async function translateSets(system: System, model: Model, sets: ScoredSe
   const { languages, translate, precision } = system.settings;
   const translated: Translated[] = [];
   for (const { set, text } of sets) {
-    const { translations, warnings } = await system.run(
-      `translate ${SET_NAMES[set]}`,
-      TranslatorService.method.translate,
-      {
-        model,
-        text: text.source,
-        to: languages[1],
-        beam: translate.beam,
-        precision: PRECISIONS[precision],
-      },
-    );
+    const {
+      translations,
+      warnings,
+      placeholders: total,
+      intact,
+    } = await system.run(`translate ${SET_NAMES[set]}`, TranslatorService.method.translate, {
+      model,
+      text: text.source,
+      to: languages[1],
+      beam: translate.beam,
+      precision: PRECISIONS[precision],
+    });
     warnAbout(system, set, warnings);
-    translated.push({ set, text, translations: required(translations, 'translations') });
+    translated.push({
+      set,
+      text,
+      translations: required(translations, 'translations'),
+      placeholders: { total, intact },
+    });
   }
   return translated;
 }
@@ -66,6 +74,15 @@ export async function score(
   });
   warnAbout(system, set, scores.warnings);
   return scores;
+}
+
+/** What a system that copies its input would get. */
+export function scoreUntranslated(system: System, { set, text }: ScoredSet): Promise<Scores> {
+  return system.run(`score ${SET_NAMES[set]}, untranslated`, EvaluatorService.method.score, {
+    hypotheses: text.source,
+    references: [required(text.target, 'references')],
+    scoring: scoringOf(system.settings),
+  });
 }
 
 function warnAbout({ runner, name }: System, set: Translated['set'], warnings: string[]): void {

@@ -3,12 +3,16 @@ import { pipeline } from 'node:stream/promises';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { LexiconUnit, required, type Artifact, type Model, type Text } from '@macaronic/contracts';
 import { encodeModelConfig, lexiconToTsv, MODEL_FILES, readLexicon, readText } from '@macaronic/formats';
+import { renderReport } from '@macaronic/report';
 import { stringify } from 'yaml';
-import { MAIN_SYSTEM } from './recipe/merge.ts';
-import { summarise, type Outcome } from './results.ts';
+import { exhibitsOf } from './exhibits.ts';
+import type { Outcome } from './outcome.ts';
+import { summarise } from './results.ts';
 import type { Runner } from './runner.ts';
+import { trainingLogs } from './training-logs.ts';
 
 export const RESULTS_FILE = 'results.json';
+export const REPORT_FILE = 'report.html';
 
 interface File {
   readonly path: string;
@@ -16,21 +20,32 @@ interface File {
 }
 
 /** The output folder, as artifacts, so that it is fetched alike from a local store and from a cluster. */
-export async function outputFiles(runner: Runner, outcomes: Outcome[], baseline: string): Promise<File[]> {
+export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<File[]> {
   const { store } = runner;
   const files: File[] = [];
   for (const outcome of outcomes) {
-    const folder = outcome.system.name === MAIN_SYSTEM ? '' : `systems/${outcome.system.name}/`;
-    for await (const { path, content } of systemFiles(store, outcome)) files.push({ path: folder + path, content });
+    for await (const file of systemFiles(store, outcome)) files.push({ ...file, path: outcome.folder + file.path });
+    for (const { path, bytes } of trainingLogs(outcome)) files.push({ path, content: await store.put(bytes) });
   }
-  const results = `${JSON.stringify(await summarise(runner, outcomes, baseline), undefined, 2)}\n`;
-  return [...files, { path: RESULTS_FILE, content: await store.put(Buffer.from(results)) }];
+  const results = await summarise(runner, outcomes);
+  return [
+    ...files,
+    await textFile(store, RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`),
+    await textFile(store, REPORT_FILE, await renderReport(results, await exhibitsOf(store, outcomes))),
+  ];
+}
+
+/** The report alone, so that an earlier run's model and scores in the same folder still belong together. */
+export async function failureFiles(runner: Runner, outcomes: Outcome[], message: string): Promise<File[]> {
+  const unfinished = [...runner.losses].map(([label, losses]) => ({ label, losses }));
+  const exhibits = { ...(await exhibitsOf(runner.store, outcomes)), failure: { message, unfinished } };
+  return [await textFile(runner.store, REPORT_FILE, await renderReport(await summarise(runner, outcomes), exhibits))];
 }
 
 async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {
   const { system, lexicons, pretrained, finetuned, sets } = outcome;
   const { languages } = system.settings;
-  yield* modelFolder(store, 'model', required(finetuned.model, 'model'));
+  yield* modelFolder(store, 'model', required(finetuned?.model, 'model'));
   const last = pretrained.at(-1)?.model;
   if (last) yield* modelFolder(store, 'pretrained', last);
   yield textFile(store, 'resolved-recipe.yaml', stringify(system.settings));

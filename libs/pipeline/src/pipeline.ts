@@ -1,78 +1,90 @@
 import { create } from '@bufbuild/protobuf';
 import {
   badInput,
+  MacaronicError,
+  MapperService,
   required,
   RunResultSchema,
   SwitcherService,
   type Preview,
+  type Projection,
   type RunPlan,
   type RunResult,
 } from '@macaronic/contracts';
 import { measureLexicons } from './coverage.ts';
 import { withEarlierModel } from './earlier-model.ts';
-import { score, translateSets } from './evaluate.ts';
+import { score, scoreUntranslated, translateSets } from './evaluate.ts';
 import { finetune } from './finetune.ts';
-import { outputFiles } from './output-files.ts';
+import { baselineOf, Outcome } from './outcome.ts';
+import { failureFiles, outputFiles } from './output-files.ts';
 import { materialsOf, pretrain } from './pretrain.ts';
 import { phasesIn } from './recipe/defaults.ts';
 import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
 import { mixOf } from './recipe/objectives.ts';
 import { parseRecipe } from './recipe/parse.ts';
 import { phasesOf } from './recipe/training.ts';
-import type { Outcome } from './results.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 import type { System } from './system.ts';
 import { scoredSets } from './test-sets.ts';
 import { prepareSystem } from './text.ts';
 
-/** A compared system of this name is what the others are tested against; without one, the main system is. */
-const BASELINE = 'baseline';
+const REPORTED_EXAMPLES = 4;
 
 /** Runs a recipe. Finished jobs return at once, so running it again is all the recovery there is. */
 export async function runPipeline(plan: RunPlan, options: PipelineOptions): Promise<RunResult> {
   using runner = new Runner(plan, options);
-  const { outcomes, baseline } = await buildSystems(runner);
-  return create(RunResultSchema, { files: await outputFiles(runner, outcomes, baseline) });
+  const outcomes: Outcome[] = [];
+  try {
+    await buildSystems(runner, outcomes);
+  } catch (error) {
+    if (outcomes.length === 0 || options.signal?.aborted) throw error;
+    // If the store is what failed, there can be no report, and the first error is the one to tell.
+    const files = await failureFiles(runner, outcomes, MacaronicError.from(error).message).catch(() => []);
+    options.onFailure?.(create(RunResultSchema, { files }));
+    throw error;
+  }
+  return create(RunResultSchema, { files: await outputFiles(runner, outcomes) });
 }
 
 /** Every job of a run. It reads none of their artifacts, so that a dry run can stand in for them. */
-export async function buildSystems(runner: Runner): Promise<{ outcomes: Outcome[]; baseline: string }> {
+export async function buildSystems(runner: Runner, outcomes: Outcome[] = []): Promise<void> {
   const recipe = parseRecipe(runner.plan.recipe, 'The recipe');
 
   // Every system is read and judged before any is trained, so that bad input or a failed mapping costs little.
   const systems = await inTurn(systemsOf(recipe), async ([name, written]) => {
     const { recipe, earlier } = await withEarlierModel(runner, written);
-    return { recipe, earlier, system: await prepareSystem(runner, name, recipe, earlier?.vocabulary) };
+    const outcome = new Outcome(await prepareSystem(runner, name, recipe, earlier?.vocabulary));
+    outcomes.push(outcome);
+    return { recipe, earlier, outcome, system: outcome.system };
   });
-  const prepared = await inTurn(systems, async (read) => ({
-    ...read,
-    lexicons: usesLexicons(read.system) ? await measureLexicons(read.system) : [],
-    scored: await scoredSets(read.system, systems[0].system),
-  }));
+  const prepared = await inTurn(systems, async (read) => {
+    const { outcome, system } = read;
+    if (usesLexicons(system)) outcome.lexicons = await measureLexicons(system);
+    outcome.projection = await project(outcome);
+    outcome.previews = await preview(system, REPORTED_EXAMPLES);
+    return { ...read, scored: await scoredSets(system, systems[0].system) };
+  });
 
-  const trained = await Promise.all(
-    prepared.map(async ({ system, recipe, earlier, lexicons, scored }) => {
-      const { results: pretrained, sources, start } = await pretrain(system);
-      const finetuned = await finetune(system, {
+  const translated = await Promise.all(
+    prepared.map(async ({ outcome, system, recipe, earlier, scored }) => {
+      const { results, sources, start } = await pretrain(system);
+      outcome.pretrained = results;
+      outcome.finetuned = await finetune(system, {
         recipe,
         sources,
         start: earlier ? { weights: earlier.weights } : start,
       });
-      const translated = await translateSets(system, required(finetuned.model, 'model'), scored);
-      return { system, lexicons, pretrained, finetuned, translated };
+      return translateSets(system, required(outcome.finetuned.model, 'model'), scored);
     }),
   );
 
-  const baseline = trained.find(({ system }) => system.name === BASELINE) ?? trained[0];
-  const outcomes = await inTurn(trained, async (outcome) => {
-    const against = outcome === baseline ? [] : baseline.translated;
-    const sets = await inTurn(outcome.translated, async (set) => ({
-      ...set,
-      scores: await score(outcome.system, set, against),
-    }));
-    return { ...outcome, sets };
-  });
-  return { outcomes, baseline: baseline.system.name };
+  const baseline = translated[outcomes.indexOf(baselineOf(outcomes))];
+  for (const [index, { system, sets }] of outcomes.entries()) {
+    const against = translated[index] === baseline ? [] : baseline;
+    for (const set of translated[index]) sets.push({ ...set, scores: await score(system, set, against) });
+  }
+  const [{ system, untranslated }] = outcomes;
+  for (const set of translated[0]) untranslated.set(set.set, await scoreUntranslated(system, set));
 }
 
 /** The examples of each objective of the main system, with no training. */
@@ -86,17 +98,27 @@ export async function previewPipeline(
   using runner = new Runner(plan, options);
   const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
   if (usesLexicons(system)) await measureLexicons(system);
+  return preview(system, examples);
+}
+
+async function preview(system: System, examples: number): Promise<Map<string, Preview>> {
   const previews = new Map<string, Preview>();
   for (const phase of phasesIn(system.settings)) {
     for (const { material } of await materialsOf(system, phase)) {
       const { objective } = material;
       previews.set(
         objective,
-        await system.run(`switch for ${objective}`, SwitcherService.method.preview, { material, examples }),
+        await system.run(`switch examples of ${objective}`, SwitcherService.method.preview, { material, examples }),
       );
     }
   }
   return previews;
+}
+
+async function project({ system, lexicons }: Outcome): Promise<Projection | undefined> {
+  const { sourceVectors, targetVectors } = lexicons.find(({ mapped }) => mapped)?.mapped ?? {};
+  const request = { sourceVectors, targetVectors };
+  return sourceVectors && system.run('plot the mapped spaces', MapperService.method.projectSpaces, request);
 }
 
 function usesLexicons({ settings }: System): boolean {

@@ -1,78 +1,22 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type MetricScore, type Scores, type Text, type TrainResult } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
-import type { MeasuredLexicon } from './coverage.ts';
-import type { Translated } from './evaluate.ts';
+import type { Metric, Metrics, Results, Sample, SetResults, SystemResults, TrainingResults } from '@macaronic/report';
+import { baselineOf, type Outcome } from './outcome.ts';
 import { phasesIn } from './recipe/defaults.ts';
 import { describeObjectives } from './recipe/objectives.ts';
 import type { Runner } from './runner.ts';
-import type { System } from './system.ts';
 
 const SAMPLES = 5;
 
-/** All that a run made of one system. */
-export interface Outcome {
-  readonly system: System;
-  readonly lexicons: MeasuredLexicon[];
-  /** One for each phase. */
-  readonly pretrained: TrainResult[];
-  readonly finetuned: TrainResult;
-  readonly sets: (Translated & { scores: Scores })[];
-}
-
-/** results.json */
-export interface Results {
-  version: 1;
-  languages: string[];
-  /** The system that the p-values test against. */
-  baseline: string;
-  systems: SystemResults[];
-  warnings: string[];
-  stages: { label: string; seconds: number }[];
-}
-
-export interface SystemResults {
-  name: string;
-  objective: string;
-  mode: string;
-  valid?: SetResults;
-  test?: SetResults;
-  testA?: SetResults;
-  testB?: SetResults;
-  sentences: { monolingual: number[]; parallel: number; valid: number; test: number };
-  dropped: { part: string; rule: string; sentences: number; words: number; examples: string[] }[];
-  mapping?: { healthy: boolean; summary: string; agreement: number; meanCosine: number };
-  lexicons: { source: string; weight: number; coverage: number[] }[];
-  pretrain: TrainingResults[];
-  finetune: TrainingResults;
-}
-
-export interface SetResults {
-  bleu: Metric;
-  chrf: Metric;
-  /** The first few sentences. */
-  samples: { source: string; reference: string; translation: string }[];
-}
-
-interface Metric {
-  score: number;
-  signature: string;
-  pValue?: number;
-}
-
-interface TrainingResults {
-  encoderTokens: number;
-  stoppedEarly: boolean;
-  keptSteps: number[];
-  history: { step: number; loss: number; perplexity?: number; bleu?: number; copyRate?: number }[];
-}
-
-export async function summarise(runner: Runner, outcomes: Outcome[], baseline: string): Promise<Results> {
+export async function summarise(runner: Runner, outcomes: Outcome[]): Promise<Results> {
+  const [{ system, untranslated }] = outcomes;
   return {
     version: 1,
-    languages: outcomes[0].system.settings.languages,
-    baseline,
+    languages: system.settings.languages,
+    baseline: baselineOf(outcomes).system.name,
     systems: await Promise.all(outcomes.map((outcome) => summariseSystem(runner.store, outcome))),
+    untranslated: Object.fromEntries([...untranslated].map(([set, scores]) => [set, summariseScores(scores)])),
     warnings: runner.warnings,
     stages: [...runner.finished.values()],
   };
@@ -108,40 +52,55 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
     },
     lexicons: lexicons.map(({ source, weight, coverage }) => ({ source, weight, coverage })),
     pretrain: pretrained.map(summariseTraining),
-    finetune: summariseTraining(finetuned),
+    finetune: finetuned && summariseTraining(finetuned),
   };
-  for (const { set, text, translations, scores } of outcome.sets) {
-    const [sources, references, outputs] = await Promise.all(
-      [text.source, text.target, translations].map((side) => firstLines(store, required(side, 'text'))),
-    );
-    const samples = sources.map((source, line) => ({
-      source,
-      reference: references[line],
-      translation: outputs[line],
-    }));
-    results[set] = { bleu: summariseMetric(scores.bleu), chrf: summariseMetric(scores.chrf), samples };
-  }
+  for (const scored of outcome.sets) results[scored.set] = await summariseSet(store, scored);
   return results;
 }
 
-function summariseMetric(metric: MetricScore | undefined): Metric {
-  const { score, signature, pValue } = required(metric, 'score');
-  return { score, signature, pValue };
+async function summariseSet(store: ArtifactStore, scored: Outcome['sets'][number]): Promise<SetResults> {
+  const { text, translations, scores, placeholders } = scored;
+  const first = Array.from({ length: Math.min(SAMPLES, translations.sentences) }, (_, line) => ({ line }));
+  const wanted = new Set([...first, ...scores.best, ...scores.worst].map(({ line }) => line));
+  const [sources, references, outputs] = await Promise.all(
+    [text.source, text.target, translations].map((side) => pickLines(store, required(side, 'text'), wanted)),
+  );
+  const sample = ({ line, chrf }: { line: number; chrf?: number }): Sample => ({
+    source: sources.get(line)!,
+    reference: references.get(line)!,
+    translation: outputs.get(line)!,
+    chrf,
+  });
+  const [samples, best, worst] = [first, scores.best, scores.worst].map((lines) => lines.map(sample));
+  return { ...summariseScores(scores), placeholders, samples, best, worst };
 }
 
-function summariseTraining({ encoderTokens, stoppedEarly, keptSteps, history }: TrainResult): TrainingResults {
-  const measures = history.map(({ step, loss, perplexity, bleu, copyRate }) => ({
-    step,
-    loss,
-    perplexity,
-    bleu,
-    copyRate,
-  }));
-  return { encoderTokens, stoppedEarly, keptSteps, history: measures };
+function summariseScores({ bleu, chrf }: Scores): Metrics {
+  const summariseMetric = ({ score, signature, interval, pValue }: MetricScore): Metric => ({
+    score,
+    signature,
+    interval: interval && { low: interval.low, high: interval.high },
+    pValue,
+  });
+  return { bleu: summariseMetric(required(bleu, 'BLEU')), chrf: summariseMetric(required(chrf, 'chrF')) };
 }
 
-async function firstLines(store: ArtifactStore, text: Text): Promise<string[]> {
-  const lines: string[] = [];
-  for await (const line of readText(store, text)) if (lines.push(line) === SAMPLES) break;
+function summariseTraining({ encoderTokens, stoppedEarly, keptSteps, history, losses }: TrainResult): TrainingResults {
+  return {
+    encoderTokens,
+    stoppedEarly,
+    keptSteps,
+    history: history.map(({ step, loss, perplexity, bleu, copyRate }) => ({ step, loss, perplexity, bleu, copyRate })),
+    losses: losses.map(({ step, loss }) => ({ step, loss })),
+  };
+}
+
+async function pickLines(store: ArtifactStore, text: Text, wanted: Set<number>): Promise<Map<number, string>> {
+  const lines = new Map<number, string>();
+  let number = 0;
+  for await (const line of readText(store, text)) {
+    if (wanted.has(number)) lines.set(number, line);
+    number++;
+  }
   return lines;
 }

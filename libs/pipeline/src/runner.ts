@@ -5,18 +5,25 @@ import {
   RunEventSchema,
   type InputFile,
   type Job,
+  type Progress,
   type RequestInit,
   type ResultOf,
   type RunEvent,
   type RunPlan,
+  type RunResult,
 } from '@macaronic/contracts';
 import type { JobHost } from '@macaronic/jobs';
+import type { Loss } from '@macaronic/report';
+
+const MAX_LOSSES = 1000;
 
 export interface PipelineOptions {
   readonly host: Pick<JobHost, 'run' | 'recall'>;
   readonly store: ArtifactStore;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
+  /** Gets what a run that fails has to show, before its error is thrown. */
+  readonly onFailure?: (output: RunResult) => void;
 }
 
 /** What the steps of one run share: its files, its host, and a record of what was done and said. */
@@ -25,6 +32,8 @@ export class Runner implements Disposable {
   readonly warnings: string[] = [];
   /** By job key, so that work which systems share counts, and shows, once. */
   readonly finished = new Map<string, { label: string; seconds: number }>();
+  /** By label, for the trainings that are under way. */
+  readonly losses = new Map<string, Loss[]>();
   private readonly said = new Set<string>();
   private readonly stopped = new AbortController();
   private readonly signal: AbortSignal;
@@ -50,9 +59,11 @@ export class Runner implements Disposable {
       signal: this.signal,
       onProgress: (progress) => {
         shown = true;
+        this.noteLoss(label, progress);
         this.emit(label, { case: 'progress', value: progress });
       },
     });
+    this.losses.delete(label);
     if (shown || !this.finished.has(key)) this.emit(label, { case: 'finished', value: { remembered, seconds } });
     if (!this.finished.has(key)) this.finished.set(key, { label, seconds });
     return result;
@@ -72,6 +83,13 @@ export class Runner implements Disposable {
   /** Withdraws from the jobs that are still running, as after a failure. */
   [Symbol.dispose](): void {
     this.stopped.abort();
+  }
+
+  private noteLoss(label: string, { done: step, loss }: Progress): void {
+    if (loss === undefined) return;
+    const losses = this.losses.get(label) ?? [];
+    losses.push({ step, loss });
+    this.losses.set(label, losses.length > MAX_LOSSES ? losses.filter((_, index) => index % 2 === 0) : losses);
   }
 
   private isNew(text: string): boolean {

@@ -5,14 +5,13 @@ import {
   type ParallelText,
   type SwitchTestSetRequestSchema,
 } from '@macaronic/contracts';
+import { SET_NAMES, type SetName } from '@macaronic/report';
 import { phraseTable } from './alignment.ts';
 import { buildLexicons } from './lexicon.ts';
 import type { System } from './system.ts';
 
-export const SET_NAMES = { valid: 'the validation set', test: 'the test set', testA: 'test A', testB: 'test B' };
-
 export interface ScoredSet {
-  readonly set: keyof typeof SET_NAMES;
+  readonly set: SetName;
   readonly text: ParallelText;
 }
 

@@ -21,7 +21,12 @@ export interface TokenizerData {
 interface TokenizerFile {
   normalizer?: unknown;
   pre_tokenizer?: unknown;
-  model?: { macaronic_format?: number; macaronic_casing?: Casing[]; vocab: Record<string, number>; merges: [string, string][] };
+  model?: {
+    macaronic_format?: number;
+    macaronic_casing?: Casing[];
+    vocab: Record<string, number>;
+    merges: [string, string][];
+  };
 }
 
 const replace = (pattern: string, content: string): object => ({
@@ -86,7 +91,12 @@ export function readTokenizerFile(json: string): TokenizerData {
   if (lowercase === undefined || !isDeepStrictEqual(file.pre_tokenizer, PRE_TOKENIZER)) throw foreign;
   const tokens = Object.entries(file.model.vocab).sort(([, a], [, b]) => a - b);
   if (tokens.some(([, id], index) => id !== index)) throw foreign;
-  return { tokens: tokens.map(([token]) => token), merges: file.model.merges, lowercase, casing: file.model.macaronic_casing };
+  return {
+    tokens: tokens.map(([token]) => token),
+    merges: file.model.merges,
+    lowercase,
+    casing: file.model.macaronic_casing,
+  };
 }
 
 function parse(json: string): TokenizerFile | null {

@@ -38,7 +38,12 @@ function saying(tokenizer, ...outputs) {
   return translatorWith(tokenizer, () => masked.map((text) => tokenizer.encodeMasked(1, text)));
 }
 
-const plain = await learn([SENTENCE, 'Then I saw Tom in the USA.', 'It is in it.', 'die Katze Mieze saß auf der Matte']);
+const plain = await learn([
+  SENTENCE,
+  'Then I saw Tom in the USA.',
+  'It is in it.',
+  'die Katze Mieze saß auf der Matte',
+]);
 const slotted = await learn(['copy %1 to (%2) now.', 'kopiere nach jetzt'], { lowercase: true });
 
 describe('lines', () => {

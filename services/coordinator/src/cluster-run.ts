@@ -68,7 +68,10 @@ export class ClusterRun {
       this.feed.add(event);
       this.#publish({ case: 'event', value: event });
     };
-    const attempt = (): Promise<RunResult> => pipeline(this.plan, { host, store: cluster.store, signal, onEvent });
+    let salvaged: RunResult | undefined;
+    const onFailure = (output: RunResult): void => void (salvaged = output);
+    const attempt = (): Promise<RunResult> =>
+      pipeline(this.plan, { host, store: cluster.store, signal, onEvent, onFailure });
     let ending: Partial<Run>;
     try {
       ending = {
@@ -78,7 +81,9 @@ export class ClusterRun {
     } catch (error) {
       // The next coordinator finds the run unfinished, and resumes it.
       if (cluster.closing.aborted) return;
-      ending = signal.aborted ? { state: RunState.CANCELLED } : { state: RunState.FAILED, failure: toFailure(error) };
+      ending = signal.aborted
+        ? { state: RunState.CANCELLED }
+        : { state: RunState.FAILED, failure: toFailure(error), result: salvaged };
     }
 
     const run = { ...this.run, ...ending, endTime: timestampNow() };

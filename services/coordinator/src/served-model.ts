@@ -26,7 +26,7 @@ export async function pinServedModel(store: Store, run: string, system = MAIN_SY
 async function resultOf(store: Store, id: string): Promise<RunResult> {
   for await (const { run } of loadRuns(store, () => {})) {
     if (run?.id !== id) continue;
-    if (run.result) return run.result;
+    if (run.state === RunState.DONE && run.result) return run.result;
     throw badInput(`Run ${id} has no model to serve: its state is "${RunState[run.state].toLowerCase()}".`);
   }
   throw badInput(`The store has no run ${JSON.stringify(id)}. "macaronic status" lists them.`);

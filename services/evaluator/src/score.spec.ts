@@ -14,7 +14,7 @@ it('gives the golden output of version 1', async () => {
     references: [await text('the dog ran into the park.', 'Hello!', 'A cat sleeps on the mat.')],
     scoring: { lowercase: true },
   });
-  const { bleu, chrf, warnings } = await score(request, context);
+  const { bleu, chrf, warnings, best, worst } = await score(request, context);
   expect(getOption(EvaluatorService.method.score, job).version).toBe(1);
   const summary = [bleu, chrf].map(
     (m) => `${m.score.toFixed(9)} ${m.baselineScore.toFixed(9)} ${m.pValue.toFixed(3)} ${m.signature}`,
@@ -26,4 +26,7 @@ it('gives the golden output of version 1', async () => {
     ]
   `);
   expect(warnings).toEqual([]);
+  expect([best, worst]).toMatchObject([[{ line: 0 }], [{ line: 1, chrf: 0 }]]);
+  expect(chrf.interval.low).toBeLessThan(chrf.score);
+  expect(chrf.interval.high).toBeGreaterThan(chrf.score);
 });

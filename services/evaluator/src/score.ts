@@ -1,7 +1,9 @@
 import { BleuTokenizer, required, type EvaluatorService, type Text } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
-import { evaluate } from '@macaronic/metrics';
+import { evaluate, sentenceScores } from '@macaronic/metrics';
+
+const EXTREMES = 6;
 
 export const score: JobFunction<typeof EvaluatorService.method.score> = async (request, { store }) => {
   const linesOf = async (text: Text): Promise<string[]> => {
@@ -14,5 +16,17 @@ export const score: JobFunction<typeof EvaluatorService.method.score> = async (r
     references: await Promise.all(request.references.map(linesOf)),
     baseline: request.baseline && (await linesOf(request.baseline)),
   };
-  return evaluate(translations, request.scoring ?? { tokenizer: BleuTokenizer.BLEU_TOKENIZER_13A, lowercase: false });
+  const scoring = request.scoring ?? { tokenizer: BleuTokenizer.BLEU_TOKENIZER_13A, lowercase: false };
+  // Of lines that score alike, the longer shows more.
+  const [lengths, scores] = [
+    translations.hypotheses.map(({ length }) => length),
+    sentenceScores(translations, scoring),
+  ];
+  const extremes = (sign: number): { line: number; chrf: number }[] =>
+    scores
+      .map((chrf, line) => ({ line, chrf }))
+      .filter(({ line }) => translations.references[0][line] !== '')
+      .sort((a, b) => sign * (a.chrf - b.chrf) || lengths[b.line] - lengths[a.line])
+      .slice(0, Math.min(EXTREMES, scores.length / 2));
+  return { ...evaluate(translations, { ...scoring, confidence: true }), best: extremes(-1), worst: extremes(1) };
 };

@@ -5,12 +5,14 @@ import { importDictionary } from './import-dictionary.ts';
 import { importVectors } from './import-vectors.ts';
 import { induceLexicon } from './induce-lexicon.ts';
 import { mapSpaces } from './map-spaces.ts';
+import { projectSpaces } from './project-spaces.ts';
 
 export { countHits } from './precision.ts';
 
 export const mapperStage: Stage = [
   handle(MapperService.method.mapSpaces, mapSpaces),
   handle(MapperService.method.induceLexicon, induceLexicon),
+  handle(MapperService.method.projectSpaces, projectSpaces),
   handle(MapperService.method.importVectors, importVectors),
   handle(MapperService.method.importDictionary, importDictionary),
   handle(MapperService.method.fetchLexicon, fetchLexicon),

@@ -25,7 +25,10 @@ export class InputFiles {
       return readBilingual(bytes, { name, languages, encoding });
     }
     const { source, target } = required(files.value, 'files');
-    return readAligned([this.open(required(source, 'source file')), this.open(required(target, 'target file'))], encoding);
+    return readAligned(
+      [this.open(required(source, 'source file')), this.open(required(target, 'target file'))],
+      encoding,
+    );
   }
 
   private open({ name, content }: InputFile): NamedBytes {

@@ -36,11 +36,16 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
         return line;
       },
     );
-    const sentences = cleanMonolingual(lines, sideOf(parts.trainingText, side), {
-      limits,
-      isReserved: (sentence) => parts.isReserved(side, sentence),
-      onDrop: (rule, sentence) => losses.record(part, rule, [sentence]),
-    }, scratch);
+    const sentences = cleanMonolingual(
+      lines,
+      sideOf(parts.trainingText, side),
+      {
+        limits,
+        isReserved: (sentence) => parts.isReserved(side, sentence),
+        onDrop: (rule, sentence) => losses.record(part, rule, [sentence]),
+      },
+      scratch,
+    );
     const text = await putText(store, sentences);
     if (text.sentences === 0) {
       const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${losses.summary(part)})` : '';

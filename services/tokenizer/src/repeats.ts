@@ -65,7 +65,7 @@ class Pile {
     this.buffer[this.length++] = second;
     this.buffer[this.length++] = number;
     if (this.length < this.buffer.length) return;
-    appendFileSync(this.path, this.buffer);
+    appendFileSync(this.path, new Uint8Array(this.buffer.buffer));
     this.length = 0;
   }
 

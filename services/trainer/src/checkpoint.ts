@@ -21,6 +21,9 @@ export interface TrainingState {
   /** Summed since the last validation. */
   recentLoss: number;
   readonly history: Measured[];
+  /** Summed since the last of `losses`. */
+  unplottedLoss: number;
+  readonly losses: Measured[];
 }
 
 export interface Checkpointed {

@@ -77,6 +77,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   return {
     model: { ...model, weights: await putWeights(store, weights, model) },
     history: state.history,
+    losses: state.losses,
     keptSteps: steps,
     encoderTokens: state.encoderTokens,
     stoppedEarly: state.step < schedule.steps,
@@ -91,5 +92,5 @@ async function begin(training: Training, request: TrainRequest, { store }: JobCo
   else training.parameters.write((name, shape) => initialValues(name, shape, random));
   training.step.adam.reset();
   const data = request.sources.map(() => ({ shard: 0, batch: 0 }));
-  return { step: 0, data, encoderTokens: 0, recentLoss: 0, history: [] };
+  return { step: 0, data, encoderTokens: 0, recentLoss: 0, history: [], unplottedLoss: 0, losses: [] };
 }

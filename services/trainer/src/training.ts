@@ -10,6 +10,9 @@ import { learningRate } from './learning-rate.ts';
 import { bestFirst, bestSteps, outOfPatience } from './selection.ts';
 import type { Validator } from './validator.ts';
 
+const LOSSES_A_VALIDATION = 20;
+const MAX_LOSSES = 2000;
+
 export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;
@@ -34,6 +37,7 @@ export async function runSteps(training: Training, state: TrainingState, context
     const loss = training.step.run(batches, step, learningRate(schedule, step), new Random(seed, step, -1));
     checkFinite(loss, step, schedule);
     state.recentLoss += loss;
+    plotLoss(state, loss, schedule);
     state.encoderTokens += batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0);
 
     const meanLoss = state.recentLoss / (step - (state.history.at(-1)?.step ?? 0));
@@ -58,6 +62,14 @@ export async function runSteps(training: Training, state: TrainingState, context
       savedAt = performance.now();
     }
   }
+}
+
+function plotLoss(state: TrainingState, loss: number, { steps, validateEvery }: Schedule): void {
+  const every = Math.ceil(Math.max(Math.min(steps, validateEvery) / LOSSES_A_VALIDATION, steps / MAX_LOSSES));
+  state.unplottedLoss += loss;
+  if (state.step % every !== 0) return;
+  state.losses.push({ step: state.step, loss: state.unplottedLoss / every });
+  state.unplottedLoss = 0;
 }
 
 async function validate(training: Training, state: TrainingState, loss: number): Promise<void> {

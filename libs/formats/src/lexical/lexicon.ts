@@ -39,7 +39,7 @@ export function lexiconToTsv(lexicon: Lexicon, unit: 'word' | 'subword'): string
   return lines.join('');
 }
 
-function spellSubword(token: string): string {
+export function spellSubword(token: string): string {
   return token.startsWith(' ') ? visible(token.slice(1) || ' ') : `##${visible(token)}`;
 }
 

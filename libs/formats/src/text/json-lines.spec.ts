@@ -20,13 +20,15 @@ describe('JSON Lines', () => {
     ]);
   });
 
-  it.each([
-    [`${NESTED}\n{"en": "a",`, /line 2: .*not valid JSON/],
-    [`[${NESTED}]`, /line 1: .*not a JSON object.*one object a line/],
-    ['['.repeat(400_000) + ']'.repeat(400_000), /not a JSON object/],
-    ['{"en": "\\ud83d", "de": "x"}', /line 1: .*half of a character/],
-    ['{"en": "Yes", "fr": "Oui"}', /no entry in both en and de: it names "en", "fr"/],
-  ].map(([content, message]) => ({ content, message })))('refuses a bad file (%#)', async ({ content, message }) => {
+  it.each(
+    [
+      [`${NESTED}\n{"en": "a",`, /line 2: .*not valid JSON/],
+      [`[${NESTED}]`, /line 1: .*not a JSON object.*one object a line/],
+      ['['.repeat(400_000) + ']'.repeat(400_000), /not a JSON object/],
+      ['{"en": "\\ud83d", "de": "x"}', /line 1: .*half of a character/],
+      ['{"en": "Yes", "fr": "Oui"}', /no entry in both en and de: it names "en", "fr"/],
+    ].map(([content, message]) => ({ content, message })),
+  )('refuses a bad file (%#)', async ({ content, message }) => {
     await expect(readPairs('a.jsonl', content)).rejects.toMatchObject(refusal(message));
   });
 

@@ -45,7 +45,9 @@ export function languagesNamed(labels: readonly string[]): string[] {
 export function scriptOf(language: string): RegExp | undefined {
   const script = localeOf(tagOf(language))?.maximize().script;
   try {
-    return script ? new RegExp(`\\p{Script=${script.replace(/Han[st]|Jpan/, 'Han').replace('Kore', 'Hangul')}}`, 'u') : undefined;
+    return script
+      ? new RegExp(`\\p{Script=${script.replace(/Han[st]|Jpan/, 'Han').replace('Kore', 'Hangul')}}`, 'u')
+      : undefined;
   } catch {
     return undefined;
   }
@@ -54,7 +56,10 @@ export function scriptOf(language: string): RegExp | undefined {
 /** "Source (en)" gives "en", and "English text (US)" gives "english" and "us". */
 function formsOf(label: string): string[] {
   if (label.length > MAX_LABEL_LENGTH) return [];
-  const parts = label.normalize().toLowerCase().split(/[()[\]]/, 2);
+  const parts = label
+    .normalize()
+    .toLowerCase()
+    .split(/[()[\]]/, 2);
   const forms = parts.map((part) => part.replace(FILLER, '').replace(/^[\s_:-]+|[\s_:-]+$/g, ''));
   return forms.filter(Boolean);
 }
@@ -81,7 +86,8 @@ function localeOf(tag: string): Intl.Locale | undefined {
 const displayNames = new Map<string, Intl.DisplayNames>();
 
 function nameOf(code: string, speaker: string): string | undefined {
-  const names = displayNames.get(speaker) ?? new Intl.DisplayNames([speaker, 'en'], { type: 'language', fallback: 'none' });
+  const names =
+    displayNames.get(speaker) ?? new Intl.DisplayNames([speaker, 'en'], { type: 'language', fallback: 'none' });
   displayNames.set(speaker, names);
   return names.of(code)?.toLowerCase();
 }

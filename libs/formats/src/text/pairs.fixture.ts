@@ -14,13 +14,31 @@ export const refusal = (message) => ({ code: 'bad-input', message: expect.string
 /** `start`, and then `rest` for ever: only a limit ends the reading. */
 export async function* endless(start, rest) {
   const chunk = Buffer.from(rest.repeat(Math.ceil(2 ** 16 / rest.length)));
-  for (yield Buffer.from(start); ; ) yield chunk;
+  for (yield Buffer.from(start); ;) yield chunk;
 }
 
 export const readEndless = (name, start, rest) =>
   collect(readBilingual(endless(start, rest), { name, languages: { from: 'en', to: 'de' } }));
 
-const AWKWARD = [' ', ',', ';', '"', "'", '<', '>', '&', '\\', '&amp;', '</s>', ']]>', '\t', '\n', 'en', 'de', '\u2028'];
+const AWKWARD = [
+  ' ',
+  ',',
+  ';',
+  '"',
+  "'",
+  '<',
+  '>',
+  '&',
+  '\\',
+  '&amp;',
+  '</s>',
+  ']]>',
+  '\t',
+  '\n',
+  'en',
+  'de',
+  '\u2028',
+];
 
 /** Any text that is not blank, rich in what formats must escape, and without what matches `banned`. */
 export const sentences = (banned = /\0/g) =>
@@ -43,7 +61,12 @@ export async function expectNoCrash(content, read) {
   const damage = fc.tuple(fc.nat(content.length), fc.nat(30), fc.oneof(fc.constantFrom('', ...AWKWARD), fc.string()));
   const property = fc.asyncProperty(damage, async ([start, length, insert]) => {
     const damaged = content.slice(0, start) + insert + content.slice(start + length);
-    expect(await read(damaged).then(() => 'read', (error) => error.code ?? error)).toBeOneOf(['read', 'bad-input']);
+    expect(
+      await read(damaged).then(
+        () => 'read',
+        (error) => error.code ?? error,
+      ),
+    ).toBeOneOf(['read', 'bad-input']);
   });
   await fc.assert(property, { seed: 1 });
 }

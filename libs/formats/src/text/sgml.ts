@@ -15,7 +15,10 @@ export interface Sentence {
 }
 
 /** The `<seg>` elements of one language. Of several references for a document, the first is read. */
-export async function* readSgml(bytes: AsyncIterable<Uint8Array>, { name, encoding }: Reading): AsyncIterable<Sentence> {
+export async function* readSgml(
+  bytes: AsyncIterable<Uint8Array>,
+  { name, encoding }: Reading,
+): AsyncIterable<Sentence> {
   let [line, depth, sinceSegment] = [0, 0, 0];
   let found = false;
   let document = { id: '', wanted: true };

@@ -120,12 +120,49 @@ describe('any XML', () => {
   const tag = (name, content, attributes = '') => `<${name} ${attributes}>${[content].flat().join('')}</${name}>`;
   const sides = ([en, de]) => tag('source', en) + tag('target', de);
   const variant = (text, side) => tag('tuv', tag('seg', text), `xml:lang="${['en', 'de'][side]}"`);
-  const segments = (pairs, side) => tag('p', pairs.map((pair, id) => tag('seg', pair[side], `id="${id}"`)));
+  const segments = (pairs, side) =>
+    tag(
+      'p',
+      pairs.map((pair, id) => tag('seg', pair[side], `id="${id}"`)),
+    );
   it.each([
-    ['TMX', (pairs) => tag('tmx', pairs.map((pair) => tag('tu', pair.map(variant))))],
-    ['XLIFF 1.2', (pairs) => tag('xliff', tag('file', pairs.map((pair) => tag('trans-unit', sides(pair))), 'source-language="en"'))],
-    ['XLIFF 2', (pairs) => tag('xliff', pairs.map((pair) => tag('segment', sides(pair))), 'srcLang="en" trgLang="de"')],
-    ['WMT', (pairs) => tag('dataset', tag('doc', [tag('src', segments(pairs, 0), 'lang="en"'), tag('ref', segments(pairs, 1), 'lang="de"')]))],
+    [
+      'TMX',
+      (pairs) =>
+        tag(
+          'tmx',
+          pairs.map((pair) => tag('tu', pair.map(variant))),
+        ),
+    ],
+    [
+      'XLIFF 1.2',
+      (pairs) =>
+        tag(
+          'xliff',
+          tag(
+            'file',
+            pairs.map((pair) => tag('trans-unit', sides(pair))),
+            'source-language="en"',
+          ),
+        ),
+    ],
+    [
+      'XLIFF 2',
+      (pairs) =>
+        tag(
+          'xliff',
+          pairs.map((pair) => tag('segment', sides(pair))),
+          'srcLang="en" trgLang="de"',
+        ),
+    ],
+    [
+      'WMT',
+      (pairs) =>
+        tag(
+          'dataset',
+          tag('doc', [tag('src', segments(pairs, 0), 'lang="en"'), tag('ref', segments(pairs, 1), 'lang="de"')]),
+        ),
+    ],
   ])('gives back any pairs from %s', async (_, write) => {
     await expectRoundTrip('a.xml', (pairs) => write(pairs.map((pair) => pair.map(escapeXml))));
   });

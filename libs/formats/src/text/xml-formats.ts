@@ -44,7 +44,8 @@ function xliffEntries(unit: XmlElement): Entry[] {
   const texts = [plainText(source), plainText(target)];
   const unfinished = UNFINISHED_STATE.test(target?.attributes.state ?? unit.attributes.state ?? '');
   // Tools fill a new target with a copy of its source.
-  const untranslated = !texts[1].trim() || (unfinished && texts[0] === texts[1]) || inherited(unit, 'translate') === 'no';
+  const untranslated =
+    !texts[1].trim() || (unfinished && texts[0] === texts[1]) || inherited(unit, 'translate') === 'no';
   return [{ labels, texts, skipped: untranslated ? 'untranslated' : unfinished ? 'fuzzy' : undefined }];
 }
 

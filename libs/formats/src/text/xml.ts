@@ -54,7 +54,8 @@ export async function* readXmlUnits(
     if (!parent) unitNames = unitsOf(element.name);
     if (unit) {
       parent!.children.push(element);
-      if (++elements > MAX_ELEMENTS) refuse(`one <${unit.name}> is over ${theLimit(MAX_ELEMENTS, 'elements')}. Split it.`);
+      if (++elements > MAX_ELEMENTS)
+        refuse(`one <${unit.name}> is over ${theLimit(MAX_ELEMENTS, 'elements')}. Split it.`);
       return;
     }
     [elements, start] = [0, parser.position];
@@ -78,13 +79,17 @@ export async function* readXmlUnits(
 
   const { head, bytes } = await peek(source, DECLARATION_BYTES);
   // A declaration that can be read as ASCII is wrong if it says UTF-16: the file was saved again since.
-  const declared = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i.exec(head.toString('latin1', 0, DECLARATION_BYTES));
+  const declared = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i.exec(
+    head.toString('latin1', 0, DECLARATION_BYTES),
+  );
   try {
     for await (const text of decode(bytes, declared?.[1] ?? (encoding || 'utf-8'))) {
       parser.write(text);
       written += text.length;
       if (written - start > MAX_CHARACTERS) {
-        refuse(`one <${(unit ?? open.at(-1))?.name ?? '…'}> is over ${theLimit(MAX_CHARACTERS, 'characters')}. Split it.`);
+        refuse(
+          `one <${(unit ?? open.at(-1))?.name ?? '…'}> is over ${theLimit(MAX_CHARACTERS, 'characters')}. Split it.`,
+        );
       }
       yield* finished.splice(0);
     }

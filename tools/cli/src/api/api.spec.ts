@@ -18,7 +18,9 @@ test('a program type-checks against the package, and runs in silence', async () 
   symlinkSync(resolve('node_modules/@types'), path('node_modules/@types'));
   copyFileSync(new URL('consumer.fixture.ts', import.meta.url), path('consumer.mts'));
   const checks = ['--strict', '--module', 'nodenext', '--lib', 'es2023', '--types', 'node'];
-  await node(resolve('node_modules/typescript/bin/tsc'), ...checks, 'consumer.mts').catch(({ stdout }) => expect.fail(stdout));
+  await node(resolve('node_modules/typescript/bin/tsc'), ...checks, 'consumer.mts').catch(({ stdout }) =>
+    expect.fail(stdout),
+  );
   expect(readFileSync('dist/index.d.ts', 'utf8')).not.toMatch(/^import|import\(|reference path/m);
 
   const [{ aa, bb }] = toyPairs(1, 4);
@@ -46,7 +48,10 @@ test('a program type-checks against the package, and runs in silence', async () 
 test('score takes one list of references or several, and refuses lists that do not match', () => {
   const [ours, other] = [['a b c d'], ['e f g h']];
   expect(score(ours, other).bleu.score).toBe(0);
-  expect(score(ours, [other, ours], { baseline: other }).bleu).toMatchObject({ score: expect.closeTo(100), baselineScore: 0 });
+  expect(score(ours, [other, ours], { baseline: other }).bleu).toMatchObject({
+    score: expect.closeTo(100),
+    baselineScore: 0,
+  });
   expect(() => score(ours, ['a', 'b'])).toThrow('1 hypotheses, but a list of references has 2');
   expect(() => score('a b c d', other)).toThrow('hypotheses: Invalid input: expected array');
   expect(() => score(ours, other, { tokenise: 'zh' })).toThrow('Unrecognized key: "tokenise"');

@@ -10,7 +10,9 @@ const codeOf = (work: Promise<unknown>): Promise<ErrorCode | undefined> =>
   );
 
 const controller = new AbortController();
-const aborted = await codeOf(run('recipe.yaml', { out: 'out', signal: controller.signal, onProgress: () => controller.abort() }));
+const aborted = await codeOf(
+  run('recipe.yaml', { out: 'out', signal: controller.signal, onProgress: () => controller.abort() }),
+);
 const { systems } = await run('recipe.yaml', { out: 'out', set: { 'translate.beam': 2 } });
 
 const translator = await loadTranslator(systems[0].model, { precision: 'float32' });

@@ -49,6 +49,8 @@ export interface Measurement {
   score: number;
   /** The settings that it was computed with. */
   signature: string;
+  /** The 95% confidence interval, by bootstrap. */
+  interval?: { low: number; high: number };
   /** Of the difference from the baseline, by paired bootstrap. */
   pValue?: number;
 }
@@ -123,6 +125,10 @@ export interface ScoreOptions {
   /** How BLEU splits words. The default is `13a`. */
   tokenize?: '13a' | 'intl' | 'zh' | 'char' | 'none';
   lowercase?: boolean;
+  /** The longest word n-grams in chrF. The default is 0, and 2 makes it chrF++. */
+  chrfWordOrder?: number;
+  /** Adds confidence intervals. A baseline does too. */
+  confidence?: boolean;
   /** Another system's translations, to test whether the difference is significant. */
   baseline?: readonly string[];
 }

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RunEvent } from '@macaronic/contracts';
-import { parseRecipe, type Results, RESULTS_FILE, type SetResults } from '@macaronic/pipeline';
+import { parseRecipe, RESULTS_FILE } from '@macaronic/pipeline';
+import type { Results, SetResults } from '@macaronic/report';
 import { z } from 'zod';
 import { loadRecipe, locateFiles } from '../runs/load-recipe.ts';
 import { checkOutputFolder } from '../runs/output-folder.ts';

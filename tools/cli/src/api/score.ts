@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { BLEU_TOKENIZERS, type BleuTokenizerName, evaluate } from '@macaronic/metrics';
+import { BLEU_TOKENIZERS, type BleuTokenizerName, evaluate, MAX_WORD_ORDER } from '@macaronic/metrics';
 import { z } from 'zod';
 import { checked } from './edge.ts';
 import type * as Api from './macaronic.d.ts';
@@ -8,11 +8,13 @@ const lines = z.array(z.string());
 const optionsSchema = z.strictObject({
   tokenize: z.enum(Object.keys(BLEU_TOKENIZERS) as BleuTokenizerName[]).default('13a'),
   lowercase: z.boolean().default(false),
+  chrfWordOrder: z.int().min(0).max(MAX_WORD_ORDER).default(0),
+  confidence: z.boolean().default(false),
   baseline: lines.optional(),
 });
 
 export const score: typeof Api.score = (hypotheses, given, options = {}) => {
-  const { tokenize, lowercase, baseline } = checked('options', optionsSchema, options);
+  const { tokenize, baseline, ...scoring } = checked('options', optionsSchema, options);
   const { length } = checked('hypotheses', lines, hypotheses);
   if (length === 0) throw badInput('There are no hypotheses, so there is nothing to score.');
   const references = Array.isArray(given?.[0])
@@ -25,5 +27,5 @@ export const score: typeof Api.score = (hypotheses, given, options = {}) => {
       `There are ${length} hypotheses, but ${name} has ${uneven.length}. Each list needs one entry for each hypothesis.`,
     );
   }
-  return evaluate({ hypotheses, references, baseline }, { tokenizer: BLEU_TOKENIZERS[tokenize], lowercase });
+  return evaluate({ hypotheses, references, baseline }, { ...scoring, tokenizer: BLEU_TOKENIZERS[tokenize] });
 };

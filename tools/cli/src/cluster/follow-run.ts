@@ -8,13 +8,14 @@ const RECONNECT_MS = 500;
 export interface Follower {
   readonly onEvent: (event: RunEvent) => void;
   readonly onInterrupted: () => void;
+  readonly onFailure?: (output: RunResult) => void;
 }
 
 /** Follows a run to its end. A coordinator that has answered once is waited for if it goes away. */
 export async function followRun(
   coordinator: Coordinator,
   id: string,
-  { onEvent, onInterrupted }: Follower,
+  { onEvent, onInterrupted, onFailure }: Follower,
 ): Promise<RunResult> {
   // Each connection begins with the run's history.
   const seen = new Set<string>();
@@ -41,6 +42,7 @@ export async function followRun(
       await sleep(RECONNECT_MS);
     }
   }
+  if (ended.failure && ended.result) onFailure?.(ended.result);
   if (ended.failure) throw fromFailure(ended.failure);
   if (ended.state === RunState.CANCELLED) throw new MacaronicError('cancelled', `Run ${id} was cancelled.`);
   return required(ended.result, 'result');

@@ -19,7 +19,7 @@ let machine, local;
 let outputs = 0;
 const queued = new Map();
 
-/** The digest of each file of an output folder, but for the one that holds timings. */
+/** The digest of each file of an output folder, but for those that hold times. */
 function filesIn(out) {
   const folder = join(machine.folder, out);
   const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
@@ -28,7 +28,7 @@ function filesIn(out) {
       .update(readFileSync(join(folder, path)))
       .digest('hex');
   return Object.fromEntries(
-    paths.map((path) => [path, /^(results\.json|report\.html)$/.test(path) ? 'timed' : digest(path)]),
+    paths.map((path) => [path, /^(results\.json|report\.html|tensorboard\/.*)$/.test(path) ? 'timed' : digest(path)]),
   );
 }
 

@@ -1,8 +1,9 @@
 import { basename, resolve } from 'node:path';
-import { required } from '@macaronic/contracts';
+import { required, type RunResult } from '@macaronic/contracts';
 import { display } from '../progress.ts';
+import { deliver, type Listeners } from '../runs/deliver.ts';
 import { type LoadedRecipe, planRun } from '../runs/load-recipe.ts';
-import { checkOutputFolder, writeOutputFolder } from '../runs/output-folder.ts';
+import { checkOutputFolder } from '../runs/output-folder.ts';
 import { showEvent } from '../runs/show-event.ts';
 import { printSummary } from '../runs/summary.ts';
 import { type Coordinator, remoteStore, withCoordinator } from './coordinator-client.ts';
@@ -31,7 +32,8 @@ export async function watchRun(address: string, id: string, out: string | undefi
 
 async function follow(coordinator: Coordinator, id: string, out: string | undefined): Promise<void> {
   const onInterrupted = (): void => display.warn('The coordinator has gone. Waiting for it to come back.');
-  const result = await followRun(coordinator, id, { onEvent: showEvent, onInterrupted }).finally(() => display.clear());
+  const run = (listeners: Partial<Listeners>): Promise<RunResult> =>
+    followRun(coordinator, id, { onEvent: showEvent, onInterrupted, ...listeners }).finally(() => display.clear());
   const store = remoteStore(coordinator);
-  if (out !== undefined) await writeOutputFolder(out, result, (artifact) => store.open(artifact));
+  await (out === undefined ? run({}) : deliver(out, (artifact) => store.open(artifact), showEvent, run));
 }

@@ -33,5 +33,7 @@ export const initCommand: Command = new Command('init')
       .catch((error: unknown) => refuse(reasonOf(error)));
     for (const { part, paths, size } of plan.sets) display.say(`${part}: ${paths.join(' and ')} (${size})`);
     plan.notes.forEach(display.say);
-    display.say(`Wrote ${out}, from ${plan.languages.from} to ${plan.languages.to}. Check it, then: macaronic run ${out}`);
+    display.say(
+      `Wrote ${out}, from ${plan.languages.from} to ${plan.languages.to}. Check it, then: macaronic run ${out}`,
+    );
   });

@@ -13,8 +13,14 @@ afterAll(remove);
 function textOf(file) {
   const random = new Random(...Buffer.from(file.split('/').at(-1)));
   const [lines, words] = file.includes('mono') ? [15_000, 300_000_000] : [file.includes('train') ? 50 : 2, 20];
-  const word = () => random.below(words).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
-  return Array.from({ length: lines }, () => `${Array.from({ length: 4 }, word).join(' ')} `.repeat(file.includes('mono') ? 2 : 1)).join('\n');
+  const word = () =>
+    random
+      .below(words)
+      .toString(26)
+      .replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+  return Array.from({ length: lines }, () =>
+    `${Array.from({ length: 4 }, word).join(' ')} `.repeat(file.includes('mono') ? 2 : 1),
+  ).join('\n');
 }
 
 // The largest model takes several gigabytes and minutes.
@@ -31,7 +37,13 @@ test.runIf(process.env.MACARONIC_SLOW_TESTS).each(readdirSync(RECIPES).filter((n
     writeFileSync(path('words.tsv'), 'a\tb\n');
     const step = '{ steps: 1, batchTokens: 64, accumulate: 1 }';
     const settings = [`pretrain=${step}`, `finetune=${step}`, 'lexicon={ source: dictionary, file: words.tsv }'];
-    const { status, stderr } = await macaronic(['run', name, '--out', 'out', ...settings.flatMap((setting) => ['--set', setting])]);
+    const { status, stderr } = await macaronic([
+      'run',
+      name,
+      '--out',
+      'out',
+      ...settings.flatMap((setting) => ['--set', setting]),
+    ]);
     expect(status, stderr).toBe(0);
     const [{ pretrain, finetune }] = JSON.parse(readFileSync(path('out/results.json'), 'utf8')).systems;
     for (const { history } of [pretrain[0], finetune]) expect(history[0].loss).toBeGreaterThan(1);

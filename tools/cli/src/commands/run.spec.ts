@@ -30,6 +30,10 @@ describe('a run with CSP beside a baseline', () => {
       'lexicon.aa-bb.tsv',
       'lexicon.bb-aa.tsv',
       'results.json',
+      'report.html',
+      ...['main/pretrain-1', 'main/finetune', 'baseline/finetune'].map(
+        (run) => `tensorboard/${run}/events.out.tfevents.macaronic`,
+      ),
       ...['config.json', 'model.safetensors', 'tokenizer.json'].map((file) => `pretrained/${file}`),
     ];
     const files = readdirSync(path('out'), { recursive: true }).filter((name) => name.includes('.'));

@@ -3,6 +3,7 @@ import { readLines } from '@macaronic/formats';
 import {
   BLEU_TOKENIZERS,
   evaluate,
+  MAX_WORD_ORDER,
   type BleuTokenizerName,
   type Evaluation,
   type Measurement,
@@ -16,6 +17,8 @@ interface ScoreOptions {
   readonly baseline?: string;
   readonly tokenize: BleuTokenizerName;
   readonly lowercase: boolean;
+  readonly chrfWordOrder: string;
+  readonly confidence: boolean;
   readonly json: boolean;
 }
 
@@ -28,6 +31,12 @@ export const scoreCommand: Command = new Command('score')
     new Option('--tokenize <name>', 'how BLEU splits words').choices(Object.keys(BLEU_TOKENIZERS)).default('13a'),
   )
   .option('--lowercase', 'ignore letter case, in both scores', false)
+  .addOption(
+    new Option('--chrf-word-order <n>', 'count word n-grams up to this length in chrF; 2 is chrF++')
+      .choices(Array.from({ length: MAX_WORD_ORDER + 1 }, (_, order) => String(order)))
+      .default('0'),
+  )
+  .option('--confidence', 'add 95% confidence intervals', false)
   .option('--json', 'print JSON, with scores in full', false)
   .addHelpText('after', '\nExample:\n  macaronic score ours.de --ref test.de --baseline theirs.de')
   .action(async (path: string, options: ScoreOptions) => {
@@ -42,11 +51,13 @@ export const scoreCommand: Command = new Command('score')
     };
     const references = await Promise.all(options.ref.map(readAligned));
     const baseline = options.baseline === undefined ? undefined : await readAligned(options.baseline);
-    const scoring = { tokenizer: BLEU_TOKENIZERS[options.tokenize], lowercase: options.lowercase };
+    const { tokenize, lowercase, confidence } = options;
+    const chrfWordOrder = Number(options.chrfWordOrder);
+    const scoring = { tokenizer: BLEU_TOKENIZERS[tokenize], lowercase, chrfWordOrder, confidence };
     const evaluation = evaluate({ hypotheses, references, baseline }, scoring);
     const warnings = [...evaluation.warnings, ...accentWarnings(hypotheses, references.flat())];
     warnings.forEach(display.warn);
-    console.log(options.json ? asJson({ ...evaluation, warnings }) : asText(evaluation));
+    console.log(options.json ? asJson({ ...evaluation, warnings }) : asText(evaluation, chrfWordOrder));
   });
 
 async function readFile(path: string): Promise<string[]> {
@@ -68,13 +79,14 @@ function accentWarnings(hypotheses: string[], references: string[]): string[] {
   ];
 }
 
-function asText({ bleu, chrf }: Evaluation): string {
-  const describe = (name: string, { score, signature, baselineScore, pValue }: Measurement): string => {
+function asText({ bleu, chrf }: Evaluation, wordOrder: number): string {
+  const describe = (name: string, { score, signature, interval, baselineScore, pValue }: Measurement): string => {
     const comparison =
       baselineScore === undefined ? '' : `  (baseline ${baselineScore.toFixed(2)}, p = ${pValue!.toFixed(3)})`;
-    return `${name} ${score.toFixed(2)}${comparison}  ${signature}`;
+    const range = interval ? `  [${interval.low.toFixed(2)}, ${interval.high.toFixed(2)}]` : '';
+    return `${name} ${score.toFixed(2)}${range}${comparison}  ${signature}`;
   };
-  return `${describe('BLEU', bleu)}\n${describe('chrF', chrf)}`;
+  return `${describe('BLEU', bleu)}\n${describe(`chrF${'+'.repeat(wordOrder)}`, chrf)}`;
 }
 
 function asJson({ bleu, chrf, warnings }: Evaluation): string {
@@ -83,5 +95,10 @@ function asJson({ bleu, chrf, warnings }: Evaluation): string {
     chrf: chrf[key],
   });
   const comparison = bleu.pValue === undefined ? {} : { baseline: both('baselineScore'), pValues: both('pValue') };
-  return JSON.stringify({ ...both('score'), ...comparison, signatures: both('signature'), warnings }, null, 2);
+  const intervals = bleu.interval && both('interval');
+  return JSON.stringify(
+    { ...both('score'), intervals, ...comparison, signatures: both('signature'), warnings },
+    null,
+    2,
+  );
 }

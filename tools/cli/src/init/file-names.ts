@@ -1,6 +1,14 @@
 // What a file's path says: its language, and the part of the data that it is.
 import { basename, dirname, resolve } from 'node:path';
-import { endingOf, findSides, hasBilingualEnding, isSgml, languageNamed, roleOf, type Languages } from '@macaronic/formats';
+import {
+  endingOf,
+  findSides,
+  hasBilingualEnding,
+  isSgml,
+  languageNamed,
+  roleOf,
+  type Languages,
+} from '@macaronic/formats';
 
 export type Part = 'monolingual' | 'parallel' | 'valid' | 'test';
 
@@ -13,7 +21,8 @@ const PART_WORDS: [Part | 'dictionary', RegExp][] = [
   ['parallel', /^(train|training|parallel|para|pairs|bitext)$/],
 ];
 /** Endings and words of two or three letters that are no language's code here. */
-const NOT_CODES = /^(md|sh|py|js|ts|gz|bz|xz|zip|tar|tgz|pdf|doc|xls|ods|odt|yml|log|bak|bin|vec|png|jpg|htm|ini|cfg|tok|bpe|spm|raw|all|tc|lc|dat)$/;
+const NOT_CODES =
+  /^(md|sh|py|js|ts|gz|bz|xz|zip|tar|tgz|pdf|doc|xls|ods|odt|yml|log|bak|bin|vec|png|jpg|htm|ini|cfg|tok|bpe|spm|raw|all|tc|lc|dat)$/;
 /** A word, and perhaps a script or a region. */
 const ONE_LABEL = /^\p{L}+([_-]([A-Z][a-z]{3}|[A-Za-z]{2}|\d{3}))*$/u;
 
@@ -35,10 +44,18 @@ export function languageInName(path: string, languages?: Languages): NamedLangua
   const pieces = name.split('.');
   const last = pieces.at(-1)!;
   // Node knows the codes of only a few hundred languages.
-  const isCode = pieces.length > 1 && /^[a-z]{2,3}$/.test(last) && !NOT_CODES.test(last) && !partIn(last) && roleOf(last) < 0;
-  const words = pieces.toReversed().flatMap((piece) => (pairIn(piece) && !isExact(piece) ? [] : [piece, ...piece.split(/[_ -]/).reverse()]));
+  const isCode =
+    pieces.length > 1 && /^[a-z]{2,3}$/.test(last) && !NOT_CODES.test(last) && !partIn(last) && roleOf(last) < 0;
+  const words = pieces
+    .toReversed()
+    .flatMap((piece) => (pairIn(piece) && !isExact(piece) ? [] : [piece, ...piece.split(/[_ -]/).reverse()]));
   // Many words of three letters, such as "new", are also a language's code.
-  const clues = [isOurs, (word: string) => word.length !== 3 && isKnown(word), isKnown, (word: string) => roleOf(word) >= 0];
+  const clues = [
+    isOurs,
+    (word: string) => word.length !== 3 && isKnown(word),
+    isKnown,
+    (word: string) => roleOf(word) >= 0,
+  ];
   const label = isCode ? last : clues.map((clue) => words.find(clue)).find(Boolean);
   if (label) return { label, stem: `${folder}/${stemOf(name, label)}` };
   return isKnown(basename(folder)) ? { label: basename(folder), stem: `${dirname(folder)}/*/${name}` } : undefined;

@@ -20,7 +20,10 @@ async function init(files, hints = {}) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }
-  const plan = await planData(entries.map(([name]) => join(folder, name)), hints);
+  const plan = await planData(
+    entries.map(([name]) => join(folder, name)),
+    hints,
+  );
   return { ...parse(recipeText(plan, folder, hints.encoding)), notes: plan.notes.join('\n') };
 }
 
@@ -50,7 +53,11 @@ describe('init', () => {
   it.each([
     ['a.csv', 'id,German,English\n1,Ja,Yes', ['de', 'en']],
     ['a.jsonl', '{"translation": {"es": "Sí", "hch": "Hu"}}', ['es', 'hch']],
-    ['a.tmx', '<tmx><tu><tuv lang="FR"><seg>a</seg></tuv><tuv lang="en-GB"><seg>b</seg></tuv></tu></tmx>', ['fr', 'en']],
+    [
+      'a.tmx',
+      '<tmx><tu><tuv lang="FR"><seg>a</seg></tuv><tuv lang="en-GB"><seg>b</seg></tuv></tu></tmx>',
+      ['fr', 'en'],
+    ],
     ['a.po', 'msgid ""\nmsgstr "Language: gn\\n"\nmsgid "a"\nmsgstr "b"', ['en', 'gn']],
     ['a.fi-sv.tsv', 'kyllä\tja visst', ['fi', 'sv']],
   ])('finds the languages of %s', async (name, content, languages) => {

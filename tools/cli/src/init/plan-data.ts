@@ -94,7 +94,10 @@ function groupByStem(files: readonly SurveyedFile[], { languages, notes }: Plann
     const side = language ? sideOfLabel(language.label, languages) : -1;
     if (language && side >= 0) groups.set(language.stem, [...(groups.get(language.stem) ?? []), { ...file, side }]);
     else if (language) notes.push(`Left out ${path}: "${language.label}" is neither ${from} nor ${to}.`);
-    else notes.push(`Left out ${path}: its name does not tell its language. If it is text, end the name in .${from} or .${to}.`);
+    else
+      notes.push(
+        `Left out ${path}: its name does not tell its language. If it is text, end the name in .${from} or .${to}.`,
+      );
   }
   return [...groups.values()].map((group) => group.toSorted((a, b) => a.side - b.side));
 }
@@ -118,7 +121,8 @@ async function planGroup(group: readonly SidedFile[], { languages, encoding, not
     const equal = counts[0] === counts[1];
     if (!equal && (part || aligned)) throw unequalFiles(paths, counts);
     if (equal && (part || aligned !== false)) {
-      if (aligned === false) notes.push(`Check that ${names} translate each other: their lines' lengths are unrelated.`);
+      if (aligned === false)
+        notes.push(`Check that ${names} translate each other: their lines' lengths are unrelated.`);
       else if (!part) notes.push(`Assumed that ${names} translate each other, line by line.`);
       return [{ part: part ?? 'parallel', paths, size: count(counts[0], 'pair') }];
     }
@@ -129,7 +133,8 @@ async function planGroup(group: readonly SidedFile[], { languages, encoding, not
   }
   return group.flatMap(({ path, side }, index): DataSet[] => {
     const language = side === 0 ? languages.from : languages.to;
-    if (counts[index] > 0) return [{ part: 'monolingual', paths: [path], language, size: count(counts[index], 'line') }];
+    if (counts[index] > 0)
+      return [{ part: 'monolingual', paths: [path], language, size: count(counts[index], 'line') }];
     notes.push(`Left out ${path}: it is empty.`);
     return [];
   });

@@ -20,16 +20,23 @@ export function recipeText({ languages, sets, notes }: DataPlan, folder: string,
   const add = (indent: string, key: string, chosen: DataSet[]): void => {
     const item = (set: DataSet): string => `${flow(filesOf(set))} # ${set.size}`;
     if (chosen.length === 1) lines.push(`${indent}${flow(key)}: ${item(chosen[0])}`);
-    else if (chosen.length > 1) lines.push(`${indent}${flow(key)}:`, ...chosen.map((set) => `${indent}  - ${item(set)}`));
+    else if (chosen.length > 1)
+      lines.push(`${indent}${flow(key)}:`, ...chosen.map((set) => `${indent}  - ${item(set)}`));
   };
   const inPart = (wanted: string): DataSet[] => sets.filter(({ part }) => part === wanted);
   if (inPart('monolingual').length > 0) lines.push('  monolingual:');
-  for (const code of codes) add('    ', code, sets.filter(({ language }) => language === code));
+  for (const code of codes)
+    add(
+      '    ',
+      code,
+      sets.filter(({ language }) => language === code),
+    );
   for (const part of ['parallel', 'valid', 'test']) add('  ', part, inPart(part));
   if (inPart('valid').length === 0 && inPart('parallel').length > 0) {
     lines.push('  # With no `valid`, pairs are held out from `parallel`.');
   }
-  if (inPart('test').length === 0) lines.push('  # Add `test` pairs to have the result scored on text that it never saw.');
+  if (inPart('test').length === 0)
+    lines.push('  # Add `test` pairs to have the result scored on text that it never saw.');
   if (encoding) lines.push(`  encoding: ${flow(encoding)}`);
 
   // A line break in a file's name would end the comment.
@@ -40,5 +47,8 @@ export function recipeText({ languages, sets, notes }: DataPlan, folder: string,
 /** On one line, and quoted where YAML needs it. */
 function flow(value: unknown): string {
   const style = { collectionStyle: 'flow', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
-  return new Document(value).toString({ ...style, flowCollectionPadding: false }).trimEnd().replace(/^\{(.*)\}$/, '{ $1 }');
+  return new Document(value)
+    .toString({ ...style, flowCollectionPadding: false })
+    .trimEnd()
+    .replace(/^\{(.*)\}$/, '{ $1 }');
 }

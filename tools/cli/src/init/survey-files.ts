@@ -58,7 +58,10 @@ export function inferLanguages(files: readonly SurveyedFile[], notes: string[]):
     if (!found.has(language)) found.set(language, code);
   }
   if (found.size !== 2) {
-    const seen = found.size === 0 ? 'name no language' : `name ${found.size === 1 ? 'only ' : ''}${[...found.values()].join(', ')}`;
+    const seen =
+      found.size === 0
+        ? 'name no language'
+        : `name ${found.size === 1 ? 'only ' : ''}${[...found.values()].join(', ')}`;
     throw badInput(`The files ${seen}, and a recipe needs two. Give them as --languages SOURCE,TARGET.`);
   }
   const [from, to] = found.values();
@@ -69,7 +72,11 @@ export function inferLanguages(files: readonly SurveyedFile[], notes: string[]):
 function statedLanguages({ path, labels, language }: SurveyedFile): string[] {
   if (!labels) {
     if (!language || roleOf(language.label) >= 0) return [];
-    return [/^[a-z]{2,3}([_-]\w+)?$/.test(language.label) ? language.label : (languageNamed(language.label) ?? language.label)];
+    return [
+      /^[a-z]{2,3}([_-]\w+)?$/.test(language.label)
+        ? language.label
+        : (languageNamed(language.label) ?? language.label),
+    ];
   }
   // gettext does not name the language of its originals, which by custom is English.
   const named = languagesNamed(labels.map((label, place) => label || (place === 0 ? 'en' : '')));

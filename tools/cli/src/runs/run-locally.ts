@@ -3,8 +3,8 @@ import { withRepair } from '@macaronic/jobs';
 import { PRECISIONS, runPipeline, type PipelineOptions } from '@macaronic/pipeline';
 import { fastestPrecision, planRuntime, type Say } from '@macaronic/setup';
 import { homeFolder, type Local, withLocalHost, withQuietHost } from '../local.ts';
+import { deliver } from './deliver.ts';
 import { planRun, type LoadedRecipe } from './load-recipe.ts';
-import { writeOutputFolder } from './output-folder.ts';
 import { showEvent } from './show-event.ts';
 
 /** A program that follows a run, and may stop it, in place of the terminal. */
@@ -30,8 +30,12 @@ export function withLocalPlan<T>(
 }
 
 export function runLocally(loaded: LoadedRecipe, out: string, audience?: Audience): Promise<void> {
-  const work = async (plan: RunPlan, options: PipelineOptions): Promise<void> => {
-    await writeOutputFolder(out, await runPipeline(plan, options), (artifact) => options.store.open(artifact));
-  };
+  const work = (plan: RunPlan, options: PipelineOptions): Promise<void> =>
+    deliver(
+      out,
+      (artifact) => options.store.open(artifact),
+      options.onEvent,
+      (listeners) => runPipeline(plan, { ...options, ...listeners }),
+    );
   return withLocalPlan(loaded, work, audience);
 }

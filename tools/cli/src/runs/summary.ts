@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { RESULTS_FILE, type Results } from '@macaronic/pipeline';
+import { REPORT_FILE, RESULTS_FILE } from '@macaronic/pipeline';
+import { SETS, type Metrics, type Results } from '@macaronic/report';
 
 /** What a finished run prints: sample translations, then the systems' scores side by side. */
 export async function printSummary(folder: string): Promise<void> {
@@ -8,7 +9,7 @@ export async function printSummary(folder: string): Promise<void> {
   const sections = [
     samples(results),
     scores(results),
-    `Results are in ${folder}. Next: macaronic translate ${join(folder, 'model')}`,
+    `The report is ${join(folder, REPORT_FILE)}. Next: macaronic translate ${join(folder, 'model')}`,
   ];
   process.stdout.write(`\n${sections.filter(Boolean).join('\n\n')}\n`);
 }
@@ -26,13 +27,16 @@ function samples({ systems }: Results): string {
   return table(rows).trimEnd();
 }
 
-function scores({ systems, baseline }: Results): string {
-  const rows = (['valid', 'test', 'testA', 'testB'] as const).flatMap((set) =>
-    systems.flatMap(({ name, objective, [set]: scored }) => {
-      if (!scored) return [];
-      const { bleu, chrf } = scored;
-      return [[set, name, objective, bleu.score.toFixed(2), chrf.score.toFixed(2), bleu.pValue?.toFixed(3) ?? '']];
-    }),
+function scores({ systems, baseline, untranslated }: Results): string {
+  const cells = ({ bleu, chrf }: Metrics): string[] => [
+    bleu.score.toFixed(2),
+    chrf.score.toFixed(2),
+    bleu.pValue?.toFixed(3) ?? '',
+  ];
+  const rows = SETS.flatMap((set) =>
+    [...systems, { name: '(untranslated)', objective: '', ...untranslated }].flatMap(
+      ({ name, objective, [set]: scored }) => (scored ? [[set, name, objective, ...cells(scored)]] : []),
+    ),
   );
   if (rows.length === 0) return 'Nothing was scored: there is no validation or test set.';
   return table([

@@ -96,7 +96,10 @@ test.each([
   [['nowhere'], /Cannot read nowhere.config.json/],
   [[], /Name a model folder or --run/],
 ])('it does not start with %j', async (args, message) => {
-  expect(await project.macaronic(['serve', ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(await project.macaronic(['serve', ...args])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test('a full queue refuses, and SIGTERM waits for the requests that were let in', async () => {
@@ -105,7 +108,10 @@ test('a full queue refuses, and SIGTERM waits for the requests that were let in'
   process.kill(pid, 'SIGSTOP');
   const held = [translationOf(first.aa, own)];
   await until(() => own.metric('macaronic_batches_total'));
-  held.push(translationOf(second.aa, own), own.rpc.translateTexts({ texts: [first.aa] }).then(({ translations }) => translations[0].text));
+  held.push(
+    translationOf(second.aa, own),
+    own.rpc.translateTexts({ texts: [first.aa] }).then(({ translations }) => translations[0].text),
+  );
   await until(async () => (await own.metric('macaronic_requests_waiting')) === 2);
   expect(await own.post({ texts: ['a'] })).toMatchObject({ status: 429, message: expect.stringContaining('busy') });
   await expect(own.rpc.translateTexts({ texts: ['a'] })).rejects.toMatchObject({ cause: { code: 8 } });
@@ -133,7 +139,10 @@ test('a translator that dies fails only its own batch; one that cannot be replac
 
   rmSync(project.path('copy/model.safetensors'));
   process.kill(await until(() => own.translatorPids()[1]), 'SIGKILL');
-  expect(await own.finished).toMatchObject({ status: 1, stderr: expect.stringMatching(/macaronic: .*Cannot read copy/) });
+  expect(await own.finished).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/macaronic: .*Cannot read copy/),
+  });
 });
 
 describe('the page', () => {
@@ -164,14 +173,19 @@ describe('the page', () => {
     const { cert, key } = makeCertificate(project.path('certs'));
     const tls = { MACARONIC_TLS_CERT_FILE: cert, MACARONIC_TLS_KEY_FILE: key, MACARONIC_TLS_CA_FILE: cert };
     const own = await ownServer(['out/model', '--host', 'localhost'], { ...tls, MACARONIC_TOKEN: 'sesame' });
-    const statusOf = async (path) => (await once(https.get(own.url + path, { ca: readFileSync(cert) }), 'response'))[0].resume().statusCode;
+    const statusOf = async (path) =>
+      (await once(https.get(own.url + path, { ca: readFileSync(cert) }), 'response'))[0].resume().statusCode;
     expect([await statusOf('/v1/model'), await statusOf('/ready')]).toEqual([401, 200]);
     const stranger = connect(ServingService, own.address, new Settings(tls));
     await expect(stranger.describeModel({}).finally(stranger.close)).rejects.toThrow('MACARONIC_TOKEN');
     expect(await own.rpc.describeModel({})).toMatchObject({ defaultBeam: 5 });
 
     const { page } = await openPage(browser, own.url, { ignoreHTTPSErrors: true });
-    const signIn = (token) => page.getByLabel('token').fill(token).then(() => page.keyboard.press('Enter'));
+    const signIn = (token) =>
+      page
+        .getByLabel('token')
+        .fill(token)
+        .then(() => page.keyboard.press('Enter'));
     await signIn('wrong');
     await page.getByText('That is not the token.').waitFor();
     await signIn('sesame');
@@ -187,10 +201,16 @@ test("a run's model is served from the object store, and gc keeps it even once t
   const store = await openStore(s3Settings(new Settings(environment)));
   const files = [];
   for (const name of ['config.json', 'model.safetensors', 'tokenizer.json']) {
-    files.push({ path: `systems/v1.2/model/${name}`, content: await store.put(readFileSync(project.path('out/model', name))) });
+    files.push({
+      path: `systems/v1.2/model/${name}`,
+      content: await store.put(readFileSync(project.path('out/model', name))),
+    });
   }
   const run = { id: '3fa9c01b7e', state: RunState.DONE, result: { files } };
-  await store.writeRecord(`runs/${run.id}`, toBinary(RunRecordSchema, create(RunRecordSchema, { formatVersion: 1, run })));
+  await store.writeRecord(
+    `runs/${run.id}`,
+    toBinary(RunRecordSchema, create(RunRecordSchema, { formatVersion: 1, run })),
+  );
   await expect(startServer(project, ['--run', run.id], environment)).rejects.toThrow('no system "main". It has: v1.2.');
 
   const args = ['--run', run.id, '--system', 'v1.2'];

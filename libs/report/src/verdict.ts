@@ -1,0 +1,61 @@
+import type { Results, SetName } from './results.ts';
+import { SET_NAMES } from './results.ts';
+
+const SIGNIFICANT = 0.05;
+const ADD_BASELINE = 'compare: { baseline: { pretrain: { objective: none } } }';
+
+export interface Verdict {
+  readonly tone: 'good' | 'bad' | 'open';
+  readonly headline: string;
+  readonly detail: string;
+}
+
+/** The set that a run is judged on. */
+export function mainSet({ systems }: Results): SetName {
+  return systems[0].test ? 'test' : 'valid';
+}
+
+/** Did pre-training help, by how much, and is that more than chance? */
+export function verdictOf(results: Results): Verdict {
+  const set = mainSet(results);
+  const [main] = results.systems;
+  const own = main[set];
+  if (!own) return { tone: 'open', headline: 'Nothing was scored', detail: 'Give the recipe data.valid or data.test.' };
+
+  // Of any two systems that were tested against each other, one is the baseline.
+  const isBaseline = main.name === results.baseline;
+  const others = results.systems
+    .slice(1)
+    .filter((system) => (isBaseline || system.name === results.baseline) && system[set]);
+  const other = others.find(({ objective }) => (objective === 'none') !== (main.objective === 'none')) ?? others.at(0);
+  const pValue = (isBaseline ? other?.[set] : own)?.bleu.pValue;
+  if (!other || pValue === undefined) {
+    const floor = results.untranslated[set];
+    return {
+      tone: 'open',
+      headline: `${own.bleu.score.toFixed(1)} BLEU and ${own.chrf.score.toFixed(1)} chrF on ${SET_NAMES[set]}`,
+      detail:
+        (floor
+          ? `The untranslated source gets ${floor.bleu.score.toFixed(1)} and ${floor.chrf.score.toFixed(1)}. `
+          : '') +
+        (main.objective === 'none'
+          ? 'There was no pre-training.'
+          : `To learn whether pre-training helped, add to the recipe: ${ADD_BASELINE}`),
+    };
+  }
+
+  const [tried, plain] = main.objective === 'none' && other.objective !== 'none' ? [other, main] : [main, other];
+  const [score, against] = [tried, plain].map((system) => system[set]!.bleu.score);
+  const gap = `${Math.abs(score - against).toFixed(1)} BLEU`;
+  const [better, worse, unclear] =
+    tried.objective !== 'none' && plain.objective === 'none'
+      ? [`Pre-training helped, by ${gap}`, `Pre-training hurt, by ${gap}`, 'Pre-training made no clear difference']
+      : ['is ahead of', 'is behind', 'is level with'].map((place) => `${tried.name} ${place} ${plain.name}`);
+  const scores = `On ${SET_NAMES[set]}, ${tried.name} (${tried.objective}) scores ${score.toFixed(1)} and ${plain.name} (${plain.objective}) ${against.toFixed(1)}.`;
+  const chance = `(p = ${pValue.toFixed(3)}, paired bootstrap)`;
+  if (pValue >= SIGNIFICANT) {
+    return { tone: 'open', headline: unclear, detail: `${scores} The gap of ${gap} is within the noise ${chance}.` };
+  }
+  const detail = `${scores} The gap is significant ${chance}.`;
+  return score > against ? { tone: 'good', headline: better, detail } : { tone: 'bad', headline: worse, detail };
+}
