@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -14,6 +15,8 @@ export default defineConfig({
   test: {
     include: ['{libs,services,tools}/**/*.spec.ts'],
     globalSetup: 'tools/setup/src/before-tests.fixture.ts',
+    // Many tests wait on servers and child processes, so even two cores are kept busier by two workers.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -98,7 +98,7 @@ export async function previewPipeline(
   using runner = new Runner(plan, options);
   const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
   if (usesLexicons(system)) await measureLexicons(system);
-  return preview(system, examples);
+  return await preview(system, examples);
 }
 
 async function preview(system: System, examples: number): Promise<Map<string, Preview>> {

@@ -137,7 +137,7 @@ export class Tokenizer {
   }
 
   /** The text of each token or run of bytes, and the index that follows it. A fixed token gives a mark. */
-  private *pieces(ids: ArrayLike<number>): Iterable<[text: string, end: number]> {
+  *pieces(ids: ArrayLike<number>): Iterable<[text: string, end: number]> {
     const isByte = (id: number): boolean => id >= FIRST_TEXT_ID && id < RESERVED_TOKENS.length;
     const continuesCharacter = (id: number): boolean => isByte(id) && (id - FIRST_TEXT_ID) >> 6 === 0b10;
     for (let end = 0; end < ids.length;) {

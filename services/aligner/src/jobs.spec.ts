@@ -5,7 +5,7 @@ import { formatLinks, putManifest, putTokenShard, readLexicon, readText } from '
 import { jobVersion } from '@macaronic/jobs';
 import { createTestContext } from '@macaronic/jobs/testing';
 import { Random } from '@macaronic/random';
-import { learnTokenizer, mask, Tokenizer } from '@macaronic/subword';
+import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { afterAll, expect, test } from 'vitest';
 import { alignInBlocks } from './align.ts';
 import { alignerStage } from './index.ts';
@@ -96,7 +96,7 @@ test('unequal files are refused, with both counts', async () => {
 });
 
 test("encoded pairs are aligned by the tokenizer's words, and placeholders stay out of the lexicon", async () => {
-  const json = await learnTokenizer([Array(10).fill(mask('ab %s').text)], { size: 300, lowercase: false });
+  const json = await learnTokenizer([Array(10).fill('ab %s')], { size: 300, lowercase: false });
   const [tokenizer, artifact] = [Tokenizer.fromJson(json), await store.put(Buffer.from(json))];
   const shards = async (line) =>
     putManifest(store, [await putTokenShard(store, [tokenizer.encodeAs(0, line)], artifact)], artifact);

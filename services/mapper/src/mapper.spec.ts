@@ -133,7 +133,8 @@ test('golden output: a change of it needs new versions of the jobs', async () =>
   const rows = lexiconToTsv(forward, 'word')
     .split('\n', 4)
     .map((row) => row.slice(0, -3));
-  const versions = MapperService.methods.map((method) => getOption(method, job).version);
+  const { method: jobs } = MapperService;
+  const versions = [jobs.mapSpaces, jobs.induceLexicon].map((method) => getOption(method, job).version);
   expect([versions, mapped.health.summary, rows]).toMatchInlineSnapshot(`
     [
       [

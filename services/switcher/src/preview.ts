@@ -23,10 +23,14 @@ export const preview: JobFunction<typeof SwitcherService.method.preview> = async
         if (id === SPECIAL.mask || predicted.includes(place)) return Preview_Change.MASKED;
         return id === SPECIAL.end || sentence.includes(id) ? Preview_Change.UNSPECIFIED : Preview_Change.SWITCHED;
       };
-      const pieces = Array.from(encoder.ids, (id, place) => ({
-        text: SPELLED.get(id) ?? tokenizer.token(id),
-        change: changeAt(id, place),
-      }));
+      // A character that the vocabulary lacks is several tokens, and is shown as one.
+      const pieces = Array.from(tokenizer.pieces(encoder.ids), ([text, end]) => {
+        const id = encoder.ids[end - 1];
+        return {
+          text: SPELLED.get(id) ?? (tokenizer.isFixed(id) ? tokenizer.token(id) : text),
+          change: changeAt(id, end - 1),
+        };
+      });
       return {
         language,
         original: tokenizer.decode(sentence),

@@ -39,8 +39,8 @@ describe('prepareCorpus', () => {
         "parallel / repeated / 1 / 2 / one ⇒ eins",
         "parallel / length ratio / 1 / 4 / no ⇒ auf keinen Fall",
         "monolingual en / blank / 1 / 0 / ",
-        "monolingual en / repeated / 1 / 1 / six",
         "monolingual en / in valid or test / 1 / 1 / Ten",
+        "monolingual en / repeated / 1 / 1 / six",
       ]
     `);
   });

@@ -77,8 +77,8 @@ describe('readBilingual', () => {
   ])('gives back any pairs from %s', async (name, format) => {
     // A context apiece keeps equal originals apart, and in order.
     const context = ([msgid, text], index) => [
-      `c${index}`,
-      { [msgid]: { msgctxt: `c${index}`, msgid, msgstr: [text] } },
+      `c${1000 + index}`,
+      { [msgid]: { msgctxt: `c${1000 + index}`, msgid, msgstr: [text] } },
     ];
     const write = (pairs) => format.compile({ charset: 'utf-8', translations: Object.fromEntries(pairs.map(context)) });
     await expectRoundTrip(name, write);

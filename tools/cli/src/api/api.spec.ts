@@ -40,7 +40,7 @@ test('a program type-checks against the package, and runs in silence', async () 
       beam: 'bad-input',
       recipe: 'bad-input',
     },
-    signalHandlers: 0,
+    addedSignalHandlers: 0,
   });
   expect(readFileSync(path('out/resolved-recipe.yaml'), 'utf8')).toMatch(/beam: 2/);
 });
@@ -48,7 +48,7 @@ test('a program type-checks against the package, and runs in silence', async () 
 test('score takes one list of references or several, and refuses lists that do not match', () => {
   const [ours, other] = [['a b c d'], ['e f g h']];
   expect(score(ours, other).bleu.score).toBe(0);
-  expect(score(ours, [other, ours], { baseline: other }).bleu).toMatchObject({
+  expect(score(ours, [other, ours], { baseline: ['i j k l'] }).bleu).toMatchObject({
     score: expect.closeTo(100),
     baselineScore: 0,
   });

@@ -3,6 +3,9 @@ import { loadTranslator, MacaronicError, run, score, type ErrorCode, type Transl
 
 const [source, reference] = process.argv.slice(2);
 
+// The library of lock files has one from the start, which passes the signal on.
+const signalHandlers = process.listenerCount('SIGINT');
+
 const codeOf = (work: Promise<unknown>): Promise<ErrorCode | undefined> =>
   work.then(
     () => undefined,
@@ -38,6 +41,6 @@ console.log(
     same: many.filter(({ text }) => text === one.text).length,
     chrf: score([one.text], [reference]).chrf.score,
     errors,
-    signalHandlers: process.listenerCount('SIGINT'),
+    addedSignalHandlers: process.listenerCount('SIGINT') - signalHandlers,
   }),
 );

@@ -12,7 +12,7 @@ let browser;
 
 beforeAll(async () => {
   // It becomes an example of cleaning, and the worst translation's source and reference.
-  appendFileSync(path('mono.aa'), `${MARKUP} repeated\n`.repeat(2));
+  writeFileSync(path('mono.aa'), `${MARKUP} repeated\n`.repeat(2) + readFileSync(path('mono.aa'), 'utf8'));
   appendFileSync(path('test.aa'), `${MARKUP} aab\n`);
   appendFileSync(path('test.bb'), `<i>${'未'.repeat(2000)}</i>\n`);
   browser = await launchBrowser();
@@ -77,7 +77,7 @@ test('a failed run leaves a report of the cause and of what it finished', async 
 });
 
 test("markup in a file's name stays text in a failed run's report", async () => {
-  writeFileSync(path('<img src=x>.tsv'), 'one column\n');
+  writeFileSync(path('<img src=x>.tsv'), 'alone\n');
   await macaronic(['run', 'recipe.yaml', '--out', 'named', '--set', 'lexicon={ file: <img src=x>.tsv }']);
   const { page } = await open('named');
   expect(await page.locator('header').innerText()).toContain('<img src=x>.tsv');

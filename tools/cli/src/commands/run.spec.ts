@@ -65,7 +65,7 @@ describe('a run with CSP beside a baseline', () => {
 
   test('leaves a model that `translate` needs nothing else for', async () => {
     const env = { MACARONIC_HOME: path('empty') };
-    const { stdout } = await macaronic(['translate', 'out/model', '--beam', '2'], {
+    const { stdout } = await macaronic(['translate', 'out/model', '--beam', '2', '--precision', 'float32'], {
       input: `\r\n${read('test.aa')}`,
       env,
     });

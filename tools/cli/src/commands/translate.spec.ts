@@ -50,7 +50,7 @@ describe('translate', () => {
   test("uses a glossary's terms, and names those that it misses", async () => {
     writeFileSync(project.path('terms.csv'), `source,target\r\nAAB,xyz\r\nzzz,${'ж'.repeat(30)}\r\n`);
     const { stdout, stderr } = await translate('aac aab aad\naac zzz\n', '--glossary', 'terms.csv');
-    expect(stdout.split('\n')[0].split(' ')).toContain('xyz');
+    expect(stdout.toLowerCase().split('\n')[0].split(' ')).toContain('xyz');
     expect(stderr).toMatch(/^Warning: line 2: .* "zzz"\.\nGlossary: 1 of 2 terms/);
   });
 

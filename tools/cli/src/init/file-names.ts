@@ -68,7 +68,9 @@ export function pairInName(path: string): string[] | undefined {
 
 /** @param folders Those between the file and the folder that all the files share. */
 export function partInName(path: string, folders: readonly string[]): Part | 'dictionary' | undefined {
-  return [bareName(path), ...folders.toReversed()].map(partIn).find(Boolean);
+  const parts = [bareName(path), ...folders.toReversed()].map(partIn).filter(Boolean);
+  // dev/pairs.csv must not be trained on.
+  return parts.find((part) => part !== 'parallel') ?? parts[0];
 }
 
 function partIn(name: string): Part | 'dictionary' | undefined {

@@ -39,7 +39,7 @@ export class KeptTranslator implements AsyncDisposable {
       log.error({ cause: message }, 'loading the model again');
       this.ready = false;
       this.#current = start().catch((cause: Error) => {
-        throw new MacaronicError('unavailable', `${message} A new one could not start: ${cause.message}`, { cause });
+        throw new MacaronicError('unavailable', `The model could not be loaded again. ${cause.message}`, { cause });
       });
       translator = await this.#current;
       this.model = translator.model;
