@@ -1,11 +1,19 @@
-import type { Tensor } from './graph.ts';
-import { addAll } from './ops.ts';
+import type { IntTensor, Tensor } from './graph.ts';
+import { addAll, concat, scatterSum, sizeOf } from './ops.ts';
 import type { DType } from './wire.ts';
+
+/** The gradient of a table that is zero but for some rows. `rows` [n, width] are added at `indices` [n]. */
+export interface SparseGradient {
+  readonly rows: Tensor;
+  readonly indices: IntTensor;
+}
+
+type Part = Tensor | SparseGradient;
 
 interface Rule {
   readonly inputs: readonly Tensor[];
   /** From the gradient of the output to those of the inputs. */
-  readonly backward: (gradient: Tensor) => readonly Tensor[];
+  readonly backward: (gradient: Tensor) => readonly Part[];
 }
 
 const rules = new WeakMap<Tensor<DType>, Rule>();
@@ -18,11 +26,11 @@ export function withGradient(output: Tensor, inputs: Rule['inputs'], backward: R
 
 /** Adds the nodes for the gradient of the scalar `loss` with respect to each of `sources`. */
 export function gradients(loss: Tensor, sources: readonly Tensor[]): Tensor[] {
-  const parts = new Map<Tensor<DType>, Tensor[]>([[loss, [loss.graph.float(1)]]]);
+  const parts = new Map<Tensor<DType>, Part[]>([[loss, [loss.graph.float(1)]]]);
   for (const tensor of between(sources, loss).reverse()) {
     const rule = rules.get(tensor);
     if (!rule) throw new Error(`${tensor.node} depends on a parameter, but has no gradient.`);
-    rule.backward(addAll(parts.get(tensor) ?? [])).forEach((gradient, index) => {
+    rule.backward(sumOf(parts.get(tensor) ?? [], tensor as Tensor)).forEach((gradient, index) => {
       const input = rule.inputs[index];
       parts.set(input, [...(parts.get(input) ?? []), gradient]);
     });
@@ -30,8 +38,16 @@ export function gradients(loss: Tensor, sources: readonly Tensor[]): Tensor[] {
   return sources.map((source) => {
     const sourceParts = parts.get(source);
     if (!sourceParts) throw new Error(`The loss does not depend on ${source.node}.`);
-    return addAll(sourceParts);
+    return sumOf(sourceParts, source);
   });
+}
+
+/** However often a table is looked up, its gradient is spelled out in full only once. */
+function sumOf(parts: readonly Part[], of: Tensor): Tensor {
+  const [dense, sparse] = [parts.filter((part) => 'node' in part), parts.filter((part) => 'rows' in part)];
+  if (sparse.length === 0) return addAll(dense);
+  const [rows, indices] = [sparse.map((part) => part.rows), sparse.map((part) => part.indices)];
+  return addAll([...dense, scatterSum(concat(rows, 0), concat(indices, 0), sizeOf(of, 0))]);
 }
 
 /** The tensors on a path from one of `sources` to `end`, each after its inputs. */

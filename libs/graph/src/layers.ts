@@ -30,9 +30,7 @@ export function relu(x: Tensor): Tensor {
 
 /** table [entries, width], ids [rows] → [rows, width] */
 export function lookUp(table: Tensor, ids: IntTensor): Tensor {
-  return withGradient(ops.gather(table, ids), [table], (gradient) => [
-    ops.scatterSum(gradient, ids, ops.sizeOf(table, 0)),
-  ]);
+  return withGradient(ops.gather(table, ids), [table], (gradient) => [{ rows: gradient, indices: ids }]);
 }
 
 /** x [rows, inputs], weight [outputs, inputs], bias [outputs] → [rows, outputs] */

@@ -30,16 +30,17 @@ export const divide = binary('RealDiv');
 export const maximum = binary('Maximum');
 export const minimum = binary('Minimum');
 export const sum = reduction('Sum');
+export const max = reduction('Max');
 export const mean = reduction('Mean');
 
 export const floor = (x: Tensor): Tensor => like('Floor', [x]);
+export const exp = (x: Tensor): Tensor => like('Exp', [x]);
 export const log = (x: Tensor): Tensor => like('Log', [x]);
 export const square = (x: Tensor): Tensor => like('Square', [x]);
 export const rsqrt = (x: Tensor): Tensor => like('Rsqrt', [x]);
 export const relu = (x: Tensor): Tensor => like('Relu', [x]);
 export const reluGradient = (gradient: Tensor, output: Tensor): Tensor => like('ReluGrad', [gradient, output]);
 export const softmax = (x: Tensor): Tensor => like('Softmax', [x]);
-export const logSoftmax = (x: Tensor): Tensor => like('LogSoftmax', [x]);
 export const halfSumOfSquares = (x: Tensor): Tensor => like('L2Loss', [x]);
 /** [rows, columns] + [columns] */
 export const addToRows = (x: Tensor, row: Tensor): Tensor => like('BiasAdd', [x, row]);
@@ -109,7 +110,7 @@ export function stack<T extends Numeric>([first, ...rest]: readonly Tensor<T>[],
   return like('Pack', [first, ...rest], { N: rest.length + 1, axis });
 }
 
-export function concat([first, ...rest]: readonly Tensor[], axis: number): Tensor {
+export function concat<T extends Numeric>([first, ...rest]: readonly Tensor<T>[], axis: number): Tensor<T> {
   return rest.length === 0 ? first : like('ConcatV2', [first, ...rest, first.graph.int(axis)], { N: rest.length + 1 });
 }
 
@@ -130,10 +131,10 @@ export function range(end: IntTensor): IntTensor {
   return end.graph.op('Range', 'int32', [end.graph.int(0), end, end.graph.int(1)]);
 }
 
-/** Picks along the first axis: [rows, …rest] by [...any] → [...any, …rest] */
-export function gather<T extends Numeric>(x: Tensor<T>, indices: IntTensor): Tensor<T> {
+/** Picks along an axis; along the first, [rows, …rest] by [...any] → [...any, …rest] */
+export function gather<T extends Numeric>(x: Tensor<T>, indices: IntTensor, axis = 0): Tensor<T> {
   const attributes = { Tparams: { type: x.dtype }, Tindices: INT32, Taxis: INT32 };
-  return x.graph.op('GatherV2', x.dtype, [x, indices, x.graph.int(0)], attributes);
+  return x.graph.op('GatherV2', x.dtype, [x, indices, x.graph.int(axis)], attributes);
 }
 
 /** The reverse of `gather`: adds each row of `x` into the row that `indices` names. */

@@ -86,12 +86,13 @@ test('bfloat16 products give nearly, but not exactly, the gradients of float32',
   expect(error).toBeLessThan(0.1);
 });
 
-test('sampled candidates hold the targets, and estimate a sum over the vocabulary without bias', () => {
+test('sampled candidates hold the targets and the inputs, and estimate a sum over the vocabulary without bias', () => {
   const random = new Random(1);
   const targets = Int32Array.of(900, 7, 900, 31);
   let mean = 0;
   for (let draw = 0; draw < 2000; draw++) {
-    const { ids, multiplicities, targets: indices } = sampleCandidates(targets, 1000, 20, random);
+    const { ids, multiplicities, targets: indices } = sampleCandidates({ targets, inputs: [444] }, 1000, 20, random);
+    expect(multiplicities[ids.indexOf(444)]).toBe(1);
     expect(indices.map((index) => ids[index])).toEqual(targets);
     mean += ids.reduce((sum, id, index) => sum + id * multiplicities[index], 0) / 2000;
   }

@@ -89,15 +89,16 @@ export class BatchLoss {
     return [
       ...this.encoder.feeds(examples.map(({ encoder }) => encoder)),
       ...prepared.flatMap(({ feeds }) => feeds),
-      ...this.targetFeeds(targets, random),
+      ...this.targetFeeds(targets, examples, random),
       [this.weights, weights],
       [this.seed, Int32Array.of(random.uint32(), random.uint32())],
     ];
   }
 
-  private targetFeeds(targets: Int32Array, random: Random): Feed[] {
+  private targetFeeds(targets: Int32Array, examples: readonly Example[], random: Random): Feed[] {
     if (!this.candidates) return [[this.targets, targets]];
-    const sample = sampleCandidates(targets, this.network.size.vocabulary, this.settings.softmaxSamples, random);
+    const inputs = examples.flatMap(({ encoder }) => Array.from(encoder.ids));
+    const sample = sampleCandidates({ targets, inputs }, this.network.size.vocabulary, this.settings.softmaxSamples, random);
     return [
       [this.targets, sample.targets],
       [this.candidates.ids, sample.ids],

@@ -16,8 +16,8 @@ test.each(CASES)(
     const decoder = new CachedDecoder(network);
     randomise(network);
     const random = new Random(3);
-    // Their length limits differ, so sentences leave the batch at different steps.
-    const sources = [6, 1, 2].map((length) => randomSentence(length, random));
+    // Their length limits differ, so sentences leave the batch at different steps. Five are held in six rows.
+    const sources = [6, 1, 2, 3, 1].map((length) => randomSentence(length, random));
     const settings = { language: 1, beam, positions: 16 };
     const cached = search(decoder, sources, settings);
     expect(search(decoder, sources, settings)).toEqual(cached);

@@ -10,13 +10,15 @@ export interface Candidates {
 }
 
 /**
- * A sampled softmax: the batch's own targets, and a uniform sample of the other tokens to make up at least `others`
- * more. Weighting the sample by the share that it stands for keeps the softmax's denominator unbiased.
+ * A sampled softmax: the batch's own targets and inputs, and a uniform sample of the other tokens to make up at least
+ * `others` more. Weighting the sample by the share that it stands for keeps the softmax's denominator unbiased.
+ * Copying an input is the likeliest mistake, and it would go unpunished whenever the sample lacked that token.
  */
-export function sampleCandidates(targets: Int32Array, vocabulary: number, others: number, random: Random): Candidates {
+export function sampleCandidates({ targets, inputs }: { targets: Int32Array; inputs: Iterable<number> }, vocabulary: number, others: number, random: Random): Candidates {
   const indexOf = new Map<number, number>();
   const admit = (id: number): number => indexOf.get(id) ?? indexOf.set(id, indexOf.size).size - 1;
   const indices = targets.map(admit);
+  for (const id of inputs) admit(id);
   const certain = indexOf.size;
   // Rounding up keeps the number of distinct shapes small.
   const count = Math.min(vocabulary, Math.ceil((certain + others) / 64) * 64);

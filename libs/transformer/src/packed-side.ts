@@ -21,8 +21,9 @@ export function packInto<Values extends Int32Array | Float32Array>(values: Value
   return values;
 }
 
-function gridOf(sequences: readonly Sequence[]): [rows: number, length: number] {
-  return [sequences.length + 1, sequences.reduce((longest, { ids }) => Math.max(longest, ids.length), 1)];
+function gridOf(sequences: readonly Sequence[], lengthMultiple = 1): [rows: number, length: number] {
+  const longest = sequences.reduce((most, { ids }) => Math.max(most, ids.length), 1);
+  return [sequences.length + 1, Math.ceil(longest / lengthMultiple) * lengthMultiple];
 }
 
 /**
@@ -87,9 +88,9 @@ export class PackedSide implements Tokens {
     return [values, [rows, 1, 1, length]];
   }
 
-  feeds(sequences: readonly Sequence[]): Feed[] {
+  feeds(sequences: readonly Sequence[], lengthMultiple?: number): Feed[] {
     const { heads } = this.network.architecture;
-    const [rows, length] = gridOf(sequences);
+    const [rows, length] = gridOf(sequences, lengthMultiple);
     const tokens = paddedLength(sequences.reduce((sum, { ids }) => sum + ids.length, 0));
     const tokenOfCell = new Int32Array(rows * length).fill(tokens - 1);
     const cellOfToken = new Int32Array(tokens).fill((rows - 1) * heads * length);

@@ -4,7 +4,7 @@ import type { Example } from '@macaronic/formats';
 import { batchByLength, encoderSide, search, type CachedDecoder } from '@macaronic/transformer';
 import type { Batches } from './batch-stream.ts';
 
-const SEARCH_TOKENS = 4096;
+const SEARCH_TOKENS = 12_000;
 
 export interface Sentence {
   readonly tokens: readonly number[];

@@ -72,6 +72,6 @@ export function withSyntheticPairs(width: number, pairs: number, steps = Math.ce
   return { ...afterPretraining(width, pairs, steps), warmupSteps: Math.min(200, Math.ceil(steps / 10)) };
 }
 
-export function unsupervised(width: number, steps = 4000): ScheduleRecipe {
-  return { ...afterPretraining(width, 0, steps), ...scaled(width, 0.001), validateEvery: Math.ceil(steps / 8) };
+export function unsupervised(width: number, steps = 2000): ScheduleRecipe {
+  return { ...afterPretraining(width, 0, steps), ...scaled(width, 0.001), validateEvery: Math.ceil(steps / 4) };
 }

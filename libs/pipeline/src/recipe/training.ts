@@ -65,7 +65,7 @@ export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number,
     sentences,
     // A decoder that has never written a sentence has nothing to back-translate with.
     denoising: trainedDecoder || finetune.from ? 0 : 0.5,
-    translateEvery: 8,
+    translateEvery: 16,
     ...schedules[mode](),
     ...finetune,
   };
