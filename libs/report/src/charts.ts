@@ -28,7 +28,9 @@ export interface Curve {
   readonly points: readonly (readonly [step: number, value: number])[];
 }
 
-export function curves(title: string, lines: readonly Curve[], scale: 'value' | 'log' = 'value'): Markup | false {
+export function curves(title: string, lines: readonly Curve[], mayBeLogarithmic = false): Markup | false {
+  const values = lines.flatMap(({ points }) => points.map(([, value]) => value));
+  const logarithmic = mayBeLogarithmic && values.some((value) => values.some((other) => value > 8 * other));
   const series = lines
     .filter(({ points }) => points.length > 0)
     .map(({ name, colour, points }): SeriesOption => {
@@ -38,11 +40,18 @@ export function curves(title: string, lines: readonly Curve[], scale: 'value' | 
   return (
     series.length > 0 &&
     chart(title, 250, {
-      grid: { ...GRID, bottom: 52 },
+      grid: { ...GRID, bottom: 58 },
       legend: { bottom: 0, type: 'scroll' },
       tooltip: { trigger: 'axis' },
-      xAxis: { type: 'value', name: 'step', nameLocation: 'middle', splitNumber: 3, splitLine: { show: false } },
-      yAxis: scale === 'log' ? { type: 'log', logBase: 2 } : { type: 'value', scale: true },
+      xAxis: {
+        type: 'value',
+        name: 'step',
+        nameLocation: 'middle',
+        nameGap: 26,
+        splitNumber: 3,
+        splitLine: { show: false },
+      },
+      yAxis: logarithmic ? { type: 'log', logBase: 2 } : { type: 'value', scale: true },
       series,
     })
   );
@@ -98,7 +107,7 @@ export function plane(title: string, languages: string[], words: NonNullable<Exh
     labelLayout: { hideOverlap: true },
   }));
   const axis = { type: 'value', show: false, min: 'dataMin', max: 'dataMax' } as const;
-  return chart(title, 480, {
+  return chart(title, 560, {
     grid: { left: 60, right: 70, top: 12, bottom: 44 },
     legend: { bottom: 0, data: languages },
     tooltip: { formatter: '{b}' },

@@ -13,14 +13,14 @@ export async function renderReport(results: Results, exhibits: Exhibits): Promis
   const [style, ...scripts] = await Promise.all(
     [
       new URL('report-assets/report.css', import.meta.url),
-      createRequire(import.meta.url).resolve('echarts/dist/echarts.common.min'),
+      createRequire(import.meta.url).resolve('echarts/dist/echarts.min'),
       new URL('report-assets/report.js', import.meta.url),
     ].map((file) => readFile(file, 'utf8')),
   );
   // A browser hashes a script after it has turned every line ending into LF.
   const hashes = scripts.map((script) => createHash('sha256').update(script.replace(/\r\n?/g, '\n')).digest('base64'));
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${hashes.map((hash) => `'sha256-${hash}'`).join(' ')}`;
-  const { tone, headline, detail } = exhibits.failure ? failed(exhibits.failure.message) : verdictOf(results);
+  const { tone, headline, detail, line } = exhibits.failure ? failed(exhibits.failure.message) : verdictOf(results);
   const pair = results.languages.join(' → ');
   const warnings = results.warnings.map((warning) => html`<li>${warning}</li>`);
   return html`<!doctype html>
@@ -37,6 +37,7 @@ export async function renderReport(results: Results, exhibits: Exhibits): Promis
           <p class="note">macaronic · ${pair}</p>
           <h1>${headline}</h1>
           <p>${detail}</p>
+          ${line && html`<p><code>${line}</code></p>`}
         </header>
         ${[
           warnings.length > 0 &&

@@ -45,7 +45,7 @@ function stage(title: string, runs: Named[]): Content {
       'Training loss',
       lines(({ losses }) => pointsOf(losses)),
     ),
-    curves('Validation perplexity', measured('perplexity'), 'log'),
+    curves('Validation perplexity', measured('perplexity'), true),
     curves('Validation BLEU, greedy', measured('bleu')),
   ];
   const budgets = runs.map(

@@ -53,5 +53,8 @@ test.each([
 });
 
 test('a system alone stands beside the untranslated source, and is told how to get a baseline', () => {
-  expect(judge('main', system('main', 'csp', 20)).detail).toMatch(/source gets 0\.5 .*objective: none/);
+  expect(judge('main', system('main', 'csp', 20))).toMatchObject({
+    detail: expect.stringContaining('source gets 0.5'),
+    line: expect.stringContaining('objective: none'),
+  });
 });

@@ -8,6 +8,8 @@ export interface Verdict {
   readonly tone: 'good' | 'bad' | 'open';
   readonly headline: string;
   readonly detail: string;
+  /** Of a recipe. */
+  readonly line?: string;
 }
 
 /** The set that a run is judged on. */
@@ -40,7 +42,8 @@ export function verdictOf(results: Results): Verdict {
           : '') +
         (main.objective === 'none'
           ? 'There was no pre-training.'
-          : `To learn whether pre-training helped, add to the recipe: ${ADD_BASELINE}`),
+          : 'To learn whether pre-training helped, add this line to the recipe:'),
+      line: main.objective === 'none' ? undefined : ADD_BASELINE,
     };
   }
 

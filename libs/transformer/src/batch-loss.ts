@@ -98,7 +98,12 @@ export class BatchLoss {
   private targetFeeds(targets: Int32Array, examples: readonly Example[], random: Random): Feed[] {
     if (!this.candidates) return [[this.targets, targets]];
     const inputs = examples.flatMap(({ encoder }) => Array.from(encoder.ids));
-    const sample = sampleCandidates({ targets, inputs }, this.network.size.vocabulary, this.settings.softmaxSamples, random);
+    const sample = sampleCandidates(
+      { targets, inputs },
+      this.network.size.vocabulary,
+      this.settings.softmaxSamples,
+      random,
+    );
     return [
       [this.targets, sample.targets],
       [this.candidates.ids, sample.ids],

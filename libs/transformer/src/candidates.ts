@@ -14,7 +14,12 @@ export interface Candidates {
  * `others` more. Weighting the sample by the share that it stands for keeps the softmax's denominator unbiased.
  * Copying an input is the likeliest mistake, and it would go unpunished whenever the sample lacked that token.
  */
-export function sampleCandidates({ targets, inputs }: { targets: Int32Array; inputs: Iterable<number> }, vocabulary: number, others: number, random: Random): Candidates {
+export function sampleCandidates(
+  { targets, inputs }: { targets: Int32Array; inputs: Iterable<number> },
+  vocabulary: number,
+  others: number,
+  random: Random,
+): Candidates {
   const indexOf = new Map<number, number>();
   const admit = (id: number): number => indexOf.get(id) ?? indexOf.set(id, indexOf.size).size - 1;
   const indices = targets.map(admit);

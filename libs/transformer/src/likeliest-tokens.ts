@@ -24,10 +24,16 @@ export function likeliestTokens(
     // LogSoftmax has no fast kernel on a CPU, so only the winners get a logarithm.
     return ops.topK(ops.softmax(ops.addToRows(logits, banned)), count);
   });
-  const probabilities = ops.concat(best.map(({ values }) => values), 0);
+  const probabilities = ops.concat(
+    best.map(({ values }) => values),
+    0,
+  );
   return {
     values: ops.log(ops.maximum(probabilities, LEAST_PROBABILITY)),
-    indices: ops.concat(best.map(({ indices }) => indices), 0),
+    indices: ops.concat(
+      best.map(({ indices }) => indices),
+      0,
+    ),
   };
 }
 
