@@ -43,14 +43,14 @@ export async function induceLexicons(
   if (mapped.health?.summary && !mapped.health.healthy) return { mapped };
   if (mapped.health?.summary) system.runner.note(mapped.health.summary);
 
-  const lexicons = await system.run(`induce the lexicon${vectors ? ' of words' : ''}`, jobs.induceLexicon, {
-    sourceVectors: mapped.sourceVectors,
-    targetVectors: mapped.targetVectors,
-    top,
-    weighting: WEIGHTINGS[weighting],
-    unit: vectors && LexiconUnit.WORD,
-  });
-  return { lexicons, mapped };
+  const request = { sourceVectors: mapped.sourceVectors, targetVectors: mapped.targetVectors, top };
+  const label = `induce the lexicon${vectors ? ' of words' : ''}`;
+  if (weighting === 'matched') {
+    const [sourceText, targetText] = await encodeMonolingual(system);
+    return { lexicons: await system.run(label, jobs.matchLexicon, { ...request, sourceText, targetText }), mapped };
+  }
+  const how = { weighting: WEIGHTINGS[weighting], unit: vectors && LexiconUnit.WORD };
+  return { lexicons: await system.run(label, jobs.induceLexicon, { ...request, ...how }), mapped };
 }
 
 export function dictionaryOf({ settings, runner }: System, path: string): MessageInitShape<typeof DictionarySchema> {

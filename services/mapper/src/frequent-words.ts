@@ -1,26 +1,20 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { required, type Shards } from '@macaronic/contracts';
-import { foldWord, readManifest, readTokenShard } from '@macaronic/formats';
-import { Tokenizer } from '@macaronic/subword';
+import type { Shards } from '@macaronic/contracts';
+import { foldWord } from '@macaronic/formats';
+import { sampleText } from './sample-text.ts';
 
-/** Shards are shuffled, so the first of them are a fair sample. */
 const SAMPLED_TOKENS = 20_000_000;
 
 /** The most frequent words that hold a letter, each in its most frequent case. */
 export async function frequentWords(store: ArtifactStore, text: Shards, most: number): Promise<string[]> {
-  const manifest = await readManifest(store, text);
-  const tokenizer = Tokenizer.fromJson(
-    new TextDecoder().decode(await store.read(required(manifest.tokenizer, 'tokenizer'))),
-  );
+  const { tokenizer, shards } = await sampleText(store, text, SAMPLED_TOKENS);
   const counts = new Map<string, number>();
-  let tokens = 0;
-  for (const entry of manifest.entries) {
-    for (const ids of await readTokenShard(store, entry)) {
+  for await (const shard of shards) {
+    for (const ids of shard) {
       for (const { text: word, start } of tokenizer.words(ids)) {
         if (!tokenizer.isFixed(ids[start])) counts.set(word, (counts.get(word) ?? 0) + 1);
       }
     }
-    if ((tokens += entry.tokens) >= SAMPLED_TOKENS) break;
   }
   const spellings = new Map<string, string>();
   for (const [word] of [...counts].sort((a, b) => b[1] - a[1])) {

@@ -5,6 +5,7 @@ import { importDictionary } from './import-dictionary.ts';
 import { importVectors } from './import-vectors.ts';
 import { induceLexicon } from './induce-lexicon.ts';
 import { mapSpaces } from './map-spaces.ts';
+import { matchLexicon } from './matching/match-lexicon.ts';
 import { projectSpaces } from './project-spaces.ts';
 
 export { countHits } from './precision.ts';
@@ -12,6 +13,7 @@ export { countHits } from './precision.ts';
 export const mapperStage: Stage = [
   handle(MapperService.method.mapSpaces, mapSpaces),
   handle(MapperService.method.induceLexicon, induceLexicon),
+  handle(MapperService.method.matchLexicon, matchLexicon),
   handle(MapperService.method.projectSpaces, projectSpaces),
   handle(MapperService.method.importVectors, importVectors),
   handle(MapperService.method.importDictionary, importDictionary),

@@ -89,6 +89,8 @@ async function switchingOf(
       weight,
     })),
   );
-  const phraseTable: Lexicon = material.phrases ? await lexiconFrom(store, material.phrases, language) : new Map();
+  const phraseTable: Lexicon = material.phrases
+    ? await lexiconFrom(store, material.phrases, language)
+    : new Map<string, never>();
   return createSwitching(language, { lexicons, phraseTable }, tokenizer, new Random(material.seed, index, language));
 }

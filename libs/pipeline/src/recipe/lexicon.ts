@@ -14,8 +14,8 @@ const sourceSchema = section({
   mapping: z.enum(['identical', 'unsupervised', 'seeded']).describe('For induced: how the first pairs are found.'),
   seeds: path.describe('For induced: the dictionary of the seeded mapping.'),
   weighting: z
-    .enum(['softmax', 'cosine'])
-    .describe("For induced: a softmax over CSLS, or the paper's normalised cosines."),
+    .enum(['softmax', 'cosine', 'matched'])
+    .describe("For induced: a softmax over CSLS, the paper's normalised cosines, or a match of the texts' statistics."),
   vectors: z.record(z.string(), path).describe('For induced: word vectors by language, instead of word2vec.'),
   maxWords: whole(2, 1_000_000).describe('The most words a language that are read from vectors, or asked of a server.'),
   file: path.describe('For dictionary: words or phrases, and their translations.'),
@@ -60,12 +60,14 @@ export function lexiconSettings(recipe: LexiconRecipe): LexiconSettings {
   return { lexicon: sources.length === 1 ? sources[0] : sources, alignment: alignmentOf(recipe) };
 }
 
-function sourcesOf({ lexicon = {} }: LexiconRecipe): SourceSettings[] {
+function sourcesOf({ lexicon = {}, data }: LexiconRecipe): SourceSettings[] {
   return [lexicon].flat().flatMap(({ source, ...given }) => {
     const defaults = {
       weight: 1,
       ...LEXICON_DEFAULTS,
       maxWords: 50_000,
+      // With no pairs to correct it, a lexicon's mistakes stay in the model.
+      ...(!data.parallel && !given.vectors && { weighting: 'matched' as const }),
       ...(given.seeds && { mapping: 'seeded' as const }),
     };
     return [source ?? impliedSources(given)].flat().map((name) => ({ source: name, ...defaults, ...given }));
@@ -112,10 +114,12 @@ export function checkLexicon(recipe: LexiconRecipe): string | undefined {
 }
 
 function checkSource(
-  { source, mapping, seeds, file, name, vectors }: SourceSettings,
+  { source, mapping, seeds, file, name, vectors, weighting }: SourceSettings,
   { languages, data, alignment }: LexiconRecipe,
 ): string | undefined {
   if (mapping === 'seeded' && !seeds) return 'the seeded mapping needs a dictionary in lexicon.seeds.';
+  if (weighting === 'matched' && vectors)
+    return 'the matched weighting is for our own vectors. Use softmax with yours.';
   if (source === 'dictionary' && !file) return 'the dictionary source needs lexicon.file.';
   if (source === 'remote' && !name) return 'the remote source needs lexicon.name: the name of a registered server.';
   if (source === 'aligned' && !data.parallel && !alignment?.links) return 'the aligned source needs data.parallel.';

@@ -27,7 +27,7 @@ test('tests A and B are switched versions of the test set, scored beside it', ()
 
 test('another lexicon source reruns the lexicon and what follows it, as a dry run says beforehand', async () => {
   const dry = await macaronic(['run', 'recipe.yaml', '--set', 'lexicon.source=aligned', '--dry-run']);
-  const planned = [...dry.stdout.matchAll(/^compute +(.+?)  /gm)].map(([, label]) => label);
+  const planned = [...dry.stdout.matchAll(/^compute +(.+?) {2}/gm)].map(([, label]) => label);
   const changed = await run('aligned', 'recipe.yaml', 'lexicon.source=aligned');
   const labels = new Set(computed(changed).map((label) => label.replace(/shard \d+ of \d+/, 'shards')));
   // Scoring is remembered if the translations turn out the same, which no dry run can know.
