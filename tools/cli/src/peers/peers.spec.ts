@@ -1,4 +1,4 @@
-// Against the Python tools themselves, which come from conda-forge. `npm run test:slow` runs these.
+// Against the Python tools themselves, which come from conda-forge. `npm run test:peers` runs these.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
