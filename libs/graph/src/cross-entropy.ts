@@ -27,7 +27,8 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
   const { hidden, table, multiplicities, targets, weights, smoothing, chunks, precision } = inputs;
   const vocabulary = ops.sizeOf(table, 0);
   const hiddenChunks = ops.split(hidden, chunks);
-  const targetChunks = ops.split(targets, chunks);
+  // Split has no CUDA kernel for integers.
+  const targetChunks = ops.reshape(targets, [chunks, -1]);
   const rowWeights = ops.expand(weights, 1);
   const weighted = ops.multiply(hidden, rowWeights);
   const weightedChunks = ops.split(weighted, chunks);
@@ -39,7 +40,8 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
     const inTurn = ops.after(likelihoods.slice(-1), chunk);
     const logits = ops.matMul(inTurn, table, { transposeB: true, precision });
     const probabilities = ops.softmax(offsets ? ops.addToRows(logits, offsets) : logits);
-    likelihoods.push(ops.gather(ops.reshape(probabilities, [-1]), ops.add(rowStarts, targetChunks[index])));
+    const places = ops.add(rowStarts, ops.gather(targetChunks, table.graph.int(index)));
+    likelihoods.push(ops.gather(ops.reshape(probabilities, [-1]), places));
     expectedRows.push(ops.matMul(probabilities, table, { precision }));
     tableParts.push(ops.matMul(probabilities, weightedChunks[index], { transposeA: true, precision }));
   });

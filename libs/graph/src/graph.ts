@@ -1,3 +1,4 @@
+import type { OpName } from './cuda-kernels.ts';
 import { Session } from './session.ts';
 import { dtypeOf, type Attribute, type DType, type NodeDefinition, type Shape, type Values } from './wire.ts';
 
@@ -27,7 +28,7 @@ export class Graph implements Disposable {
 
   /** Adds a node and returns its first output. It runs only once the nodes of `after` have. */
   op<Type extends DType>(
-    op: string,
+    op: OpName,
     dtype: Type,
     inputs: readonly Tensor<DType>[],
     attributes: Record<string, Attribute> = {},

@@ -1,5 +1,6 @@
 export { Adam } from './adam.ts';
 export { crossEntropy } from './cross-entropy.ts';
+export { CUDA_KERNELS } from './cuda-kernels.ts';
 export { createDropout, type Dropout } from './dropout.ts';
 export { gradients, withGradient } from './gradients.ts';
 export { Graph, outputOf, type Feed, type IntTensor, type Tensor } from './graph.ts';

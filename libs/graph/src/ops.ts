@@ -1,4 +1,5 @@
 // TensorFlow's ops, one function each. They have no gradients: layers.ts builds the differentiable functions from them.
+import type { OpName } from './cuda-kernels.ts';
 import { outputOf, type IntTensor, type Tensor } from './graph.ts';
 import type { Attribute, DType, Shape } from './wire.ts';
 
@@ -10,16 +11,16 @@ type Attributes = Record<string, Attribute>;
 const INT32 = { type: 'int32' } as const;
 
 /** An op whose output has the type `T` of its first input. */
-function like<T extends DType>(op: string, inputs: [Tensor<T>, ...Tensor<DType>[]], extra: Attributes = {}): Tensor<T> {
+function like<T extends DType>(op: OpName, inputs: [Tensor<T>, ...Tensor<DType>[]], extra: Attributes = {}): Tensor<T> {
   const [{ graph, dtype }] = inputs;
   return graph.op(op, dtype, inputs, { T: { type: dtype }, ...extra });
 }
 
-function binary(op: string): <T extends Numeric>(a: Tensor<T>, b: Tensor<T> | number) => Tensor<T> {
+function binary(op: OpName): <T extends Numeric>(a: Tensor<T>, b: Tensor<T> | number) => Tensor<T> {
   return (a, b) => like(op, [a, typeof b !== 'number' ? b : a.dtype === 'int32' ? a.graph.int(b) : a.graph.float(b)]);
 }
 
-function reduction(op: string): (x: Tensor, axis: number, keepAxis?: boolean) => Tensor {
+function reduction(op: OpName): (x: Tensor, axis: number, keepAxis?: boolean) => Tensor {
   return (x, axis, keepAxis = false) => like(op, [x, x.graph.int(axis)], { keep_dims: keepAxis });
 }
 
@@ -115,7 +116,7 @@ export function concat<T extends Numeric>([first, ...rest]: readonly Tensor<T>[]
 }
 
 /** Cuts the first axis into equal parts. */
-export function split<T extends Numeric>(x: Tensor<T>, parts: number): Tensor<T>[] {
+export function split(x: Tensor, parts: number): Tensor[] {
   const first = x.graph.op('Split', x.dtype, [x.graph.int(0), x], { T: { type: x.dtype }, num_split: parts });
   return Array.from({ length: parts }, (_, index) => outputOf(first, index, x.dtype));
 }

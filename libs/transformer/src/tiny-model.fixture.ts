@@ -9,8 +9,8 @@ export const LAYOUTS = [
   ['post', NormLayout.POST],
 ];
 
-export function tinyNetwork(norm = NormLayout.PRE, { precision = 'float32', vocabulary = VOCABULARY } = {}) {
-  const architecture = { width: 8, feedForward: 12, heads: 2, encoderLayers: 2, decoderLayers: 2, positions: 16, norm };
+export function tinyNetwork(norm = NormLayout.PRE, { precision = 'float32', vocabulary = VOCABULARY, width = 8 } = {}) {
+  const architecture = { width, feedForward: 12, heads: 2, encoderLayers: 2, decoderLayers: 2, positions: 16, norm };
   return new Network({ architecture, vocabulary, languages: 2 }, precision);
 }
 
