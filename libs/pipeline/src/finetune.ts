@@ -40,12 +40,12 @@ export async function finetune(system: System, basis: Basis): Promise<TrainResul
   if (settings.mode !== 'unsupervised') {
     return onPairs(system, basis, label, into, settings.mode === 'supervised' ? 0 : settings.rounds);
   }
-  const { denoising, translateEvery } = settings;
+  const { denoising, translateEvery, sourceDropout } = settings;
   const copies = await monolingualSource(system, 'copy', 1 - denoising);
   const noisy = denoising > 0 ? [{ ...(await monolingualSource(system, 'denoise', denoising)), fades: true }] : [];
   const course = await courseOf(system, basis, settings, into, [{ ...copies, backTranslated: true }, ...noisy]);
   const validation = course.validation ?? { roundTrip: true, scoring: scoringOf(system.settings) };
-  return train(system, label, { ...course, validation, translateEvery });
+  return train(system, label, { ...course, validation, translateEvery, sourceDropout });
 }
 
 /** With `rounds` to go, a model of the other direction first adds back-translated pairs to the real ones. */

@@ -38,6 +38,7 @@ export interface Course extends Start {
   readonly sources: Source[];
   readonly validation: MessageInitShape<typeof ValidationSchema> | undefined;
   readonly translateEvery?: number;
+  readonly sourceDropout?: number;
 }
 
 export async function train(system: System, label: string, course: Course): Promise<TrainResult> {

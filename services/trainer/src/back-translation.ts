@@ -1,6 +1,7 @@
 // On-the-fly back-translation (Lample et al. 2018): the current weights translate, and a step recovers the original.
 import { required } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
+import type { Random } from '@macaronic/random';
 import { batchByLength, encoderSide, search, type CachedDecoder } from '@macaronic/transformer';
 import type { Batches } from './batch-stream.ts';
 
@@ -38,6 +39,14 @@ export function translateWith(decoder: CachedDecoder, positions: number): Transl
     }
     return sentences.map((sentence) => translations.get(sentence)!);
   };
+}
+
+/** A model that learns from its own whole translations comes to leave words out. These teach it to write them all. */
+export function dropTokens(sentences: readonly Sentence[], share: number, random: Random): Sentence[] {
+  return sentences.map(({ tokens, language }) => ({
+    tokens: tokens.filter(() => random.uniform() >= share),
+    language,
+  }));
 }
 
 /** Decoding is much faster for many sentences at once, so it runs `together` batches ahead. */

@@ -101,10 +101,10 @@ test('20 steps give the same result as 10, a stop, and 10 more', async () => {
   expect(golden).toMatchInlineSnapshot(`
     {
       "losses": [
-        "5.50",
+        "5.49",
         "3.52",
-        "2.47",
-        "1.98",
+        "2.50",
+        "1.99",
         "1.70",
       ],
       "version": 1,
@@ -161,8 +161,11 @@ test('with back-translation made ahead, a stop waits for the next boundary, and 
     { examples, share: 0.5, backTranslated: true },
     { examples, share: 0.5, fades: true },
   ];
-  Object.assign(request, { translateEvery: 3, validation: { roundTrip: true, scoring: request.validation.scoring } });
+  const validation = { roundTrip: true, scoring: request.validation.scoring };
+  Object.assign(request, { translateEvery: 3, sourceDropout: 0.25, validation });
   const whole = await train(request, context);
+  const undropped = await train({ ...request, sourceDropout: 0 }, context);
+  expect(whole.encoderTokens).toBeLessThan(0.95 * undropped.encoderTokens);
   expect(whole.history[0]).toMatchObject({ bleu: expect.any(Number), copyRate: expect.any(Number) });
 
   const controller = new AbortController();

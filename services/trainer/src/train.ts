@@ -13,7 +13,7 @@ import {
   tokenizerOf,
   TrainingStep,
 } from '@macaronic/transformer';
-import { backTranslate, translateWith } from './back-translation.ts';
+import { backTranslate, dropTokens, translateWith, type Translate } from './back-translation.ts';
 import type { Batches, Source } from './batch-stream.ts';
 import { loadCheckpoint, type TrainingState } from './checkpoint.ts';
 import { copyWarnings } from './copying.ts';
@@ -43,9 +43,10 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   const stepsAhead = (translate && request.translateEvery) || 1;
   const sourcesAt = (state: TrainingState): Source[] =>
     sources.map(({ requested: { share, backTranslated, fades }, shards }) => {
+      const noisily: Translate = (sentences) =>
+        dropTokens(translate!(sentences), request.sourceDropout, new Random(request.seed, state.step, -2));
       const transform = (batches: Batches): Batches => {
-        const read =
-          backTranslated && translate ? backTranslate(batches, stepsAhead * schedule.accumulate, translate) : batches;
+        const read = backTranslated ? backTranslate(batches, stepsAhead * schedule.accumulate, noisily) : batches;
         return fades ? fade(read, () => 1 - state.step / schedule.steps) : read;
       };
       return { shards, share, transform };

@@ -97,6 +97,7 @@ export const systemSchema = section({
     sentences: whole(1).describe('The most monolingual sentences to translate in a round of back-translation.'),
     denoising: share.describe('Unsupervised: the share of the first batch that is denoising. It falls to 0.'),
     translateEvery: whole(1, 100).describe('Unsupervised: back-translations are made for this many steps at a time.'),
+    sourceDropout: share.describe("Unsupervised: the share of each back-translation's tokens that is dropped."),
     ...schedule,
   }),
   codeSwitched: section({

@@ -16,7 +16,8 @@ const REHEARSED_PAIRS = 5000;
 const BACK_TRANSLATED_SENTENCES = 50_000;
 
 type FinetuneRecipe = NonNullable<SystemRecipe['finetune']>;
-type Defaulted = 'mode' | 'reset' | 'rehearsal' | 'switch' | 'rounds' | 'sentences' | 'denoising' | 'translateEvery';
+type Defaulted =
+  'mode' | 'reset' | 'rehearsal' | 'switch' | 'rounds' | 'sentences' | 'denoising' | 'translateEvery' | 'sourceDropout';
 
 export type Phase = Required<PhaseRecipe>;
 export type Finetuning = FinetuneRecipe & Required<Pick<FinetuneRecipe, Defaulted>> & ScheduleRecipe;
@@ -66,6 +67,7 @@ export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number,
     // A decoder that has never written a sentence has nothing to back-translate with.
     denoising: trainedDecoder || finetune.from ? 0 : 0.5,
     translateEvery: 16,
+    sourceDropout: 0.1,
     ...schedules[mode](),
     ...finetune,
   };
