@@ -49,7 +49,7 @@ export function sentenceScores({ hypotheses, references }: Translations, options
   return corpusStatistics(metric, hypotheses, references).map((statistics) => metric.score(statistics));
 }
 
-function measure(metric: Metric, translations: Translations, { confidence }: EvaluationOptions): Measurement {
+export function measure(metric: Metric, translations: Translations, { confidence }: EvaluationOptions): Measurement {
   const { hypotheses, references, baseline } = translations;
   const statistics = corpusStatistics(metric, hypotheses, references);
   const exact = { score: corpusScore(metric, statistics), signature: metric.signature(references.length) };

@@ -5,13 +5,15 @@ export interface ObjectiveTraits {
   readonly needs: readonly Need[];
   /** It leaves the decoder untrained. */
   readonly encoderOnly?: boolean;
+  /** The default peak rate for the tiny model, where the usual one is too high. */
+  readonly learningRate?: number;
 }
 
 /** The pre-training objectives. The switcher has a file for each. */
 export const OBJECTIVES = {
   csp: { needs: ['lexicons'] },
   alm: { needs: ['pairs', 'phrases'], encoderOnly: true },
-  mass: { needs: [] },
+  mass: { needs: [], learningRate: 0.001 },
   mlm: { needs: [], encoderOnly: true },
   tlm: { needs: ['pairs'], encoderOnly: true },
 } satisfies Record<string, ObjectiveTraits>;

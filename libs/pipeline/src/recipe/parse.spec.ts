@@ -99,6 +99,11 @@ test('phases share the budget, a setting reaches each of them, and another objec
   });
 });
 
+test('a phase that holds MASS gets a lower rate, unless it states one', () => {
+  const phases = 'pretrain: [{ objective: csp }, { objective: [csp, mass] }, { objective: mass, learningRate: 0.01 }]';
+  expect(resolve(parse(phases)).pretrain.map(({ learningRate }) => learningRate)).toEqual([0.003, 0.001, 0.01]);
+});
+
 test('with no pairs, fine-tuning is unsupervised and in both directions', () => {
   const recipe = parseRecipe('languages: [en, de]\ndata: { monolingual: { en: a, de: b } }', 'r');
   expect(resolve(recipe)).toMatchObject({ directions: 'both', finetune: { mode: 'unsupervised' } });

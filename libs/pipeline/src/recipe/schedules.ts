@@ -19,10 +19,10 @@ function scaled(
   };
 }
 
-export function pretraining(width: number, steps: number): ScheduleRecipe {
+export function pretraining(width: number, steps: number, learningRate = 0.003): ScheduleRecipe {
   return {
     steps,
-    ...scaled(width, 0.003),
+    ...scaled(width, learningRate),
     warmupSteps: Math.ceil(steps / 12),
     decay: 'linear',
     dropout: 0,

@@ -41,7 +41,10 @@ export function modeOf({ data, finetune }: SystemRecipe): Finetuning['mode'] {
 export function pretrainingOf(recipe: SystemRecipe, width: number): Phase[] {
   const phases = phasesOf(recipe);
   const steps = Math.ceil(PRETRAINING_STEPS / phases.length);
-  return phases.map((phase) => ({ variant: 'sentence', ...pretraining(width, phase.steps ?? steps), ...phase }));
+  return phases.map((phase) => {
+    const rate = mixOf(phase.objective).find(({ learningRate }) => learningRate)?.learningRate;
+    return { variant: 'sentence', ...pretraining(width, phase.steps ?? steps, rate), ...phase };
+  });
 }
 
 export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number, mode = modeOf(recipe)): Finetuning {
