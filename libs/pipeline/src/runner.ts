@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { create, type MessageInitShape } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import {
@@ -44,6 +45,8 @@ export class Runner implements Disposable {
   ) {
     this.store = options.store;
     this.signal = AbortSignal.any([this.stopped.signal, ...(options.signal ? [options.signal] : [])]);
+    // Every waiting job listens, and there is one for each shard.
+    setMaxListeners(0, this.signal);
   }
 
   file(path: string): InputFile {
