@@ -1,4 +1,4 @@
-"""The other contestant: the same pre-norm model in eager PyTorch, with its fused attention, projections and Adam."""
+"""A worker: the same pre-norm model in PyTorch, with its fused attention, projections and Adam."""
 
 import json
 import sys
@@ -11,7 +11,6 @@ from torch.nn.utils.rnn import pad_sequence
 
 with open(sys.argv[1]) as file:
     work = json.load(file)
-BFLOAT16 = sys.argv[2] == "bfloat16"
 SIZES = work["sizes"]
 WIDTH, HEADS = SIZES["width"], SIZES["heads"]
 
@@ -37,26 +36,32 @@ class Attention(nn.Module):
         return x + drop(self.out(mixed.transpose(1, 2).flatten(2)))
 
 
+class Layer(nn.Module):
+    def __init__(self, cross):
+        super().__init__()
+        inner = SIZES["feedForward"]
+        self.own = Attention()
+        self.cross = Attention(cross=True) if cross else None
+        self.feed = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, inner), nn.ReLU(True), nn.Linear(inner, WIDTH))
+
+    def forward(self, x, source_mask, memory):
+        x = self.own(x, source_mask if memory is None else None)
+        if memory is not None:
+            x = self.cross(x, source_mask, memory)
+        return x + drop(self.feed(x))
+
+
 class Stack(nn.Module):
     def __init__(self, layers, cross):
         super().__init__()
-        inner = SIZES["feedForward"]
         self.positions = nn.Embedding(SIZES["positions"], WIDTH)
         self.first, self.last = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
-        self.own = nn.ModuleList(Attention() for _ in range(layers))
-        self.cross = nn.ModuleList(Attention(cross=True) for _ in range(layers if cross else 0))
-        self.feed = nn.ModuleList(
-            nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, inner), nn.ReLU(True), nn.Linear(inner, WIDTH))
-            for _ in range(layers)
-        )
+        self.layers = nn.ModuleList(Layer(cross) for _ in range(layers))
 
-    def forward(self, x, source_mask, memory=None):
+    def forward(self, block, x, source_mask, memory=None):
         x = drop(self.first(x + self.positions.weight[: x.shape[1]]))
-        for layer, feed in enumerate(self.feed):
-            x = self.own[layer](x, source_mask if memory is None else None)
-            if memory is not None:
-                x = self.cross[layer](x, source_mask, memory)
-            x = x + drop(feed(x))
+        for layer in self.layers:
+            x = block(layer, x, source_mask, memory)
         return self.last(x)
 
 
@@ -69,13 +74,25 @@ class Model(nn.Module):
         self.encoder = Stack(SIZES["encoderLayers"], cross=False)
         self.decoder = Stack(SIZES["decoderLayers"], cross=True)
 
-    def forward(self, source, inputs, targets):
+    def forward(self, source, inputs, targets, compiled):
+        block = run_compiled if compiled else run_eagerly
         mask = (source != 0)[:, None, None, :]
-        memory = self.encoder(self.tokens(source) * WIDTH**0.5, mask)
-        hidden = self.decoder(self.tokens(inputs) * WIDTH**0.5 + self.language, mask, memory)
+        memory = self.encoder(block, self.tokens(source) * WIDTH**0.5, mask)
+        hidden = self.decoder(block, self.tokens(inputs) * WIDTH**0.5 + self.language, mask, memory)
         real = targets != 0  # Padding is spared the output layer.
-        logits = F.linear(hidden[real], self.tokens.weight)
-        return F.cross_entropy(logits, targets[real], label_smoothing=work["labelSmoothing"])
+        return block(loss_of, hidden[real], self.tokens.weight, targets[real])
+
+
+def loss_of(hidden, table, targets):
+    return F.cross_entropy(F.linear(hidden, table), targets, label_smoothing=work["labelSmoothing"])
+
+
+def run_eagerly(block, *inputs):
+    return block(*inputs)
+
+
+# Layers of one kind share their compiled code, which takes far less time to build than the whole model's.
+run_compiled = torch.compile(run_eagerly, dynamic=True)
 
 
 def padded(batch, side, key):
@@ -88,11 +105,11 @@ torch.set_flush_denormal(True)
 model = Model()
 adam = torch.optim.Adam(model.parameters(), lr=0.001, betas=(0.9, 0.98), fused=True)
 
-for count in sys.stdin:
+for setting in sys.stdin:
     start = time.perf_counter()
-    for batch in batches[: int(count)]:
-        with torch.autocast("cpu", torch.bfloat16, enabled=BFLOAT16):
-            loss = model(*batch)
+    for batch in batches:
+        with torch.autocast("cpu", torch.bfloat16, enabled="bfloat16" in setting):
+            loss = model(*batch, "compiled" in setting)
         adam.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1, foreach=True)

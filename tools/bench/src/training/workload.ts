@@ -1,13 +1,20 @@
-import { createReadStream } from 'node:fs';
-import { join } from 'node:path';
-import { readLines, type Example } from '@macaronic/formats';
+import type { Example } from '@macaronic/formats';
 import { architectureOf } from '@macaronic/pipeline';
 import { Random } from '@macaronic/random';
 import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { batchByLength, decoderSide, encoderSide, exampleLength } from '@macaronic/transformer';
+import type { Workspace } from '../workspace.ts';
 
 const BATCH_TOKENS = 2048;
-const VOCABULARY = 8000;
+/** Of the square matrices whose product gives the machine's rate. */
+export const PRODUCT_SIZE = 4096;
+
+const SETTINGS = {
+  tiny: { vocabulary: 8000, batchCount: 8, dropout: 0.3 },
+  small: { vocabulary: 8000, batchCount: 4, dropout: 0.3 },
+  base: { vocabulary: 32_000, batchCount: 2, dropout: 0.1 },
+};
+export type Preset = keyof typeof SETTINGS;
 
 /** What both contestants train: the same model, settings and batches. */
 export interface Workload {
@@ -19,18 +26,28 @@ export interface Workload {
 }
 
 /** A random few of the batches that fine-tuning would make of Multi30k's training pairs. */
-export async function multi30kWorkload(data: string, batchCount: number): Promise<Workload> {
-  const sides: string[][] = [];
-  for (const name of ['train.en.gz', 'train.de.gz']) {
-    const lines: string[] = [];
-    for await (const line of readLines(createReadStream(join(data, 'multi30k', name)), name)) lines.push(line);
-    sides.push(lines);
-  }
-  const tokenizer = Tokenizer.fromJson(await learnTokenizer(sides, { size: VOCABULARY, lowercase: true }));
+export async function workloadOf(workspace: Workspace, preset: Preset): Promise<Workload> {
+  const { vocabulary, batchCount, dropout } = SETTINGS[preset];
+  const sides = await Promise.all(['en', 'de'].map((language) => workspace.lines(`multi30k/train.${language}.gz`)));
+  const tokenizer = Tokenizer.fromJson(await learnTokenizer(sides, { size: vocabulary, lowercase: true }));
   const examples = sides[0].map((source, line): Example => ({
     encoder: encoderSide(tokenizer.encode(source)),
     decoder: decoderSide(tokenizer.encode(sides[1][line]), 1),
   }));
   const batches = new Random(1).shuffle(batchByLength(examples, exampleLength, BATCH_TOKENS)).slice(0, batchCount);
-  return { sizes: architectureOf('tiny'), vocabulary: tokenizer.size, dropout: 0.3, labelSmoothing: 0.1, batches };
+  return { sizes: architectureOf(preset), vocabulary, dropout, labelSmoothing: 0.1, batches };
+}
+
+/** Target tokens, with no padding. */
+export function tokensOf({ batches }: Workload): number {
+  return batches.flat().reduce((sum, { decoder }) => sum + decoder!.targets.length, 0);
+}
+
+/** In the products with weights: two for each weight and token forward, and four backward. */
+export function operationsOf(workload: Workload): number {
+  const { width, feedForward, encoderLayers, decoderLayers } = workload.sizes;
+  const sourceTokens = workload.batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0);
+  const aSourceToken = encoderLayers * (4 * width + 2 * feedForward) + decoderLayers * 2 * width;
+  const aTargetToken = decoderLayers * (6 * width + 2 * feedForward) + workload.vocabulary;
+  return 6 * width * (sourceTokens * aSourceToken + tokensOf(workload) * aTargetToken);
 }

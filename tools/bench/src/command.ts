@@ -1,0 +1,28 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { RESULTS_FILE } from '@macaronic/pipeline';
+import type { Results } from '@macaronic/report';
+import { fastestPrecision } from '@macaronic/setup';
+
+export const inCheckout = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+
+/** Runs the built command, and returns its standard output. */
+export function macaronic(...args: string[]): string {
+  return execFileSync(process.execPath, [inCheckout('dist/macaronic.js'), ...args], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+}
+
+export function runRecipe(recipe: string, out: string, ...settings: string[]): Results {
+  macaronic('run', recipe, '--out', out, ...settings.flatMap((setting) => ['--set', setting]));
+  return JSON.parse(readFileSync(join(out, RESULTS_FILE), 'utf8')) as Results;
+}
+
+export function describeMachine(): string {
+  return `${cpus()[0].model}, ${availableParallelism()} cores, ${fastestPrecision()}`;
+}

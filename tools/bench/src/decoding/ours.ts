@@ -1,0 +1,17 @@
+// A worker: it translates a file through the package's API, with the beam that it is given.
+import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { inCheckout } from '../command.ts';
+import { timed } from '../race.ts';
+
+interface Api {
+  loadTranslator(model: string): Promise<{ translate(texts: string[], options: { beam: number }): Promise<unknown> }>;
+}
+
+const [model, text] = process.argv.slice(2);
+const lines = readFileSync(text, 'utf8').trimEnd().split('\n');
+const api = (await import(inCheckout('dist/index.js'))) as Api;
+const translator = await api.loadTranslator(model);
+for await (const beam of createInterface(process.stdin)) {
+  console.log(await timed(() => translator.translate(lines, { beam: Number(beam) })));
+}

@@ -1,0 +1,32 @@
+// `npm run bench [NAME]...` prints the rows of docs/performance.md.
+import { bpe } from './bpe/index.ts';
+import { describeMachine } from './command.ts';
+import { decoding } from './decoding/index.ts';
+import { scoring } from './scoring/index.ts';
+import { stages } from './stages.ts';
+import { training } from './training/index.ts';
+import { word2vec } from './word2vec/index.ts';
+import { type Benchmark, Workspace } from './workspace.ts';
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  tiny: training('tiny'),
+  small: training('small'),
+  base: training('base'),
+  decoding,
+  word2vec,
+  bpe,
+  scoring,
+  stages,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !(name in BENCHMARKS));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+
+await using workspace = await Workspace.create();
+console.log(`${describeMachine()}\n\n| Work | macaronic | Peer | Speed against the peer |\n|---|---|---|---|`);
+for (const name of names) {
+  for await (const { work, ours, peer = '', ratio = '' } of BENCHMARKS[name](workspace)) {
+    console.log(`| ${work} | ${ours} | ${peer} | ${ratio} |`);
+  }
+}

@@ -1,0 +1,36 @@
+// Training steps beside PyTorch's, on the same batches.
+import { fastestPrecision } from '@macaronic/setup';
+import { perSecond, race } from '../race.ts';
+import { KEEP_MEMORY, PYTORCH, Worker } from '../worker.ts';
+import type { Benchmark } from '../workspace.ts';
+import { operationsOf, type Preset, PRODUCT_SIZE, tokensOf, workloadOf } from './workload.ts';
+
+const ROUNDS = 6;
+const PRODUCTS = 3;
+
+export function training(preset: Preset): Benchmark {
+  return async function* (workspace) {
+    const workload = await workloadOf(workspace, preset);
+    const plainArrays = (_: string, value: unknown): unknown => (value instanceof Int32Array ? [...value] : value);
+    const file = await workspace.write('workload.json', [JSON.stringify(workload, plainArrays)]);
+    const precision = fastestPrecision();
+    using ours = await Worker.node(new URL('ours.ts', import.meta.url), [file, precision]);
+    using pytorch = await Worker.python(PYTORCH, new URL('pytorch.py', import.meta.url), [file], KEEP_MEMORY);
+    // Emulated bfloat16 is so slow that it would take most of the benchmark's time.
+    const settings = [...new Set(['float32', precision]), `${precision}, compiled`];
+    const row = await race({
+      work: `Training \`${preset}\``,
+      rounds: ROUNDS,
+      ours: () => ours.time('steps'),
+      peers: settings.map((setting) => ({ name: `PyTorch, ${setting}`, time: () => pytorch.time(setting) })),
+      show: perSecond(tokensOf(workload), 'tokens'),
+    });
+    let productSeconds = Infinity;
+    for (let product = 0; product < PRODUCTS; product++) {
+      productSeconds = Math.min(productSeconds, await ours.time('product'));
+    }
+    const [reached, possible] = [operationsOf(workload) / row.seconds, (2 * PRODUCT_SIZE ** 3) / productSeconds];
+    const share = `${((100 * reached) / possible).toFixed(0)}% of ${(possible / 1e9).toFixed(0)} GFLOP/s`;
+    yield { ...row, ours: `${row.ours}, ${share}` };
+  };
+}
