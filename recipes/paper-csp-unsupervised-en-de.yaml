@@ -42,6 +42,7 @@ finetune:
   rehearsal: 0
   denoising: 0
   translateEvery: 1
+  sourceDropout: 0
   # ours, from here on
   steps: 18000
   batchTokens: 4096

@@ -106,7 +106,11 @@ test('a phase that holds MASS gets a lower rate, unless it states one', () => {
 
 test('with no pairs, fine-tuning is unsupervised and in both directions', () => {
   const recipe = parseRecipe('languages: [en, de]\ndata: { monolingual: { en: a, de: b } }', 'r');
-  expect(resolve(recipe)).toMatchObject({ directions: 'both', finetune: { mode: 'unsupervised' } });
+  expect(resolve(recipe)).toMatchObject({
+    directions: 'both',
+    pretrain: { steps: 7000 },
+    finetune: { mode: 'unsupervised', rehearsal: 0.3 },
+  });
 });
 
 const RECIPES = new URL('../../../../recipes/', import.meta.url);

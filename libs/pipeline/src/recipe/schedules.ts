@@ -1,9 +1,11 @@
-// The default schedules. They were chosen on Multi30k's validation set with 2,000 pairs and the tiny model, and are
-// scaled from there by rules of thumb.
+// The default schedules. They were chosen on Multi30k's validation set with the tiny model and 2,000 pairs or
+// none, and are scaled from there by rules of thumb.
 import type { ScheduleRecipe } from './schema.ts';
 
 const TUNED_WIDTH = 128;
 export const PRETRAINING_STEPS = 3500;
+/** With no pairs to come, pre-training has to teach nearly all of the translating. */
+export const UNSUPERVISED_PRETRAINING_STEPS = 7000;
 
 /** A wider model gets larger batches at a lower rate. */
 function scaled(
@@ -72,6 +74,6 @@ export function withSyntheticPairs(width: number, pairs: number, steps = Math.ce
   return { ...afterPretraining(width, pairs, steps), warmupSteps: Math.min(200, Math.ceil(steps / 10)) };
 }
 
-export function unsupervised(width: number, steps = 2000): ScheduleRecipe {
-  return { ...afterPretraining(width, 0, steps), ...scaled(width, 0.001), validateEvery: Math.ceil(steps / 4) };
+export function unsupervised(width: number, steps = 1500): ScheduleRecipe {
+  return { ...afterPretraining(width, 0, steps), validateEvery: Math.ceil(steps / 4) };
 }

@@ -7,12 +7,15 @@ import {
   PRETRAINING_STEPS,
   pretraining,
   unsupervised,
+  UNSUPERVISED_PRETRAINING_STEPS,
   withSyntheticPairs,
 } from './schedules.ts';
 import type { PhaseRecipe, ScheduleRecipe, SystemRecipe } from './schema.ts';
 
 /** Fine-tuning rehearses as much as if the pre-training examples were this many more pairs. */
 const REHEARSED_PAIRS = 5000;
+/** The share of pre-training examples that keeps back-translation from drifting away from the lexicon. */
+const UNSUPERVISED_REHEARSAL = 0.3;
 const BACK_TRANSLATED_SENTENCES = 50_000;
 
 type FinetuneRecipe = NonNullable<SystemRecipe['finetune']>;
@@ -40,7 +43,8 @@ export function modeOf({ data, finetune }: SystemRecipe): Finetuning['mode'] {
 /** Phases share the default budget. */
 export function pretrainingOf(recipe: SystemRecipe, width: number): Phase[] {
   const phases = phasesOf(recipe);
-  const steps = Math.ceil(PRETRAINING_STEPS / phases.length);
+  const budget = modeOf(recipe) === 'unsupervised' ? UNSUPERVISED_PRETRAINING_STEPS : PRETRAINING_STEPS;
+  const steps = Math.ceil(budget / phases.length);
   return phases.map((phase) => {
     const rate = mixOf(phase.objective).find(({ learningRate }) => learningRate)?.learningRate;
     return { variant: 'sentence', ...pretraining(width, phase.steps ?? steps, rate), ...phase };
@@ -63,7 +67,10 @@ export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number,
   return {
     mode,
     reset: [],
-    rehearsal: rehearsed && Math.floor((100 * rehearsed) / (pairs + rehearsed)) / 100,
+    rehearsal:
+      last && mode === 'unsupervised'
+        ? UNSUPERVISED_REHEARSAL
+        : rehearsed && Math.floor((100 * rehearsed) / (pairs + rehearsed)) / 100,
     switch: 0,
     rounds: 1,
     sentences,
