@@ -75,16 +75,16 @@ test('golden output: a change of it needs a new version of the jobs', async () =
   }
   expect(golden).toMatchInlineSnapshot(`
     {
-      "alm": "<0x3E>? dog runs → a; ___? dog runs → a; eine Katze sitzt und ___? und sitzt → sitzt",
+      "alm": ">? dog runs → a; ___? dog runs → a; eine Katze sitzt und ___? und sitzt → sitzt",
       "copy": " a dog runs → a dog runs; a cat runs → a cat runs; ein Hund rennt → ein Hund rennt",
       "csp-sentence": " a dog runs → a dog runs; a cat runs → a cat runs; ein rennt Hund → ein Hund rennt",
-      "csp-span": " a Hund*<0x3E>* → dog runs; a cat runs → a cat; ein runs* rennt → Hund rennt",
+      "csp-span": " a Hund*>* → dog runs; a cat runs → a cat; ein runs* rennt → Hund rennt",
       "denoise": " ___? ___? → a dog runs; ___? → a cat runs; ein → ein Hund rennt",
-      "mass": " a ___?<0x3E>* → dog runs; ___? ___? runs → a cat; ein runs* ___? → Hund rennt",
-      "mlm": "<0x3E>? dog runs → a; ___? cat runs → a; ein ___? rennt → Hund",
+      "mass": " a ___?>* → dog runs; ___? ___? runs → a cat; ein runs* ___? → Hund rennt",
+      "mlm": ">? dog runs → a; ___? cat runs → a; ein ___? rennt → Hund",
       "switched-source": " a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt",
       "switched-source-both": " a Hund* runs → ein Hund rennt; a cat runs → eine Katze rennt; ein dog* rennt → a dog runs",
-      "tlm": "<0x3E>? dog runs → a; ___? dog runs ‖ ein* Hund* rennt* → a; ein ___? rennt → Hund",
+      "tlm": ">? dog runs → a; ___? dog runs ‖ ein* Hund* rennt* → a; ein ___? rennt → Hund",
       "versions": "1,1,1,1,1,1",
     }
   `);
