@@ -31,6 +31,8 @@ function writeRecipe(folder) {
     data: { parallel: { aa: 'text.aa', bb: 'text.bb' } },
     vocabulary: { size: 600 },
     embeddings: { dimensions: 16, epochs: 20, subsample: 0, threads: 1 },
+    // The default would align so little text, and leave the embedder and the mapper idle.
+    lexicon: { source: 'induced' },
     model: { width: 16, feedForward: 32, heads: 2, encoderLayers: 1, decoderLayers: 1, positions: 16 },
     pretrain: { steps: 80, batchTokens: 512, validateEvery: 40 },
     finetune: { steps: 10, batchTokens: 256, validateEvery: 10 },
