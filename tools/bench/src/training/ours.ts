@@ -21,9 +21,10 @@ const step = new TrainingStep(network, { dropout, labelSmoothing, softmaxSamples
 const { graph } = network;
 const value = graph.placeholder('float32', []);
 const matrix = ops.fill(value, [PRODUCT_SIZE, PRODUCT_SIZE]);
-const product = graph.group(
-  ops.split(matrix, lanes).map((rows) => ops.matMul(rows, matrix, { precision: network.precision })),
-);
+// TensorFlow skips a product whose values nothing reads.
+const sums = ops
+  .split(matrix, lanes)
+  .map((rows) => ops.sum(ops.matMul(rows, matrix, { precision: network.precision }), 0));
 
 const random = new Random(1);
 network.parameters.write((name, shape) => initialValues(name, shape, random));
@@ -32,6 +33,6 @@ step.adam.reset();
 let steps = 0;
 const work: Record<string, () => unknown> = {
   steps: () => batches.forEach((batch) => step.run([batch], ++steps, 0.001, random)),
-  product: () => graph.run([[value, Float32Array.of(1), []]], [product]),
+  product: () => graph.run([[value, Float32Array.of(1), []]], sums),
 };
 for await (const request of createInterface(process.stdin)) console.log(await timed(work[request]));
