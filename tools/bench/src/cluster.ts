@@ -7,6 +7,7 @@ import { Cluster, clusterSettings, QueueHost } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/jobs/rpc';
 import { freePort, LOOPBACK, prepareServers, Supervised } from '@macaronic/setup/servers';
 import { makeMaterial } from './cluster-material.ts';
+import { timed } from './race.ts';
 
 const SMALL_JOBS = 100;
 const ROUNDS = 3;
@@ -35,11 +36,8 @@ async function measure(cluster: Cluster): Promise<void> {
   /** Returns the seconds that the job computed. Each has a new index, so none is remembered. */
   const makeShard = async (tokens: number): Promise<number> =>
     (await host.run(SwitcherService.method.makeShard, { material, index: index++, tokens })).seconds;
-  const timeShards = async (count: number): Promise<number> => {
-    const began = performance.now();
-    await Promise.all(Array.from({ length: count }, () => makeShard(SHARD_TOKENS)));
-    return (performance.now() - began) / 1000;
-  };
+  const timeShards = (count: number): Promise<number> =>
+    timed(() => Promise.all(Array.from({ length: count }, () => makeShard(SHARD_TOKENS))));
 
   await timeShards(2);
   const overheads: number[] = [];

@@ -18,8 +18,8 @@ export function macaronic(...args: string[]): string {
   });
 }
 
-export function runRecipe(recipe: string, out: string, ...settings: string[]): Results {
-  macaronic('run', recipe, '--out', out, ...settings.flatMap((setting) => ['--set', setting]));
+export function runRecipe(recipe: string, out: string): Results {
+  macaronic('run', recipe, '--out', out);
   return JSON.parse(readFileSync(join(out, RESULTS_FILE), 'utf8')) as Results;
 }
 

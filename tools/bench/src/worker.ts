@@ -5,7 +5,6 @@ import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { condaInstall, provideRuntime } from '@macaronic/setup';
 
-export const PYTORCH = ['transformers=5.17', 'pytorch-cpu=2.10', 'sacrebleu=2.6', 'tensorboard'];
 export const TEXT_TOOLS = ['gensim=4.4', 'sentencepiece-python=0.2'];
 /** PyTorch is faster when freed tensors stay with the process, and are not mapped and faulted in anew each time. */
 export const KEEP_MEMORY = { MALLOC_MMAP_THRESHOLD_: String(2 ** 30), MALLOC_TRIM_THRESHOLD_: String(2 ** 32) };

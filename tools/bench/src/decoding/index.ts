@@ -1,8 +1,8 @@
 // From raw text to raw text, beside `transformers` on our export of the same model.
-import { fastestPrecision } from '@macaronic/setup';
+import { fastestPrecision, PYTHON_PEERS } from '@macaronic/setup';
 import { macaronic, runRecipe } from '../command.ts';
 import { perSecond, race } from '../race.ts';
-import { KEEP_MEMORY, PYTORCH, Worker } from '../worker.ts';
+import { KEEP_MEMORY, Worker } from '../worker.ts';
 import type { Benchmark } from '../workspace.ts';
 
 const ROUNDS = 4;
@@ -15,7 +15,7 @@ export const decoding: Benchmark = async function* (workspace) {
   const lines = await workspace.lines('multi30k/val.en.gz');
   const text = await workspace.write('sources.txt', lines);
   using ours = await Worker.node(new URL('ours.ts', import.meta.url), [model, text]);
-  using peer = await Worker.python(PYTORCH, new URL('peer.py', import.meta.url), [exported, text], KEEP_MEMORY);
+  using peer = await Worker.python(PYTHON_PEERS, new URL('peer.py', import.meta.url), [exported, text], KEEP_MEMORY);
   for (const beam of [1, 5]) {
     yield race({
       work: beam === 1 ? 'Greedy decoding' : `Decoding, beam ${beam}`,

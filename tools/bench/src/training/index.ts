@@ -1,7 +1,7 @@
 // Training steps beside PyTorch's, on the same batches.
-import { fastestPrecision } from '@macaronic/setup';
+import { fastestPrecision, PYTHON_PEERS } from '@macaronic/setup';
 import { perSecond, race } from '../race.ts';
-import { KEEP_MEMORY, PYTORCH, Worker } from '../worker.ts';
+import { KEEP_MEMORY, Worker } from '../worker.ts';
 import type { Benchmark } from '../workspace.ts';
 import { operationsOf, type Preset, PRODUCT_SIZE, tokensOf, workloadOf } from './workload.ts';
 
@@ -15,7 +15,7 @@ export function training(preset: Preset): Benchmark {
     const file = await workspace.write('workload.json', [JSON.stringify(workload, plainArrays)]);
     const precision = fastestPrecision();
     using ours = await Worker.node(new URL('ours.ts', import.meta.url), [file, precision]);
-    using pytorch = await Worker.python(PYTORCH, new URL('pytorch.py', import.meta.url), [file], KEEP_MEMORY);
+    using pytorch = await Worker.python(PYTHON_PEERS, new URL('pytorch.py', import.meta.url), [file], KEEP_MEMORY);
     // Emulated bfloat16 is so slow that it would take most of the benchmark's time.
     const settings = [...new Set(['float32', precision]), `${precision}, compiled`];
     const row = await race({

@@ -4,14 +4,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Random } from '@macaronic/random';
-import { condaInstall } from '@macaronic/setup';
+import { condaInstall, PYTHON_PEERS } from '@macaronic/setup';
 import { SPECIAL } from '@macaronic/subword';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { score } from '../api/score.ts';
 import { toyPairs } from '../cli.fixture.ts';
 import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';
 
-const PEERS = ['transformers=5.17', 'pytorch-cpu=2.10', 'sacrebleu=2.6', 'tensorboard'];
 /** Blocks that Python and Node both know, whichever versions of Unicode they have. */
 const BLOCKS = [
   [0x20, 0x7e],
@@ -53,7 +52,7 @@ function randomTexts(seed, lines) {
 
 describe.runIf(process.env.MACARONIC_SLOW_TESTS)('the peers', { timeout: 900_000 }, () => {
   let prefix;
-  beforeAll(async () => (prefix = await condaInstall(PEERS)), 1_800_000);
+  beforeAll(async () => (prefix = await condaInstall(PYTHON_PEERS)), 1_800_000);
   const python = (script, args, input) =>
     JSON.parse(
       execFileSync(join(prefix, 'bin/python'), [fileURLToPath(new URL(script, import.meta.url)), ...args], {
