@@ -8,25 +8,41 @@ const SEED = 1;
 const TAIL = SAMPLES / 40;
 
 /**
- * The score of each resampled test set. Every call draws the same sentences, which pairs one system with another.
+ * For each system, its score on each resampled test set. All get the same sentences, which pairs them.
  *
- * @param statistics By sentence.
+ * @param systems The statistics of each, by sentence.
  */
-export function resample(metric: Metric, statistics: readonly number[][]): number[] {
+export function resample(metric: Metric, systems: readonly (readonly number[][])[]): number[][] {
   const random = new Random(SEED);
-  const [sentences, columns] = [statistics.length, statistics[0].length];
-  const table = Float64Array.from(statistics.flat());
-  const times = new Int32Array(sentences);
-  return Array.from({ length: SAMPLES }, () => {
+  const [sentences, columns] = [systems[0].length, systems[0][0].length];
+  const totals = new Float64Array(Math.ceil((systems.length * columns) / 4) * 4);
+  const table = new Float64Array(sentences * totals.length);
+  systems.forEach((rows, system) => rows.forEach((row, at) => table.set(row, at * totals.length + system * columns)));
+  const times = new Float64Array(sentences);
+  const scores = systems.map((): number[] => []);
+  for (let sample = 0; sample < SAMPLES; sample++) {
     times.fill(0);
     for (let draw = 0; draw < sentences; draw++) times[random.below(sentences)]++;
-    const totals = new Float64Array(columns);
-    for (let sentence = 0, cell = 0; sentence < sentences; sentence++, cell += columns) {
-      const count = times[sentence];
-      if (count > 0) for (let column = 0; column < columns; column++) totals[column] += count * table[cell + column];
+    sumRows(table, times, totals);
+    scores.forEach((own, system) => own.push(metric.score(totals.subarray(system * columns, (system + 1) * columns))));
+  }
+  return scores;
+}
+
+/** table [rows, columns], weights [rows] → totals [columns]. Four columns at a time keep their sums in registers. */
+function sumRows(table: Float64Array, weights: Float64Array, totals: Float64Array): void {
+  const columns = totals.length;
+  for (let column = 0; column < columns; column += 4) {
+    let [a, b, c, d] = [0, 0, 0, 0];
+    for (let row = 0, cell = column; row < weights.length; row++, cell += columns) {
+      const weight = weights[row];
+      a += weight * table[cell];
+      b += weight * table[cell + 1];
+      c += weight * table[cell + 2];
+      d += weight * table[cell + 3];
     }
-    return metric.score(totals);
-  });
+    totals.set([a, b, c, d], column);
+  }
 }
 
 /** Holds the middle 95% of the resampled scores. */

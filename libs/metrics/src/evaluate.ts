@@ -54,14 +54,10 @@ export function measure(metric: Metric, translations: Translations, { confidence
   const statistics = corpusStatistics(metric, hypotheses, references);
   const exact = { score: corpusScore(metric, statistics), signature: metric.signature(references.length) };
   if (!baseline && !confidence) return exact;
-  const resampled = resample(metric, statistics);
+  const systems = baseline ? [statistics, corpusStatistics(metric, baseline, references)] : [statistics];
+  const [resampled, resampledBaseline] = resample(metric, systems);
   const alone = { ...exact, interval: confidenceInterval(resampled) };
   if (!baseline) return alone;
-  const baselineStatistics = corpusStatistics(metric, baseline, references);
-  const baselineScore = corpusScore(metric, baselineStatistics);
-  return {
-    ...alone,
-    baselineScore,
-    pValue: pValue(exact.score - baselineScore, resampled, resample(metric, baselineStatistics)),
-  };
+  const baselineScore = corpusScore(metric, systems[1]);
+  return { ...alone, baselineScore, pValue: pValue(exact.score - baselineScore, resampled, resampledBaseline) };
 }
