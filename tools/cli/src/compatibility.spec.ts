@@ -1,0 +1,32 @@
+// What users stored with a release must open in every later one. See compatibility/README.md.
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { afterAll, expect, test } from 'vitest';
+import { createToyProject } from './cli.fixture.ts';
+
+const { macaronic, path, remove } = createToyProject();
+afterAll(remove);
+execFileSync('tar', ['-xzf', 'compatibility/format-1.tar.gz', '-C', path()]);
+
+test('a model folder of format 1 translates as it did', async () => {
+  const { stdout } = await macaronic(['translate', 'model', 'test.aa', '--beam', '2', '--precision', 'float32']);
+  expect(stdout).toBe(readFileSync(path('translated.bb'), 'utf8'));
+});
+
+test('a recipe and a store of format 1 finish their run, from its checkpoint', async () => {
+  const { status, stderr } = await macaronic(['run', 'recipe.yaml', '--out', 'out']);
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain('pre-train (remembered)');
+  expect(stderr).toMatch(/fine-tune: resuming at step [1-9]/);
+  expect(JSON.parse(readFileSync(path('out/results.json'), 'utf8')).systems[0].test.bleu.score).toBeGreaterThan(70);
+});
+
+test('a model folder or a store of a later format is refused', async () => {
+  cpSync(path('model'), path('later'), { recursive: true });
+  const config = JSON.parse(readFileSync(path('model/config.json'), 'utf8'));
+  writeFileSync(path('later/config.json'), JSON.stringify({ ...config, version: 2 }));
+  writeFileSync(path('later/format-version'), '2\n');
+  const refusal = { status: 2, stderr: expect.stringMatching(/format version 2, .* up to 1\. Upgrade it/) };
+  expect(await macaronic(['translate', 'later', 'test.aa'])).toMatchObject(refusal);
+  expect(await macaronic(['run', 'recipe.yaml'], { env: { MACARONIC_HOME: path('later') } })).toMatchObject(refusal);
+});
