@@ -14,7 +14,7 @@ import { makeShards, materialOf, pairExamples } from './examples.ts';
 import type { Pretrained } from './pretrain.ts';
 import type { Need } from './recipe/objectives.ts';
 import type { SystemRecipe } from './recipe/schema.ts';
-import { finetuningOf, type Finetuning } from './recipe/training.ts';
+import { backTranslatorOf, type Finetuning } from './recipe/training.ts';
 import type { System } from './system.ts';
 import { admix, PRECISIONS, train, type Course, type Source } from './train.ts';
 
@@ -60,7 +60,7 @@ async function onPairs(
   const pairs = required(corpus.train, 'pairs');
   const count = pairs.source?.sentences ?? 0;
   const plain = rounds === 0 && settings.finetune.mode !== 'supervised';
-  const schedule = plain ? finetuningOf(basis.recipe, settings.model.width, count, 'supervised') : settings.finetune;
+  const schedule = plain ? backTranslatorOf(basis.recipe, settings.model.width, count) : settings.finetune;
   let sources: Source[] = [{ examples: await pairExamples(system, 'the training set', [pairs], into), share: 1 }];
   if (schedule.switch > 0) {
     const objective = into.includes(0) ? 'switched-source-both' : 'switched-source';

@@ -5,6 +5,7 @@ import { withDefaults } from './defaults.ts';
 import { filesOf } from './files.ts';
 import { systemsOf } from './merge.ts';
 import { parseRecipe } from './parse.ts';
+import { backTranslatorOf } from './training.ts';
 
 const MINIMAL = 'languages: [en, de]\ndata: { parallel: { en: a.en, de: a.de } }\n';
 const parse = (extra = '', ...settings) => parseRecipe(MINIMAL + extra, 'r.yaml', settings);
@@ -113,9 +114,15 @@ test('with no pairs, fine-tuning is unsupervised and in both directions', () => 
   });
 });
 
+test('finetune.steps shortens the training of a back-translator, and never lengthens it', () => {
+  const stepsWith = (steps) =>
+    backTranslatorOf(parse(`finetune: { mode: back-translation, steps: ${steps} }`), 128, 2000).steps;
+  expect([100, 20_000].map(stepsWith)).toEqual([100, 1750]);
+});
+
 const RECIPES = new URL('../../../../recipes/', import.meta.url);
 
-test.each(readdirSync(RECIPES).filter((name) => name.endsWith('.yaml')))(
+test.each(readdirSync(RECIPES, { recursive: true }).filter((name) => name.endsWith('.yaml')))(
   '%s, resolved, is a recipe with the same settings',
   (name) => {
     for (const [, system] of systemsOf(parseRecipe(readFileSync(new URL(name, RECIPES), 'utf8'), name))) {

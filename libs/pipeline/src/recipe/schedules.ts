@@ -69,9 +69,13 @@ export function fromScratch(width: number, pairs: number, steps = 10 * (pairs + 
   };
 }
 
-/** About four passes over the real and the back-translated pairs. */
-export function withSyntheticPairs(width: number, pairs: number, steps = Math.ceil(pairs / 16)): ScheduleRecipe {
-  return { ...afterPretraining(width, pairs, steps), warmupSteps: Math.min(200, Math.ceil(steps / 10)) };
+/** About six passes over the real and the back-translated pairs. */
+export function withSyntheticPairs(width: number, pairs: number, steps = Math.ceil(pairs / 10)): ScheduleRecipe {
+  return {
+    ...afterPretraining(width, pairs, steps),
+    ...scaled(width, 0.003),
+    warmupSteps: Math.min(200, Math.ceil(steps / 10)),
+  };
 }
 
 export function unsupervised(width: number, steps = 1500): ScheduleRecipe {

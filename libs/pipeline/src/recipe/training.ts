@@ -56,21 +56,20 @@ export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number,
   const { steps, sentences = Math.max(pairs, BACK_TRANSLATED_SENTENCES) } = finetune;
   const last = phasesOf(recipe).at(-1);
   const pretrained = last !== undefined || finetune.from !== undefined;
-  const rehearsed = last && mode === 'supervised' ? REHEARSED_PAIRS : 0;
-  const schedules = {
-    supervised: () =>
-      pretrained ? afterPretraining(width, pairs + rehearsed, steps) : fromScratch(width, pairs, steps),
-    'back-translation': () => withSyntheticPairs(width, pairs + sentences, steps),
-    unsupervised: () => unsupervised(width, steps),
-  };
+  const rehearsed = last ? REHEARSED_PAIRS : 0;
+  const { rehearsal, ...schedule } = {
+    supervised: {
+      ...(pretrained ? afterPretraining(width, pairs + rehearsed, steps) : fromScratch(width, pairs, steps)),
+      rehearsal: Math.floor((100 * rehearsed) / (pairs + rehearsed)) / 100,
+    },
+    'back-translation': { ...withSyntheticPairs(width, pairs + sentences, steps), rehearsal: 0 },
+    unsupervised: { ...unsupervised(width, steps), rehearsal: UNSUPERVISED_REHEARSAL },
+  }[mode];
   const trainedDecoder = last && mixOf(last.objective).some(({ encoderOnly }) => !encoderOnly);
   return {
     mode,
     reset: [],
-    rehearsal:
-      last && mode === 'unsupervised'
-        ? UNSUPERVISED_REHEARSAL
-        : rehearsed && Math.floor((100 * rehearsed) / (pairs + rehearsed)) / 100,
+    rehearsal: last ? rehearsal : 0,
     switch: 0,
     rounds: 1,
     sentences,
@@ -78,9 +77,16 @@ export function finetuningOf(recipe: SystemRecipe, width: number, pairs: number,
     denoising: trainedDecoder || finetune.from ? 0 : 0.5,
     translateEvery: 16,
     sourceDropout: 0.1,
-    ...schedules[mode](),
+    ...schedule,
     ...finetune,
   };
+}
+
+/** The first back-translator has only the real pairs, so `finetune.steps` may shorten its training, but not lengthen it. */
+export function backTranslatorOf(recipe: SystemRecipe, width: number, pairs: number): Finetuning {
+  const { steps = Infinity, ...others } = recipe.finetune ?? {};
+  const usual = finetuningOf({ ...recipe, finetune: others }, width, pairs, 'supervised');
+  return usual.steps <= steps ? usual : finetuningOf(recipe, width, pairs, 'supervised');
 }
 
 /** The first problem, if there is one. */
