@@ -42,15 +42,17 @@ const phase = section({
 const preset = z.enum(['tiny', 'small', 'base']);
 
 export const systemSchema = section({
-  directions: z.enum(['forward', 'both']).describe('Whether to train from the target language too.'),
+  directions: z
+    .enum(['forward', 'both'])
+    .describe('Whether to train from the target language too. Only forward is scored.'),
   data: section({
     monolingual: z
       .record(z.string(), z.union([path, z.array(path)]))
       .describe('Files by language; either may be absent.'),
     parallel: pairs.describe('Line-aligned files by language, one bilingual file, or a list of either.'),
-    valid: pairs.describe('Like `parallel`. When absent, pairs are held out from that.'),
+    valid: pairs.describe('Like `parallel`. When absent, up to 1,000 of its pairs are held out.'),
     test: pairs.describe('Like `parallel`. It is only translated and scored.'),
-    encoding: z.string().describe('Of the text files, such as "windows-1252".'),
+    encoding: z.string().describe('Of the text files, such as "windows-1252". When absent, UTF-8.'),
   }),
   cleaning: section({
     maxWords: whole(0).describe('The longest side of a pair; 0 is no limit.'),
@@ -71,31 +73,39 @@ export const systemSchema = section({
   }),
   lexicon: lexiconSchema,
   alignment: alignmentSchema,
-  model: z.union([
-    preset,
-    section({
-      preset: preset.describe('Gives the sizes that are not spelled out.'),
-      width: whole(2, 8192).describe('Of the embeddings and states.'),
-      feedForward: whole(1, 65_536).describe('The inner width of the feed-forward blocks.'),
-      heads: whole(1, 128).describe('Attention heads. They must divide the width.'),
-      encoderLayers: whole(1, 64).describe('Layers of the encoder.'),
-      decoderLayers: whole(1, 64).describe('Layers of the decoder.'),
-      positions: whole(8, 4096).describe('The longest sentence, in tokens.'),
-      norm: z.enum(['pre', 'post']).describe("Norms before each block (mBART's layout) or after it (BART's)."),
-    }),
-  ]),
-  pretrain: z.union([phase, z.array(phase).min(1).max(16)]).describe('One phase, or a list of phases to run in turn.'),
+  model: z
+    .union([
+      preset,
+      section({
+        preset: preset.describe('Gives the sizes that are not spelled out.'),
+        width: whole(2, 8192).describe('Of the embeddings and states.'),
+        feedForward: whole(1, 65_536).describe('The inner width of the feed-forward blocks.'),
+        heads: whole(1, 128).describe('Attention heads. They must divide the width.'),
+        encoderLayers: whole(1, 64).describe('Layers of the encoder.'),
+        decoderLayers: whole(1, 64).describe('Layers of the decoder.'),
+        positions: whole(8, 4096).describe('The longest sentence, in tokens.'),
+        norm: z.enum(['pre', 'post']).describe("Norms before each block (mBART's layout) or after it (BART's)."),
+      }),
+    ])
+    .describe('A preset, or sizes.'),
+  pretrain: z
+    .union([phase, z.array(phase).min(1).max(16)])
+    .describe('One phase, or a list of phases to run in turn, which share the default steps.'),
   finetune: section({
-    mode: z.enum(['supervised', 'back-translation', 'unsupervised']).describe('What to fine-tune on.'),
-    from: path.describe('The model folder of an earlier run, to start from in place of pre-training.'),
+    mode: z
+      .enum(['supervised', 'back-translation', 'unsupervised'])
+      .describe('With no pairs, the default is unsupervised.'),
+    from: path.describe("An earlier run's `pretrained/` or `model/` folder, in place of pre-training."),
     reset: z
       .array(z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']))
       .describe('The parts that start from random weights.'),
     rehearsal: share.describe('The share of each batch that is pre-training examples.'),
     switch: share.describe('The share of the pairs whose source is partly switched, as a glossary needs.'),
     rounds: whole(1, 10).describe('Of back-translation.'),
-    sentences: whole(1).describe('The most monolingual sentences to translate in a round of back-translation.'),
-    denoising: share.describe('Unsupervised: the share of the first batch that is denoising. It falls to 0.'),
+    sentences: whole(1).describe('The most to back-translate in a round. The default is never fewer than the pairs.'),
+    denoising: share.describe(
+      'Unsupervised: the share of the first batch that is denoising. It falls to 0. If the decoder was not pre-trained, the default is 0.5.',
+    ),
     translateEvery: whole(1, 100).describe('Unsupervised: back-translations are made for this many steps at a time.'),
     sourceDropout: share.describe("Unsupervised: the share of each back-translation's tokens that is dropped."),
     ...schedule,
