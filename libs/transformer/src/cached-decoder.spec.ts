@@ -7,13 +7,16 @@ import { search } from './search.ts';
 import { tableDecoder } from './table-decoder.fixture.ts';
 import { LAYOUTS, randomise, randomSentence, tinyNetwork } from './tiny-model.fixture.ts';
 
-const CASES = LAYOUTS.flatMap(([name, norm]) => [1, 3].map((beam) => [name, beam, norm]));
+const CASES = LAYOUTS.flatMap(([name, norm], index) => [
+  [name, 1, 2 - index, norm],
+  [name, 3, 1 + 2 * index, norm],
+]);
 
 test.each(CASES)(
-  'cached, batched decoding equals uncached, a sentence at a time (%s-norm, beam %i)',
-  async (_, beam, norm) => {
+  'cached, batched decoding equals uncached, a sentence at a time (%s-norm, beam %i, %i lanes)',
+  async (_, beam, lanes, norm) => {
     using network = tinyNetwork(norm);
-    const decoder = new CachedDecoder(network);
+    const decoder = new CachedDecoder(network, lanes);
     randomise(network);
     const random = new Random(3);
     // Their length limits differ, so sentences leave the batch at different steps. Five are held in six rows.
@@ -21,6 +24,8 @@ test.each(CASES)(
     const settings = { language: 1, beam, positions: 16 };
     const cached = search(decoder, sources, settings);
     expect(search(decoder, sources, settings)).toEqual(cached);
+    // A lone sentence leaves the other lanes idle.
+    expect(search(decoder, sources.slice(0, 1), settings)[0].tokens).toEqual(cached[0].tokens);
     expect(new Set(cached.map(({ tokens }) => tokens.length)).size).toBeGreaterThan(1);
 
     await eagerly(network.parameters.read(), (w) => {

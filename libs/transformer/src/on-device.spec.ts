@@ -16,7 +16,7 @@ test('every op of training and decoding has a CUDA kernel for its type', () => {
       using network = tinyNetwork(norm, { precision });
       new TrainingStep(network, { ...SETTINGS, softmaxSamples: 0 });
       new TrainingStep(network, { ...SETTINGS, softmaxSamples: 4, lanes: 2, accumulate: 3 });
-      new CachedDecoder(network);
+      new CachedDecoder(network, 2);
     }
   }
   const missing = added.mock.calls.filter(([op, dtype]) => !CUDA_KERNELS[op]?.includes(dtype));

@@ -4,6 +4,8 @@ import type { Attend, Network, Tokens } from './network.ts';
 
 /** Token counts are rounded up to this, so that the loss splits evenly and few kernels are compiled. */
 export const TOKEN_MULTIPLE = 32;
+/** Attention's rows and length are rounded up to this: a kernel is kept for each shape, so memory grows with their number. */
+const GRID_MULTIPLE = 4;
 const HIDDEN = -1e9;
 
 /** Always leaves room for at least one filler token. */
@@ -21,9 +23,10 @@ export function packInto<Values extends Int32Array | Float32Array>(values: Value
   return values;
 }
 
-function gridOf(sequences: readonly Sequence[], lengthMultiple = 1): [rows: number, length: number] {
+function gridOf(sequences: readonly Sequence[]): [rows: number, length: number] {
   const longest = sequences.reduce((most, { ids }) => Math.max(most, ids.length), 1);
-  return [sequences.length + 1, Math.ceil(longest / lengthMultiple) * lengthMultiple];
+  const roundUp = (size: number): number => Math.ceil(size / GRID_MULTIPLE) * GRID_MULTIPLE;
+  return [roundUp(sequences.length + 1), roundUp(longest)];
 }
 
 /**
@@ -88,9 +91,9 @@ export class PackedSide implements Tokens {
     return [values, [rows, 1, 1, length]];
   }
 
-  feeds(sequences: readonly Sequence[], lengthMultiple?: number): Feed[] {
+  feeds(sequences: readonly Sequence[]): Feed[] {
     const { heads } = this.network.architecture;
-    const [rows, length] = gridOf(sequences, lengthMultiple);
+    const [rows, length] = gridOf(sequences);
     const tokens = paddedLength(sequences.reduce((sum, { ids }) => sum + ids.length, 0));
     const tokenOfCell = new Int32Array(rows * length).fill(tokens - 1);
     const cellOfToken = new Int32Array(tokens).fill((rows - 1) * heads * length);

@@ -1,13 +1,17 @@
+// Plain arrays, since a small typed array costs far more to make and to collect.
 import type { DecoderSide, Sequence } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 
-export function positionsFrom(first: number, length: number): Int32Array {
-  return Int32Array.from({ length }, (_, index) => first + index);
+export function positionsFrom(first: number, length: number): number[] {
+  const positions = new Array<number>(length);
+  for (let index = 0; index < length; index++) positions[index] = first + index;
+  return positions;
 }
 
-function ended(tokens: ArrayLike<number>): Int32Array {
-  const ids = new Int32Array(tokens.length + 1).fill(SPECIAL.end);
-  ids.set(tokens);
+function ended(tokens: ArrayLike<number>): number[] {
+  const ids = new Array<number>(tokens.length + 1);
+  for (let index = 0; index < tokens.length; index++) ids[index] = tokens[index];
+  ids[tokens.length] = SPECIAL.end;
   return ids;
 }
 
@@ -29,5 +33,5 @@ export function decoderSide(
   const sentence = ended(tokens);
   const positions = positionsFrom(from, to - from);
   const ids = positions.map((position) => (position === 0 ? SPECIAL.start : sentence[position - 1]));
-  return { ids, positions, targets: sentence.subarray(from, to), language };
+  return { ids, positions, targets: sentence.slice(from, to), language };
 }

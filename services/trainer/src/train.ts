@@ -35,9 +35,10 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   context.progress({ activity: 'building the graph' });
   using network = createNetwork(model, request.precision);
   const sides = BatchLoss.sidesOf(sources.flatMap(({ sample }) => sample));
-  const step = new TrainingStep(network, { ...schedule, sides, lanes: claimLanes() });
+  const lanes = claimLanes();
+  const step = new TrainingStep(network, { ...schedule, sides, lanes });
   let built: CachedDecoder | undefined;
-  const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network));
+  const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network, lanes));
   const monolingual = sources.find(({ requested }) => requested.backTranslated)?.sample;
   const translate = monolingual && translateWith(decoder(), network.architecture.positions);
   const stepsAhead = (translate && request.translateEvery) || 1;

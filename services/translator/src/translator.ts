@@ -1,6 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo, type DictionaryEntry } from '@macaronic/formats';
+import { claimLanes } from '@macaronic/graph';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import {
   CachedDecoder,
@@ -49,7 +50,7 @@ export class Translator implements Disposable {
     private readonly network: Network,
     private readonly entries?: readonly DictionaryEntry[],
   ) {
-    this.decoder = new CachedDecoder(network);
+    this.decoder = new CachedDecoder(network, claimLanes());
   }
 
   /** A glossary's sources are in the language that is read, and its targets in the one that is written. */

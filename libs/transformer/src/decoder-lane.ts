@@ -1,0 +1,73 @@
+import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
+import { likeliestTokens } from './likeliest-tokens.ts';
+import type { Attend, Network } from './network.ts';
+import { PackedSide } from './packed-side.ts';
+
+/** The graph of decoding a token at a time. The keys and values of the source and of earlier tokens stay on the device. */
+export class DecoderLane {
+  readonly source: PackedSide;
+  /** [sentences]: the rows of the source's caches that are still being translated. */
+  readonly kept: IntTensor;
+  /** [hypotheses] each. */
+  readonly inputs: Record<'ids' | 'positions' | 'languages' | 'parents', IntTensor>;
+  /** [hypotheses, count] each. */
+  readonly best: { values: Tensor; indices: IntTensor };
+  readonly entries: Record<'start' | 'keep' | 'step', Tensor>;
+
+  constructor(network: Network, lane: number, count: IntTensor) {
+    const { graph, headSize } = network;
+    const { heads, width } = network.architecture;
+    const vector = (): IntTensor => graph.placeholder('int32', [-1]);
+    const source = (this.source = new PackedSide(network));
+    this.kept = vector();
+    this.inputs = { ids: vector(), positions: vector(), languages: vector(), parents: vector() };
+    const states = network.encode(source, source.attention(source.paddingBias));
+    const [atStart, atKeep, atStep]: ReturnType<Variable['assign']>[][] = [[], [], []];
+
+    const sourceCache = (name: string, value: Tensor): Tensor => {
+      const cache = new Variable(graph, `${lane}.${name}`);
+      atStart.push(cache.assign(ops.gather(value, this.kept)));
+      atKeep.push(cache.assign(ops.gather(cache.value, this.kept)));
+      return cache.value;
+    };
+    const bias = sourceCache('source.bias', source.paddingBias);
+    // A sentence's hypotheses are the queries of one attention, so its keys and values are not repeated for each.
+    const cross: Attend = (name, queries) => {
+      const projected = network.keysAndValues(name, states);
+      const [keys, values] = projected.map((x, index) => sourceCache(`${name}.cache.${index}`, source.toGrid(x)));
+      const grid = ops.transpose(ops.reshape(queries, [ops.sizeOf(bias, 0), -1, heads, headSize]), [0, 2, 1, 3]);
+      return ops.reshape(ops.transpose(layers.attention(grid, keys, values, headSize, bias), [0, 2, 1, 3]), [
+        -1,
+        width,
+      ]);
+    };
+
+    const splitHeads = (x: Tensor): Tensor => ops.reshape(x, [1, -1, heads, headSize]);
+    const empty = ops.fill(graph.float(0), [0, ops.sizeOf(this.kept, 0), heads, headSize]);
+    const self: Attend = (name, queries, input) => {
+      const [keys, values] = network.keysAndValues(name, input).map((latest, index) => {
+        // [tokens so far, hypotheses, heads, headSize]
+        const cache = new Variable(graph, `${lane}.${name}.cache.${index}`);
+        const extended = ops.concat([ops.gather(cache.value, this.inputs.parents, 1), splitHeads(latest)], 0);
+        atStart.push(cache.assign(empty));
+        atStep.push(cache.assign(extended));
+        return extended;
+      });
+      return ops.reshape(attendOnce(splitHeads(ops.multiply(queries, headSize ** -0.5)), keys, values), [-1, width]);
+    };
+
+    const hidden = network.decode(this.inputs, this.inputs.languages, self, cross);
+    this.best = likeliestTokens(network, hidden, count);
+    this.entries = { start: graph.group(atStart), keep: graph.group(atKeep), step: graph.group(atStep) };
+  }
+}
+
+/**
+ * Attention for one query, in ops that compile no kernel, since every step has a new shape.
+ * query [1, hypotheses, heads, size]; keys, values [tokens, hypotheses, heads, size] → [hypotheses, heads, size]
+ */
+function attendOnce(query: Tensor, keys: Tensor, values: Tensor): Tensor {
+  const scores = ops.sum(ops.multiply(keys, query), 3, true);
+  const weights = ops.exp(ops.subtract(scores, ops.max(scores, 0, true)));
+  return ops.divide(ops.sum(ops.multiply(values, weights), 0), ops.sum(weights, 0));
+}
