@@ -22,7 +22,7 @@ export function cspSentence(sentence: Int32Array, switching: Switching): Example
     .units(sentence)
     .map((unit) => (random.uniform() < share ? replace(unit, switching) : unit.tokens));
   return {
-    encoder: encoderSide(shuffleLocally(switched, 3, random).flat()),
+    encoder: encoderSide(joined(shuffleLocally(switched, 3, random))),
     decoder: decoderSide(sentence, switching.language),
   };
 }
@@ -35,4 +35,9 @@ function replace(unit: Unit, switching: Switching): readonly number[] {
     : draw < 0.9
       ? unit.tokens.map((token) => switching.randomToken(token))
       : unit.tokens;
+}
+
+/** Several times as fast as `flat`. */
+function joined(parts: readonly (readonly number[])[]): number[] {
+  return ([] as number[]).concat(...parts);
 }

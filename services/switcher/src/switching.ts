@@ -2,7 +2,7 @@ import type { Lexicon } from '@macaronic/formats';
 import type { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, type Tokenizer } from '@macaronic/subword';
 import { findPhrases } from './aligned-phrases.ts';
-import type { Matcher } from './matchers.ts';
+import type { Match, Matcher } from './matchers.ts';
 import type { Switching, Unit } from './objective.ts';
 
 /** From one language to the other. */
@@ -29,11 +29,13 @@ export function createSwitching(
       const finders = lexicons.map(({ matcher, weight }) => ({ find: matcher(sentence), weight }));
       const units: Unit[] = [];
       for (let start = from; start < to;) {
-        const offers = finders
-          .map(({ find, weight }) => ({ match: find(start, to), weight }))
-          .filter(({ match }) => match);
+        const offers: { match: Match; weight: number }[] = [];
+        for (const { find, weight } of finders) {
+          const match = find(start, to);
+          if (match) offers.push({ match, weight });
+        }
         const { end = start + 1, row = [] } = draw(offers, ({ weight }) => weight)?.match ?? {};
-        const tokens: number[] = [];
+        const tokens = [sentence[start++]];
         while (start < end) tokens.push(sentence[start++]);
         units.push({ tokens, translate: () => draw(row, ({ probability }) => probability)?.tokens ?? tokens });
       }
