@@ -24,5 +24,6 @@ export function runRecipe(recipe: string, out: string): Results {
 }
 
 export function describeMachine(): string {
-  return `${cpus()[0].model}, ${availableParallelism()} cores, ${fastestPrecision()}`;
+  const cores = availableParallelism();
+  return `${cpus()[0].model}, ${cores} ${cores === 1 ? 'core' : 'cores'}, ${fastestPrecision()}`;
 }

@@ -1,7 +1,9 @@
-// `npm run bench [NAME]...` prints the rows of docs/performance.md.
+// `npm run bench [NAME]...` prints the rows of docs/performance.md and docs/scaling.md.
 import { bpe } from './bpe/index.ts';
 import { describeMachine } from './command.ts';
 import { decoding } from './decoding/index.ts';
+import { serverMemory, trainerMemory } from './endurance.ts';
+import { scale } from './scale/index.ts';
 import { scoring } from './scoring/index.ts';
 import { stages } from './stages.ts';
 import { training } from './training/index.ts';
@@ -17,6 +19,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   bpe,
   scoring,
   stages,
+  scale,
+  'trainer-memory': trainerMemory,
+  'server-memory': serverMemory,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
@@ -24,9 +29,7 @@ const unknown = names.find((name) => !(name in BENCHMARKS));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
 
 await using workspace = await Workspace.create();
-console.log(`${describeMachine()}\n\n| Work | macaronic | Peer | Speed against the peer |\n|---|---|---|---|`);
+console.log(describeMachine());
 for (const name of names) {
-  for await (const { work, ours, peer = '', ratio = '' } of BENCHMARKS[name](workspace)) {
-    console.log(`| ${work} | ${ours} | ${peer} | ${ratio} |`);
-  }
+  for await (const row of BENCHMARKS[name](workspace)) console.log(`| ${Object.values(row).join(' | ')} |`);
 }

@@ -18,9 +18,11 @@ export interface Race {
   readonly peers: readonly Contestant[];
   /** Describes a round's seconds. */
   readonly show?: (seconds: number) => string;
+  /** Says more about our seconds, once the race is over. */
+  readonly remark?: (seconds: number) => Promise<string>;
 }
 
-export async function race({ work, rounds, ours, peers, show = inSeconds }: Race): Promise<Row & { seconds: number }> {
+export async function race({ work, rounds, ours, peers, show = inSeconds, remark }: Race): Promise<Row> {
   let field = peers.map((peer) => ({ ...peer, times: [] as number[] }));
   const times: number[] = [];
   while (times.length < rounds) {
@@ -37,8 +39,7 @@ export async function race({ work, rounds, ours, peers, show = inSeconds }: Race
   const seconds = median(warm(times));
   return {
     work,
-    seconds,
-    ours: show(seconds),
+    ours: remark ? `${show(seconds)}, ${await remark(seconds)}` : show(seconds),
     peer: `${best.name}: ${show(median(warm(best.times)))}`,
     ratio: `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
   };

@@ -1,23 +1,26 @@
-// Work that has no peer. The stages' times are from when the store's results were computed.
+// Work that has no peer.
 import { macaronic, runRecipe } from './command.ts';
 import { inSeconds, median, timed } from './race.ts';
+import { pretrainingRecipe } from './scale/captions.ts';
+import { measuredRun } from './scale/measured-run.ts';
 import type { Benchmark } from './workspace.ts';
 
 const CACHED_RUNS = 5;
+/** They read one shard of examples. */
+const STEPS = 512;
 
 export const stages: Benchmark = async function* (workspace) {
   const [recipe, out] = [await workspace.recipe('multi30k.yaml'), workspace.path('run')];
-  const results = runRecipe(recipe, out);
-  const secondsOf = (labels: RegExp): number =>
-    results.stages.filter(({ label }) => labels.test(label)).reduce((sum, { seconds }) => sum + seconds, 0);
-
+  runRecipe(recipe, out);
   const times: number[] = [];
   while (times.length < CACHED_RUNS) times.push(await timed(() => runRecipe(recipe, out)));
   yield { work: 'A run whose every stage is remembered', ours: inSeconds(median(times)) };
-  yield { work: 'Mapping', ours: inSeconds(secondsOf(/^map/)) };
-  const [switching, training] = [secondsOf(/^switch/), secondsOf(/^pre-train/)];
+
+  const costs = await measuredRun(pretrainingRecipe(workspace, STEPS), workspace.path('stages'));
+  const [mapping, switching, training] = ['MapSpaces', 'MakeShard', 'Train'].map((job) => costs.get(job)!.seconds);
+  yield { work: 'Mapping', ours: inSeconds(mapping) };
   yield {
-    work: "Switching pre-training's text",
+    work: `Switching the text of ${STEPS} steps`,
     ours: `${inSeconds(switching)} of one core, ${(training / switching).toFixed(0)} times as fast as training on it`,
   };
   const pairs = ['de', 'en'].map((language) => workspace.path(`alignment/text.${language}.gz`));

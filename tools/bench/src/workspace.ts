@@ -7,12 +7,8 @@ import { inCheckout } from './command.ts';
 
 const FEW_PAIRS = 2000;
 
-export interface Row {
-  readonly work: string;
-  readonly ours: string;
-  readonly peer?: string;
-  readonly ratio?: string;
-}
+/** The cells of a table's row, in order. */
+export type Row = Readonly<Record<string, string>>;
 
 export type Benchmark = (workspace: Workspace) => AsyncIterable<Row> | Iterable<Row>;
 
@@ -38,7 +34,7 @@ export class Workspace implements AsyncDisposable {
   }
 
   path(name: string): string {
-    return join(this.folder, name);
+    return resolve(this.folder, name);
   }
 
   async lines(name: string): Promise<string[]> {

@@ -18,19 +18,18 @@ export function training(preset: Preset): Benchmark {
     using pytorch = await Worker.python(PYTHON_PEERS, new URL('pytorch.py', import.meta.url), [file], KEEP_MEMORY);
     // Emulated bfloat16 is so slow that it would take most of the benchmark's time.
     const settings = [...new Set(['float32', precision]), `${precision}, compiled`];
-    const row = await race({
+    yield race({
       work: `Training \`${preset}\``,
       rounds: ROUNDS,
       ours: () => ours.time('steps'),
       peers: settings.map((setting) => ({ name: `PyTorch, ${setting}`, time: () => pytorch.time(setting) })),
       show: perSecond(tokensOf(workload), 'tokens'),
+      async remark(seconds) {
+        let fastest = Infinity;
+        for (let product = 0; product < PRODUCTS; product++) fastest = Math.min(fastest, await ours.time('product'));
+        const [reached, possible] = [operationsOf(workload) / seconds, (2 * PRODUCT_SIZE ** 3) / fastest];
+        return `${((100 * reached) / possible).toFixed(0)}% of ${(possible / 1e9).toFixed(0)} GFLOP/s`;
+      },
     });
-    let productSeconds = Infinity;
-    for (let product = 0; product < PRODUCTS; product++) {
-      productSeconds = Math.min(productSeconds, await ours.time('product'));
-    }
-    const [reached, possible] = [operationsOf(workload) / row.seconds, (2 * PRODUCT_SIZE ** 3) / productSeconds];
-    const share = `${((100 * reached) / possible).toFixed(0)}% of ${(possible / 1e9).toFixed(0)} GFLOP/s`;
-    yield { ...row, ours: `${row.ours}, ${share}` };
   };
 }

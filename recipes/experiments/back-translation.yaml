@@ -1,6 +1,6 @@
-# yaml-language-server: $schema=recipe.schema.json
+# yaml-language-server: $schema=../recipe.schema.json
 #
-# CSP beside ALM, MASS and no pre-training, at equal budgets. The files are those of multi30k.yaml.
+# Back-translation, with CSP and without: the CSP paper's table 2.
 languages: [en, de]
 data:
   monolingual: { en: multi30k/mono.en.gz, de: multi30k/mono.de.gz }
@@ -10,5 +10,5 @@ data:
 lowercase: true
 compare:
   baseline: { pretrain: { objective: none } }
-  mass: { pretrain: { objective: mass } }
-  alm: { pretrain: { objective: alm } }
+  baseline-and-back-translation: { pretrain: { objective: none }, finetune: { mode: back-translation } }
+  csp-and-back-translation: { finetune: { mode: back-translation } }

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=recipe.schema.json
+# yaml-language-server: $schema=../recipe.schema.json
 #
 # Chinese to English from raw text: Tatoeba's pairs (tatoeba.org contributors, CC BY 2.0) in tatoeba-en-zh/, and
 # Flickr8k-CN's independently written captions (Li et al. 2016) in flickr8k-zh-en/. The budgets are short, and equal.

@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../recipe.schema.json
+#
+# How many translations a word has in the lexicon: the CSP paper's figure 2, but supervised. The default is 3.
+languages: [en, de]
+data:
+  monolingual: { en: multi30k/mono.en.gz, de: multi30k/mono.de.gz }
+  parallel: { en: multi30k/train.en, de: multi30k/train.de }
+  valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
+  test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
+lowercase: true
+compare:
+  top-1: { lexicon: { top: 1 } }
+  top-9: { lexicon: { top: 9 } }

@@ -1,0 +1,73 @@
+// Memory as work goes on: a trainer's, and a server's.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { Random } from '@macaronic/random';
+import { inCheckout, runRecipe } from './command.ts';
+import { childrenOf, memoryOf } from './processes.ts';
+import { median } from './race.ts';
+import { pretrainingRecipe } from './scale/captions.ts';
+import { measuredRun } from './scale/measured-run.ts';
+import type { Benchmark } from './workspace.ts';
+
+const STEPS = 5000;
+const REQUESTS = 100_000;
+const CLIENTS = 50;
+const PARTS = 5;
+
+export const trainerMemory: Benchmark = async function* (workspace) {
+  const trace = new Trace(STEPS);
+  await measuredRun(
+    pretrainingRecipe(workspace, STEPS),
+    workspace.path('endurance'),
+    (_, { activity, done, total }, megabytes) =>
+      activity === 'training' && total === STEPS && trace.add(done, megabytes),
+  );
+  yield { work: `Pre-training \`tiny\` for ${STEPS.toLocaleString('en')} steps`, ours: trace.describe() };
+};
+
+export const serverMemory: Benchmark = async function* (workspace) {
+  runRecipe(await workspace.recipe('multi30k.yaml'), workspace.path('run'));
+  const lines = await workspace.lines('multi30k/mono.en.gz');
+  const command = ['serve', workspace.path('run/model'), '--port', '0', '--grpc-port', '0', '--beam', '1'];
+  const server = spawn(process.execPath, [inCheckout('dist/macaronic.js'), ...command], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  try {
+    const [greeting] = (await once(createInterface(server.stdout), 'line')) as [string];
+    const url = `${/http\S+/.exec(greeting)![0]}/v1/translate`;
+    const processes = [server.pid!, ...childrenOf(server.pid!)];
+    const [trace, random] = [new Trace(REQUESTS), new Random(1)];
+    let sent = 0;
+    const client = async (): Promise<void> => {
+      while (sent++ < REQUESTS) {
+        const body = JSON.stringify({ texts: [lines[random.below(lines.length)]] });
+        const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+        const answer = await response.text();
+        if (!response.ok) throw new Error(answer);
+        if (sent % CLIENTS === 0) trace.add(sent, sum(processes.map((id) => memoryOf(id, 'VmRSS'))));
+      }
+    };
+    await Promise.all(Array.from({ length: CLIENTS }, client));
+    yield { work: `Serving ${REQUESTS.toLocaleString('en')} requests`, ours: trace.describe() };
+  } finally {
+    server.kill();
+  }
+};
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value);
+
+/** The median memory in each fifth of some work. */
+class Trace {
+  private readonly parts = Array.from({ length: PARTS }, (): number[] => []);
+
+  constructor(private readonly total: number) {}
+
+  add(done: number, megabytes: number): void {
+    this.parts[Math.min(PARTS - 1, Math.floor((PARTS * done) / this.total))].push(megabytes);
+  }
+
+  describe(): string {
+    return `${this.parts.map((part) => median(part).toFixed(0)).join(', ')} MB`;
+  }
+}

@@ -1,0 +1,53 @@
+import { MAIN_SYSTEM } from '@macaronic/pipeline';
+import type { Metric, Results, SetName, SystemResults } from '@macaronic/report';
+
+/** From each heading to its cells, in the order of the systems. */
+export type Columns = Record<string, string[]>;
+
+const SCORES: [heading: string, set: SetName, metric: 'bleu' | 'chrf'][] = [
+  ['Validation BLEU', 'valid', 'bleu'],
+  ['Test BLEU', 'test', 'bleu'],
+  ['Test chrF', 'test', 'chrf'],
+  ['Test A BLEU', 'testA', 'bleu'],
+  ['Test B BLEU', 'testB', 'bleu'],
+];
+
+/** A run's scores in Markdown, and a line that says how they were measured. */
+export function tableOf(name: string, results: Results, machine: string, extra: Columns = {}): string {
+  const { systems, baseline } = results;
+  const scores = SCORES.filter(([, set]) => systems[0][set]).map(([heading, set, metric]): [string, string[]] => [
+    heading,
+    systems.map((system) => describeScore(system[set]![metric])),
+  ]);
+  const columns: Columns = {
+    System: systems.map(nameOf),
+    ...Object.fromEntries(scores),
+    ...extra,
+    Minutes: systems.map((system) => minutesOf(system, results).toFixed(0)),
+  };
+  const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const { bleu, chrf } = (systems[0].test ?? systems[0].valid)!;
+  return [
+    row(Object.keys(columns)),
+    `|${'---|'.repeat(Object.keys(columns).length)}`,
+    ...systems.map((_, index) => row(Object.values(columns).map((cells) => cells[index]))),
+    '',
+    `<sub>[${name}.yaml](../recipes/experiments/${name}.yaml) on ${machine}. The p-values are against ` +
+      `${nameOf(systems.find((system) => system.name === baseline)!)}. ` +
+      `BLEU \`${bleu.signature}\`, chrF \`${chrf.signature}\`.</sub>`,
+  ].join('\n');
+}
+
+export function describeScore({ score, pValue }: Pick<Metric, 'score' | 'pValue'>): string {
+  return `${score.toFixed(1)}${pValue === undefined ? '' : ` (p = ${pValue.toFixed(pValue < 0.1 ? 3 : 2)})`}`;
+}
+
+function nameOf({ name, objective }: SystemResults): string {
+  return name === MAIN_SYSTEM ? objective : name;
+}
+
+/** Work that systems share counts for the first of them. */
+function minutesOf({ name }: SystemResults, { stages }: Results): number {
+  const own = stages.filter(({ label }) => (/^([\w-]+): /.exec(label)?.[1] ?? MAIN_SYSTEM) === name);
+  return own.reduce((sum, { seconds }) => sum + seconds, 0) / 60;
+}

@@ -1,0 +1,25 @@
+// The memory of processes, from Linux's /proc.
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Empty for a process that has ended. */
+function read(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export function childrenOf(parent: number): number[] {
+  const ids = readdirSync('/proc').map(Number).filter(Boolean);
+  return ids.filter((id) => fieldOf(id, 'PPid') === parent);
+}
+
+/** In megabytes: what a process holds now, or the most that it has held. */
+export function memoryOf(id: number, field: 'VmRSS' | 'VmHWM'): number {
+  return fieldOf(id, field) / 1000;
+}
+
+function fieldOf(id: number, field: string): number {
+  return Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(read(`${id}/status`))?.[1] ?? 0);
+}
