@@ -25,7 +25,11 @@ export type Observer = (job: Job, progress: Progress, megabytes: number) => void
 export async function measuredRun(recipe: Recipe, home: string, observe?: Observer): Promise<Map<string, Cost>> {
   const store = new FolderStore(home);
   const environment = await provideRuntime(console.error);
-  const options = { store, computeEntry: inCheckout('dist/compute.js'), deviceEnvironment: async () => environment };
+  const options = {
+    store,
+    computeEntry: inCheckout('dist/compute.js'),
+    deviceEnvironment: () => Promise.resolve(environment),
+  };
   const newHost = (): LocalHost => new LocalHost(options);
   const costs = new Map<string, Cost>();
   const inTurn = pLimit(1);
