@@ -14,7 +14,7 @@ const SCORES: [heading: string, set: SetName, metric: 'bleu' | 'chrf'][] = [
 
 /** A run's scores in Markdown, and a line that says how they were measured. */
 export function tableOf(name: string, results: Results, machine: string, extra: Columns = {}): string {
-  const { systems, baseline } = results;
+  const { systems, baseline, stages } = results;
   const scores = SCORES.filter(([, set]) => systems[0][set]).map(([heading, set, metric]): [string, string[]] => [
     heading,
     systems.map((system) => describeScore(system[set]![metric])),
@@ -23,7 +23,8 @@ export function tableOf(name: string, results: Results, machine: string, extra: 
     System: systems.map(nameOf),
     ...Object.fromEntries(scores),
     ...extra,
-    Minutes: systems.map((system) => minutesOf(system, results).toFixed(0)),
+    // Earlier stages may be shared, and then bear the name of any one of their systems.
+    'Minutes on the last training': systems.map((system) => minutesOf(stages.filter(isLastTraining(system)))),
   };
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const { bleu, chrf } = (systems[0].test ?? systems[0].valid)!;
@@ -32,8 +33,8 @@ export function tableOf(name: string, results: Results, machine: string, extra: 
     `|${'---|'.repeat(Object.keys(columns).length)}`,
     ...systems.map((_, index) => row(Object.values(columns).map((cells) => cells[index]))),
     '',
-    `<sub>[${name}.yaml](../recipes/experiments/${name}.yaml) on ${machine}. The p-values are against ` +
-      `${nameOf(systems.find((system) => system.name === baseline)!)}. ` +
+    `<sub>[${name}.yaml](../recipes/experiments/${name}.yaml): ${minutesOf(stages)} minutes in all on ${machine}. ` +
+      `The p-values are against ${nameOf(systems.find((system) => system.name === baseline)!)}. ` +
       `BLEU \`${bleu.signature}\`, chrF \`${chrf.signature}\`.</sub>`,
   ].join('\n');
 }
@@ -46,8 +47,11 @@ function nameOf({ name, objective }: SystemResults): string {
   return name === MAIN_SYSTEM ? objective : name;
 }
 
-/** Work that systems share counts for the first of them. */
-function minutesOf({ name }: SystemResults, { stages }: Results): number {
-  const own = stages.filter(({ label }) => (/^([\w-]+): /.exec(label)?.[1] ?? MAIN_SYSTEM) === name);
-  return own.reduce((sum, { seconds }) => sum + seconds, 0) / 60;
+function isLastTraining({ name }: SystemResults): (stage: { label: string }) => boolean {
+  const prefix = name === MAIN_SYSTEM ? '' : `${name}: `;
+  return ({ label }) => label === `${prefix}fine-tune` || label === `${prefix}train`;
+}
+
+function minutesOf(stages: Results['stages']): string {
+  return (stages.reduce((sum, { seconds }) => sum + seconds, 0) / 60).toFixed(0);
 }
