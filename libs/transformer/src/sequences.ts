@@ -2,7 +2,7 @@
 import type { DecoderSide, Sequence } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 
-export function positionsFrom(first: number, length: number): number[] {
+function positionsFrom(first: number, length: number): number[] {
   const positions = new Array<number>(length);
   for (let index = 0; index < length; index++) positions[index] = first + index;
   return positions;

@@ -20,8 +20,7 @@ export const trainerMemory: Benchmark = async function* (workspace) {
   await measuredRun(
     pretrainingRecipe(workspace, STEPS),
     workspace.path('endurance'),
-    (_, { activity, done, total }, megabytes) =>
-      activity === 'training' && total === STEPS && trace.add(done, megabytes),
+    ({ activity, done, total }, megabytes) => activity === 'training' && total === STEPS && trace.add(done, megabytes),
   );
   yield { work: `Pre-training \`tiny\` for ${STEPS.toLocaleString('en')} steps`, ours: trace.describe() };
 };

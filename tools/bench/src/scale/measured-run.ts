@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { create } from '@bufbuild/protobuf';
 import { FolderStore } from '@macaronic/artifacts';
-import { type Job, type Progress, RunPlanSchema } from '@macaronic/contracts';
+import { type Progress, RunPlanSchema } from '@macaronic/contracts';
 import { LocalHost } from '@macaronic/jobs';
 import { filesOf, type PipelineOptions, PRECISIONS, type Recipe, runPipeline } from '@macaronic/pipeline';
 import { fastestPrecision, provideRuntime } from '@macaronic/setup';
@@ -19,7 +19,7 @@ export interface Cost {
 }
 
 /** Called as a job advances, with the memory that it holds. */
-export type Observer = (job: Job, progress: Progress, megabytes: number) => void;
+export type Observer = (progress: Progress, megabytes: number) => void;
 
 /** The recipe's paths must be absolute. Returns the cost of each kind of job: its total time, and its highest peak. */
 export async function measuredRun(recipe: Recipe, home: string, observe?: Observer): Promise<Map<string, Cost>> {
@@ -47,7 +47,7 @@ export async function measuredRun(recipe: Recipe, home: string, observe?: Observ
       const timer = setInterval(look, POLL_MS);
       try {
         const outcome = await host.run(job, request, {
-          onProgress: (progress) => observe?.(job, progress, memoryOf(child, 'VmRSS')),
+          onProgress: (progress) => observe?.(progress, memoryOf(child, 'VmRSS')),
         });
         look();
         if (outcome.remembered) return outcome;
