@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../recipe.schema.json
 #
 # Chinese to English from raw text: Tatoeba's pairs (tatoeba.org contributors, CC BY 2.0) in tatoeba-en-zh/, and
-# Flickr8k-CN's independently written captions (Li et al. 2016) in flickr8k-zh-en/. The budgets are short, and equal.
+# Flickr8k-CN's independently written captions (Li et al. 2016) in flickr8k-zh-en/.
 languages: [zh, en]
 data:
   monolingual: { zh: flickr8k-zh-en/mono.zh.gz, en: flickr8k-zh-en/mono.en.gz }
@@ -9,9 +9,5 @@ data:
   valid: { zh: tatoeba-en-zh/val.zh.gz, en: tatoeba-en-zh/val.en.gz }
   test: { zh: tatoeba-en-zh/test.zh.gz, en: tatoeba-en-zh/test.en.gz }
 lowercase: true
-pretrain: { steps: 1200 }
-finetune: { steps: 1200, validateEvery: 600 }
 compare:
-  baseline:
-    pretrain: { objective: none }
-    finetune: { steps: 2400, validateEvery: 1200, decay: linear, dropout: 0.1, average: 1 }
+  baseline: { pretrain: { objective: none } }
