@@ -1,6 +1,6 @@
 import { AlignerService, badInput, required, type Alignment, type Artifact, type Lexicons } from '@macaronic/contracts';
 import type { System } from './system.ts';
-import { encodePairs } from './text.ts';
+import { encodePairs } from './encode.ts';
 
 const COUNTERPARTS_A_PHRASE = 20;
 const jobs = AlignerService.method;

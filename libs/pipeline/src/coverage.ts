@@ -1,7 +1,7 @@
 import { SwitcherService } from '@macaronic/contracts';
 import { buildLexicons, type LexiconPart } from './lexicon.ts';
 import type { System } from './system.ts';
-import { encodeMonolingual } from './text.ts';
+import { encodeMonolingual } from './encode.ts';
 
 export interface MeasuredLexicon extends LexiconPart {
   /** By language: the share of the corpus's running words that it can switch. */

@@ -7,15 +7,15 @@ import {
   type MaterialSchema,
   type ParallelText,
   type Shards,
+  type Need,
 } from '@macaronic/contracts';
 import { putManifest } from '@macaronic/formats';
 import pLimit from 'p-limit';
 import { phraseTable } from './alignment.ts';
 import { buildLexicons } from './lexicon.ts';
-import type { Need } from './recipe/objectives.ts';
 import type { ScheduleRecipe } from './recipe/schema.ts';
 import type { System } from './system.ts';
-import { encodeMonolingual, encodePairs } from './text.ts';
+import { encodeMonolingual, encodePairs } from './encode.ts';
 
 const SHARD_TOKENS = 2 ** 19;
 /** A run of a few steps needs no full shard. */

@@ -8,11 +8,11 @@ import {
   type Model,
   type ParallelText,
   type TrainResult,
+  type Need,
 } from '@macaronic/contracts';
 import { scoringOf } from './evaluate.ts';
 import { makeShards, materialOf, pairExamples } from './examples.ts';
 import type { Pretrained } from './pretrain.ts';
-import type { Need } from './recipe/objectives.ts';
 import type { SystemRecipe } from './recipe/schema.ts';
 import { backTranslatorOf, type Finetuning } from './recipe/training.ts';
 import type { System } from './system.ts';

@@ -1,6 +1,6 @@
 export { dryRun, type PlannedJob } from './dry-run/dry-run.ts';
 export { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
-export { MAPPING_MODES, WEIGHTINGS } from './lexicon.ts';
+export { MAPPING_MODES, WEIGHTINGS } from './lexicon-induced.ts';
 export { REPORT_FILE, RESULTS_FILE } from './output-files.ts';
 export { previewPipeline, runPipeline } from './pipeline.ts';
 export { architectureOf, DEFAULT_BEAM } from './recipe/defaults.ts';

@@ -12,7 +12,7 @@ import {
 } from '@macaronic/contracts';
 import type { SourceSettings } from './recipe/lexicon.ts';
 import type { System } from './system.ts';
-import { encodeMonolingual } from './text.ts';
+import { encodeMonolingual } from './encode.ts';
 
 export const MAPPING_MODES = {
   unsupervised: MappingMode.UNSUPERVISED,

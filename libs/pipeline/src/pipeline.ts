@@ -26,7 +26,7 @@ import { phasesOf } from './recipe/training.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 import type { System } from './system.ts';
 import { scoredSets } from './test-sets.ts';
-import { prepareSystem } from './text.ts';
+import { prepareSystem } from './prepare-system.ts';
 
 const REPORTED_EXAMPLES = 4;
 

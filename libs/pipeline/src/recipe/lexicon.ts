@@ -2,10 +2,11 @@
 import { LEXICON_SERVER_NAME } from '@macaronic/jobs';
 import { z } from 'zod';
 import { LEXICON_DEFAULTS } from '../lexicon-defaults.ts';
+import { SOURCES } from '../lexicon-sources.ts';
 import type { PairsRecipe } from './schema.ts';
 import { path, section, suggest, whole } from './section.ts';
 
-const source = z.enum(['auto', 'induced', 'aligned', 'dictionary', 'remote']);
+const source = z.enum(Object.keys(SOURCES));
 
 const sourceSchema = section({
   source: z.union([source, z.array(source).min(1)]).describe('Where the lexicon comes from. A list merges sources.'),
@@ -46,9 +47,7 @@ type SourceRecipe = z.infer<typeof sourceSchema>;
 
 /** A source reads only its own keys, so that changing `source` alone is enough. */
 export type SourceSettings = Omit<SourceRecipe, 'source'> &
-  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'maxWords'>> & {
-    source: z.infer<typeof source>;
-  };
+  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'maxWords'>> & { source: string };
 
 export interface LexiconSettings {
   lexicon: SourceSettings | SourceSettings[];
@@ -74,9 +73,8 @@ function sourcesOf({ lexicon = {}, data }: LexiconRecipe): SourceSettings[] {
   });
 }
 
-function impliedSources({ vectors, seeds, file, name }: SourceRecipe): SourceSettings['source'][] {
-  const keys = { induced: vectors ?? seeds, dictionary: file, remote: name };
-  const implied = (['induced', 'dictionary', 'remote'] as const).filter((source) => keys[source]);
+function impliedSources(given: SourceRecipe): string[] {
+  const implied = Object.keys(SOURCES).filter((source) => SOURCES[source].impliedBy?.some((key) => given[key]));
   return implied.length > 0 ? implied : ['auto'];
 }
 
@@ -113,17 +111,14 @@ export function checkLexicon(recipe: LexiconRecipe): string | undefined {
   return text && checkByLanguage('alignment.text', text, recipe.languages);
 }
 
-function checkSource(
-  { source, mapping, seeds, file, name, vectors, weighting }: SourceSettings,
-  { languages, data, alignment }: LexiconRecipe,
-): string | undefined {
+function checkSource(settings: SourceSettings, recipe: LexiconRecipe): string | undefined {
+  const { source, mapping, seeds, vectors, weighting } = settings;
   if (mapping === 'seeded' && !seeds) return 'the seeded mapping needs a dictionary in lexicon.seeds.';
   if (weighting === 'matched' && vectors)
     return 'the matched weighting is for our own vectors. Use softmax with yours.';
-  if (source === 'dictionary' && !file) return 'the dictionary source needs lexicon.file.';
-  if (source === 'remote' && !name) return 'the remote source needs lexicon.name: the name of a registered server.';
-  if (source === 'aligned' && !data.parallel && !alignment?.links) return 'the aligned source needs data.parallel.';
-  return vectors && checkByLanguage('lexicon.vectors', vectors, languages);
+  const lacking = SOURCES[source].lacks?.(settings, recipe);
+  if (lacking) return `the ${source} source needs ${lacking}.`;
+  return vectors && checkByLanguage('lexicon.vectors', vectors, recipe.languages);
 }
 
 function checkByLanguage(key: string, files: Record<string, string>, languages: string[]): string | undefined {

@@ -1,24 +1,5 @@
-/** What an objective's examples are made from, beside monolingual text. */
-export type Need = 'lexicons' | 'pairs' | 'phrases';
+import { OBJECTIVES, type ObjectiveName, type ObjectiveTraits } from '@macaronic/contracts';
 
-export interface ObjectiveTraits {
-  readonly needs: readonly Need[];
-  /** It leaves the decoder untrained. */
-  readonly encoderOnly?: boolean;
-  /** The default peak rate for the tiny model, where the usual one is too high. */
-  readonly learningRate?: number;
-}
-
-/** The pre-training objectives. The switcher has a file for each. */
-export const OBJECTIVES = {
-  csp: { needs: ['lexicons'] },
-  alm: { needs: ['pairs', 'phrases'], encoderOnly: true },
-  mass: { needs: [], learningRate: 0.001 },
-  mlm: { needs: [], encoderOnly: true },
-  tlm: { needs: ['pairs'], encoderOnly: true },
-} satisfies Record<string, ObjectiveTraits>;
-
-export type ObjectiveName = keyof typeof OBJECTIVES;
 export const OBJECTIVE_NAMES = Object.keys(OBJECTIVES) as ObjectiveName[];
 
 /** As a recipe writes it: one, several in equal shares, or several by weight. */

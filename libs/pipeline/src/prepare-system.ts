@@ -2,15 +2,12 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
   badInput,
   Precision,
-  required,
   TokenizerService,
   type Corpus,
   type PairFilesSchema,
-  type ParallelText,
-  type Shards,
-  type Text,
   type Vocabulary,
 } from '@macaronic/contracts';
+import { monolingualTexts } from './encode.ts';
 import { CLEANING_DEFAULTS, withDefaults } from './recipe/defaults.ts';
 import { listOf } from './recipe/files.ts';
 import { MAIN_SYSTEM } from './recipe/merge.ts';
@@ -67,35 +64,6 @@ export async function prepareSystem(
     preparation: preparationOf(settings),
   });
   return { name, settings, corpus, vocabulary, runner, run };
-}
-
-function monolingualTexts({ sourceMonolingual, targetMonolingual }: Corpus): Text[] {
-  return [sourceMonolingual, targetMonolingual].filter((text) => text !== undefined);
-}
-
-/** By language. */
-export function encodeMonolingual(system: System): Promise<Shards[]> {
-  const texts = monolingualTexts(system.corpus);
-  return Promise.all(
-    texts.map((text, language) => encodeText(system, system.settings.languages[language], text, language)),
-  );
-}
-
-/** `language` is 0 for the source language, and 1 for the target language. */
-export async function encodeText(system: System, what: string, text: Text, language: number): Promise<Shards> {
-  const request = { vocabulary: system.vocabulary, texts: [text], firstLanguage: language };
-  return (await system.run(`encode ${what}`, jobs.encode, request)).sides[0];
-}
-
-export async function encodePairs(
-  system: System,
-  what: string,
-  pairs: ParallelText,
-): Promise<{ source: Shards; target: Shards }> {
-  const texts = [pairs.source, pairs.target].map((text) => required(text, 'text'));
-  const [source, target] = (await system.run(`encode ${what}`, jobs.encode, { vocabulary: system.vocabulary, texts }))
-    .sides;
-  return { source, target };
 }
 
 function reportCleaning(runner: Runner, { dropped, warnings }: Corpus): void {

@@ -1,2 +1,0 @@
-export * from './generated/macaronic/v1/coordinator_pb.ts';
-export * from './generated/macaronic/v1/job_pb.ts';

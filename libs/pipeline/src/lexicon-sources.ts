@@ -1,0 +1,103 @@
+// Where a lexicon can come from. The recipe's schema and checks follow from this table.
+import {
+  AlignerService,
+  MacaronicError,
+  MapperService,
+  required,
+  type Lexicons,
+  type MappedSpaces,
+} from '@macaronic/contracts';
+import { LexiconServer } from '@macaronic/jobs';
+import { alignWords } from './alignment.ts';
+import { encodeMonolingual } from './encode.ts';
+import { dictionaryOf, induceLexicons } from './lexicon-induced.ts';
+import type { LexiconRecipe, SourceSettings } from './recipe/lexicon.ts';
+import type { System } from './system.ts';
+
+/** Beyond the pairs. With fewer in either language, a mapping is not worth trying. */
+const MIN_MONOLINGUAL_SENTENCES = 1000;
+
+export interface BuiltLexicons {
+  readonly lexicons: Lexicons;
+  /** Of an induced lexicon, or of the failed mapping whose place an aligned one took. */
+  readonly mapped?: MappedSpaces;
+  /** The source that was chosen, where there was a choice. */
+  readonly source?: string;
+}
+
+interface Source {
+  /** A recipe that gives one of these keys, and no `source`, means this source. */
+  readonly impliedBy?: readonly (keyof SourceSettings)[];
+  /** What it needs and the recipe lacks. */
+  lacks?(settings: SourceSettings, recipe: LexiconRecipe): string | undefined;
+  build(system: System, settings: SourceSettings): Promise<BuiltLexicons>;
+}
+
+export const SOURCES: Readonly<Record<string, Source>> = {
+  auto: { build: buildInducedOrAligned },
+
+  induced: {
+    impliedBy: ['vectors', 'seeds'],
+    async build(system, settings) {
+      const { lexicons, mapped } = await induceLexicons(system, settings);
+      if (!lexicons) throw new MacaronicError('failed', `${mapped.health?.summary} Nothing was trained.`);
+      return { lexicons, mapped };
+    },
+  },
+
+  aligned: {
+    lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel'),
+    async build(system, { top }) {
+      const request = { alignment: await alignWords(system), top };
+      return { lexicons: await system.run('extract the lexicon', AlignerService.method.extractLexicon, request) };
+    },
+  },
+
+  dictionary: {
+    impliedBy: ['file'],
+    lacks: ({ file }) => (file ? undefined : 'lexicon.file'),
+    async build(system, { file, top }) {
+      const request = { dictionary: dictionaryOf(system, required(file, 'dictionary')), top };
+      return { lexicons: await system.run(`read ${file}`, MapperService.method.importDictionary, request) };
+    },
+  },
+
+  remote: {
+    impliedBy: ['name'],
+    lacks: ({ name }) => (name ? undefined : 'lexicon.name: the name of a registered server'),
+    async build(system, { name = '', top, maxWords }) {
+      // Asked here and not in a job, whose answer would be remembered.
+      const version = await new LexiconServer(name).version();
+      system.runner.note(`The lexicon server "${name}" has the version ${JSON.stringify(version)}.`);
+      const [from, to] = system.settings.languages;
+      const [sourceText, targetText] = await encodeMonolingual(system);
+      const request = { name, version, languages: { from, to }, sourceText, targetText, maxWords, top };
+      return { lexicons: await system.run(`ask ${name} for its lexicon`, MapperService.method.fetchLexicon, request) };
+    },
+  },
+};
+
+async function buildInducedOrAligned(system: System, settings: SourceSettings): Promise<BuiltLexicons> {
+  const { corpus, runner } = system;
+  const from = async (source: string): Promise<BuiltLexicons> => ({
+    source,
+    ...(await SOURCES[source].build(system, settings)),
+  });
+  const pairs = corpus.train?.source?.sentences ?? 0;
+  if (pairs === 0 && !system.settings.alignment.links) return from('induced');
+
+  // Where the pairs are most of the text, they cover it well, and give far better translations than a mapping.
+  const counts = [corpus.sourceMonolingual, corpus.targetMonolingual].map((text) => (text?.sentences ?? 0) - pairs);
+  const [least, needed] = [Math.min(...counts), Math.max(pairs, MIN_MONOLINGUAL_SENTENCES)];
+  if (least < needed) {
+    runner.note(
+      `The lexicon is the aligned one, since the text is too thin to map: "${system.settings.languages[counts.indexOf(least)]}" ` +
+        `has ${Math.max(0, least)} sentences beyond the pairs, and needs ${needed}.`,
+    );
+    return from('aligned');
+  }
+  const { lexicons, mapped } = await induceLexicons(system, settings);
+  if (lexicons) return { source: 'induced', lexicons, mapped };
+  runner.warn(`${mapped.health?.summary} The lexicon is the aligned one instead.`);
+  return { mapped, ...(await from('aligned')) };
+}
