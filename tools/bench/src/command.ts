@@ -25,5 +25,12 @@ export function runRecipe(recipe: string, out: string): Results {
 
 export function describeMachine(): string {
   const cores = availableParallelism();
-  return `${cpus()[0].model}, ${cores} ${cores === 1 ? 'core' : 'cores'}, ${fastestPrecision()}`;
+  const processor = `${cpus()[0].model}, ${cores} ${cores === 1 ? 'core' : 'cores'}`;
+  return `${/^device +gpu$/m.test(macaronic('doctor')) ? nameOfGpu() : processor}, ${fastestPrecision()}`;
+}
+
+function nameOfGpu(): string {
+  return execFileSync('nvidia-smi', ['--id=0', '--query-gpu=name', '--format=csv,noheader'], {
+    encoding: 'utf8',
+  }).trim();
 }

@@ -17,7 +17,9 @@ export const stages: Benchmark = async function* (workspace) {
   yield { work: 'A run whose every stage is remembered', ours: inSeconds(median(times)) };
 
   const costs = await measuredRun(pretrainingRecipe(workspace, STEPS), workspace.path('stages'));
-  const [mapping, switching, training] = ['MapSpaces', 'MakeShard', 'Train'].map((job) => costs.get(job)!.seconds);
+  const [mapping, switching] = ['MapSpaces', 'MakeShard'].map((job) => costs.get(job)!.seconds);
+  // The other training is one step of fine-tuning.
+  const training = costs.get('Train')!.longestSeconds;
   yield { work: 'Mapping', ours: inSeconds(mapping) };
   yield {
     work: `Switching the text of ${STEPS} steps`,

@@ -14,6 +14,7 @@ const POLL_MS = 100;
 
 export interface Cost {
   readonly seconds: number;
+  readonly longestSeconds: number;
   /** The peak. */
   readonly megabytes: number;
 }
@@ -51,8 +52,12 @@ export async function measuredRun(recipe: Recipe, home: string, observe?: Observ
         });
         look();
         if (outcome.remembered) return outcome;
-        const { seconds = 0, megabytes = 0 } = costs.get(job.name) ?? {};
-        costs.set(job.name, { seconds: seconds + outcome.seconds, megabytes: Math.max(megabytes, peak) });
+        const { seconds = 0, longestSeconds = 0, megabytes = 0 } = costs.get(job.name) ?? {};
+        costs.set(job.name, {
+          seconds: seconds + outcome.seconds,
+          longestSeconds: Math.max(longestSeconds, outcome.seconds),
+          megabytes: Math.max(megabytes, peak),
+        });
         console.error(`${job.name}: ${outcome.seconds.toFixed(1)} s, ${peak.toFixed(0)} MB`);
         return outcome;
       } finally {
