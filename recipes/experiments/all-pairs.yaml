@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../recipe.schema.json
 #
 # All 29,000 pairs. The baseline has the published schedule for a model of this size: about 65M target tokens.
+# The two long systems spend half of that on pre-training.
 languages: [en, de]
 data:
   monolingual: { en: multi30k/mono.en.gz, de: multi30k/mono.de.gz }
@@ -8,16 +9,21 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
-finetune:
-  steps: 4000
-  batchTokens: 2048
-  accumulate: 4
-  learningRate: 0.005
-  warmupSteps: 1000
-  decay: inverse-sqrt
-  dropout: 0.3
-  validateEvery: 100
-  patience: 0
-  average: 10
 compare:
-  baseline: { pretrain: { objective: none }, finetune: { steps: 8000, warmupSteps: 2000 } }
+  baseline:
+    pretrain: { objective: none }
+    finetune:
+      steps: 8000
+      batchTokens: 8192
+      learningRate: 0.005
+      warmupSteps: 2000
+      softmaxSamples: 0
+      validateEvery: 200
+      patience: 0
+      average: 10
+  csp-long:
+    pretrain: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0 }
+    finetune: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0, dropout: 0.2 }
+  csp-long-more-dropout:
+    pretrain: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0 }
+    finetune: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0, dropout: 0.3 }
