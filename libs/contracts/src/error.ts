@@ -27,7 +27,7 @@ export class MacaronicError extends Error {
   static from(error: unknown): MacaronicError {
     if (error instanceof MacaronicError) return error;
     if (!(error instanceof Error)) return new MacaronicError('internal', String(error));
-    if (error.name === 'AbortError') return new MacaronicError('cancelled', 'Cancelled.', { cause: error });
+    if (error.name === 'AbortError') return cancelled(error);
     if ((error as NodeJS.ErrnoException).code === 'ENOSPC') {
       const message = `The disk is full (${error.message}). Free some space and run again: finished work is kept.`;
       return new MacaronicError('unavailable', message, { cause: error });
@@ -38,6 +38,10 @@ export class MacaronicError extends Error {
 
 export function badInput(message: string, cause?: unknown): MacaronicError {
   return new MacaronicError('bad-input', message, { cause });
+}
+
+export function cancelled(cause?: unknown): MacaronicError {
+  return new MacaronicError('cancelled', 'Cancelled.', { cause });
 }
 
 /** Protobuf makes every message field optional; a stage says with this which ones it cannot do without. */

@@ -1,6 +1,5 @@
 export * from './safetensors.ts';
 export * from './shards.ts';
-export * from './version.ts';
 export * from './text/index.ts';
 export * from './lexical/index.ts';
 export * from './examples.ts';

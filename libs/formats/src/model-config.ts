@@ -1,6 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import {
   badInput,
+  checkVersion,
   ModelSchema,
   NormLayout,
   required,
@@ -9,7 +10,6 @@ import {
   type Model,
 } from '@macaronic/contracts';
 import { z } from 'zod';
-import { checkVersion } from './version.ts';
 
 const FORMAT = 'macaronic-model';
 const VERSION = 1;

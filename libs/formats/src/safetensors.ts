@@ -1,5 +1,4 @@
-import { badInput } from '@macaronic/contracts';
-import { checkVersion } from './version.ts';
+import { badInput, checkVersion } from '@macaronic/contracts';
 
 const ARRAY_TYPES = { F32: Float32Array, I32: Int32Array, U8: Uint8Array };
 const LENGTH_BYTES = 8;

@@ -2,6 +2,7 @@ import { create, fromBinary, toBinary, type MessageInitShape } from '@bufbuild/p
 import type { ArtifactStore } from '@macaronic/artifacts';
 import {
   badInput,
+  checkVersion,
   required,
   ShardManifestSchema,
   ShardsSchema,
@@ -11,7 +12,6 @@ import {
   type Shards,
 } from '@macaronic/contracts';
 import { decodeSafetensors, encodeSafetensors, type StoredTensor, type TensorFormat } from './safetensors.ts';
-import { checkVersion } from './version.ts';
 
 const MANIFEST_VERSION = 1;
 const TOKEN_SHARD: TensorFormat = { kind: 'token shard', version: 1 };

@@ -9,7 +9,3 @@ export function toFailure(error: unknown): Failure {
 export function fromFailure({ code, message, digest }: Failure, cause?: unknown): MacaronicError {
   return new MacaronicError(code as ErrorCode, message, { digest: digest || undefined, cause });
 }
-
-export function cancelled(): MacaronicError {
-  return new MacaronicError('cancelled', 'Cancelled.');
-}

@@ -1,7 +1,13 @@
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import { artifactName, ARTIFACTS, type Store, verify } from '@macaronic/artifacts';
-import { ArtifactSchema, type Job, type JobRecord, JobRecordSchema, type ResultOf } from '@macaronic/contracts';
-import { checkVersion } from '@macaronic/formats';
+import {
+  ArtifactSchema,
+  checkVersion,
+  JobRecordSchema,
+  type Job,
+  type JobRecord,
+  type ResultOf,
+} from '@macaronic/contracts';
 import type { Call } from './call.ts';
 import type { Computed } from './compute/protocol.ts';
 import type { JobOutcome } from './host.ts';

@@ -1,5 +1,4 @@
-import type { Progress } from '@macaronic/contracts';
-import { cancelled } from './failure.ts';
+import { cancelled, type Progress } from '@macaronic/contracts';
 import type { JobOptions } from './host.ts';
 
 type Work<T> = (signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>;

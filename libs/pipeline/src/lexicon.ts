@@ -1,4 +1,6 @@
 import { SOURCES, type BuiltLexicons } from './lexicon-sources.ts';
+import { phasesIn } from './recipe/defaults.ts';
+import { mixOf } from './recipe/objectives.ts';
 import type { System } from './system.ts';
 
 /** What one source gives. A word is switched by one of the sources that know it, in proportion to their weights. */
@@ -14,4 +16,8 @@ export function buildLexicons(system: System): Promise<LexiconPart[]> {
       return { source, weight, ...(await SOURCES[source].build(system, settings)) };
     }),
   );
+}
+
+export function usesLexicons({ settings }: System): boolean {
+  return phasesIn(settings).some(({ objective }) => mixOf(objective).some(({ needs }) => needs.includes('lexicons')));
 }

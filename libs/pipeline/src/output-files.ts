@@ -1,6 +1,4 @@
-import { Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import type { ArtifactStore } from '@macaronic/artifacts';
+import { verify, type ArtifactStore } from '@macaronic/artifacts';
 import { LexiconUnit, required, type Artifact, type Model, type Text } from '@macaronic/contracts';
 import { encodeModelConfig, lexiconToTsv, MODEL_FILES, readLexicon, readText } from '@macaronic/formats';
 import { renderReport } from '@macaronic/report';
@@ -83,7 +81,7 @@ async function textFile(store: ArtifactStore, path: string, content: string): Pr
 
 /** Damage that is found here, inside the run, is repaired; found while downloading, it would only be an error. */
 async function verified(store: ArtifactStore, artifact: Artifact): Promise<Artifact> {
-  await pipeline(store.open(artifact), new Writable({ write: (_chunk, _encoding, done) => done() }));
+  await verify(store, artifact);
   return artifact;
 }
 

@@ -1,12 +1,9 @@
 import { create } from '@bufbuild/protobuf';
 import {
-  badInput,
   MacaronicError,
   MapperService,
   required,
   RunResultSchema,
-  SwitcherService,
-  type Preview,
   type Projection,
   type RunPlan,
   type RunResult,
@@ -15,16 +12,14 @@ import { measureLexicons } from './coverage.ts';
 import { withEarlierModel } from './earlier-model.ts';
 import { score, scoreUntranslated, translateSets } from './evaluate.ts';
 import { finetune } from './finetune.ts';
+import { usesLexicons } from './lexicon.ts';
 import { baselineOf, Outcome } from './outcome.ts';
 import { failureFiles, outputFiles } from './output-files.ts';
-import { materialsOf, pretrain } from './pretrain.ts';
-import { phasesIn } from './recipe/defaults.ts';
-import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
-import { mixOf } from './recipe/objectives.ts';
+import { pretrain } from './pretrain.ts';
+import { preview } from './preview.ts';
+import { systemsOf } from './recipe/merge.ts';
 import { parseRecipe } from './recipe/parse.ts';
-import { phasesOf } from './recipe/training.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
-import type { System } from './system.ts';
 import { scoredSets } from './test-sets.ts';
 import { prepareSystem } from './prepare-system.ts';
 
@@ -87,42 +82,10 @@ export async function buildSystems(runner: Runner, outcomes: Outcome[] = []): Pr
   for (const set of translated[0]) untranslated.set(set.set, await scoreUntranslated(system, set));
 }
 
-/** The examples of each objective of the main system, with no training. */
-export async function previewPipeline(
-  plan: RunPlan,
-  examples: number,
-  options: PipelineOptions,
-): Promise<Map<string, Preview>> {
-  const [[, recipe]] = systemsOf(parseRecipe(plan.recipe, 'The recipe'));
-  if (phasesOf(recipe).length === 0) throw badInput('There is nothing to preview: the recipe has no pre-training.');
-  using runner = new Runner(plan, options);
-  const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
-  if (usesLexicons(system)) await measureLexicons(system);
-  return await preview(system, examples);
-}
-
-async function preview(system: System, examples: number): Promise<Map<string, Preview>> {
-  const previews = new Map<string, Preview>();
-  for (const phase of phasesIn(system.settings)) {
-    for (const { material } of await materialsOf(system, phase)) {
-      const { objective } = material;
-      previews.set(
-        objective,
-        await system.run(`switch examples of ${objective}`, SwitcherService.method.preview, { material, examples }),
-      );
-    }
-  }
-  return previews;
-}
-
 async function project({ system, lexicons }: Outcome): Promise<Projection | undefined> {
   const { sourceVectors, targetVectors } = lexicons.find(({ mapped }) => mapped)?.mapped ?? {};
   const request = { sourceVectors, targetVectors };
   return sourceVectors && system.run('plot the mapped spaces', MapperService.method.projectSpaces, request);
-}
-
-function usesLexicons({ settings }: System): boolean {
-  return phasesIn(settings).some(({ objective }) => mixOf(objective).some(({ needs }) => needs.includes('lexicons')));
 }
 
 async function inTurn<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {

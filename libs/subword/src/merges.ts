@@ -1,4 +1,4 @@
-import { Heap } from './heap.ts';
+import TinyQueue from 'tinyqueue';
 
 /** Stands after each word, for a character outside the alphabet, and for a symbol that was merged away. */
 export const GAP = -1;
@@ -14,7 +14,7 @@ interface Pair {
 }
 
 /** More frequent first; ids break ties, so that the order of the words does not matter. */
-const precedes = (a: Pair, b: Pair): boolean => (b.queued - a.queued || a.left - b.left || a.right - b.right) < 0;
+const byPriority = (a: Pair, b: Pair): number => b.queued - a.queued || a.left - b.left || a.right - b.right;
 
 /**
  * Byte-pair encoding (Sennrich et al. 2016): yields the most frequent pair of neighbours, joins it into a new symbol,
@@ -29,7 +29,7 @@ export function* learnMerges(symbols: Int32Array, weights: Float64Array, firstId
   const previous = symbols.map((_, place) => place - 1);
   /** By left symbol, then right symbol. */
   const pairs = Array.from({ length: firstId }, () => new Map<number, Pair>());
-  const queue = new Heap(precedes);
+  const queue = new TinyQueue<Pair>([], byPriority);
   const fresh: Pair[] = [];
 
   /** Counts (+1) or uncounts (−1) the pair that starts at a place. */

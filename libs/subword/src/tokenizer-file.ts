@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { badInput } from '@macaronic/contracts';
-import { checkVersion } from '@macaronic/formats';
+import { badInput, checkVersion } from '@macaronic/contracts';
 import type { Casing } from './casing.ts';
 import { isSlotToken, SPECIAL_TOKENS } from './special.ts';
 import { FINAL_SIGMA, SPACES, WORD } from './words.ts';

@@ -185,7 +185,10 @@ export class Tokenizer {
   }
 }
 
-export async function loadTokenizer(store: ArtifactStore, vocabulary: Vocabulary): Promise<Tokenizer> {
-  const bytes = await store.read(required(vocabulary.tokenizer, 'tokenizer'));
-  return Tokenizer.fromJson(new TextDecoder().decode(bytes), vocabulary.preparation);
+export async function loadTokenizer(
+  store: ArtifactStore,
+  { tokenizer, preparation }: Partial<Pick<Vocabulary, 'tokenizer' | 'preparation'>>,
+): Promise<Tokenizer> {
+  const bytes = await store.read(required(tokenizer, 'tokenizer'));
+  return Tokenizer.fromJson(new TextDecoder().decode(bytes), preparation);
 }

@@ -3,7 +3,7 @@ export { batchByLength, exampleLength } from './batches.ts';
 export { CachedDecoder } from './cached-decoder.ts';
 export { Glossary } from './glossary.ts';
 export { Network } from './network.ts';
-export { initialValues } from './parameters.ts';
+export { initialValues, LANGUAGE_TABLE, TOKEN_TABLE } from './parameters.ts';
 export { search, type SearchSettings, type StepDecoder, type Translation } from './search.ts';
 export { decoderSide, encoderSide } from './sequences.ts';
 export { TrainingStep } from './training-step.ts';

@@ -17,7 +17,7 @@ import {
   unescapeMoses,
   type Link,
 } from '@macaronic/formats';
-import { Tokenizer } from '@macaronic/subword';
+import { loadTokenizer } from '@macaronic/subword';
 
 export type WordPair = readonly [source: readonly string[], target: readonly string[]];
 
@@ -95,7 +95,7 @@ async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): Asyn
   if (String(source.entries.map(({ rows }) => rows)) !== String(target.entries.map(({ rows }) => rows))) {
     throw badInput('The two sides are not cut at the same rows. Encode them in one request.');
   }
-  const tokenizer = Tokenizer.fromJson(new TextDecoder().decode(await store.read(vocabulary)));
+  const tokenizer = await loadTokenizer(store, source);
   const split = (ids: Int32Array): string[] =>
     tokenizer.words(ids).map(({ text, start }) => (tokenizer.isFixed(ids[start]) ? FIXED + text : text));
   for (const [shard, entry] of source.entries.entries()) {

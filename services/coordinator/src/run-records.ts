@@ -1,7 +1,13 @@
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import type { Store } from '@macaronic/artifacts';
-import { type Run, type RunEvent, type RunPlan, type RunRecord, RunRecordSchema } from '@macaronic/contracts';
-import { checkVersion } from '@macaronic/formats';
+import {
+  checkVersion,
+  RunRecordSchema,
+  type Run,
+  type RunEvent,
+  type RunPlan,
+  type RunRecord,
+} from '@macaronic/contracts';
 
 const RUNS = 'runs';
 const RECORD_FORMAT = 1;

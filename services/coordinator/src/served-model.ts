@@ -4,10 +4,10 @@ import type { Store } from '@macaronic/artifacts';
 import { badInput, type RunResult, RunResultSchema, RunState } from '@macaronic/contracts';
 import { artifactsIn } from '@macaronic/jobs';
 import { Pins } from '@macaronic/jobs/cluster';
+import { MAIN_SYSTEM } from '@macaronic/pipeline';
 import { loadRuns } from './run-records.ts';
 
 const MODEL_FILE = /^(?:systems\/(?<system>[^/]+)\/)?model\/(?<file>.+)$/;
-const MAIN_SYSTEM = 'main';
 
 /**
  * The files of a finished run's model folder, pinned for as long as this process lives. Their list is kept with the

@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type Shards } from '@macaronic/contracts';
+import { badInput, type Shards } from '@macaronic/contracts';
 import { readManifest, readTokenShard } from '@macaronic/formats';
-import { Tokenizer } from '@macaronic/subword';
+import { loadTokenizer } from '@macaronic/subword';
 import { SENTENCE_END, type TokenStream } from './word2vec.ts';
 
 const BLOCK_LENGTH = 2 ** 18;
@@ -11,8 +11,7 @@ const MAX_DISTINCT_WORDS = 16_000_000;
 
 export async function streamShards(store: ArtifactStore, shards: Shards): Promise<TokenStream> {
   const manifest = await readManifest(store, shards);
-  const json = await store.read(required(manifest.tokenizer, 'tokenizer'));
-  const tokenizer = Tokenizer.fromJson(new TextDecoder().decode(json));
+  const tokenizer = await loadTokenizer(store, manifest);
   return {
     tokens: Array.from({ length: tokenizer.size }, (_, id) => tokenizer.token(id)),
     async *blocks() {

@@ -1,16 +1,12 @@
 import { BleuTokenizer, required, type EvaluatorService, type Text } from '@macaronic/contracts';
-import { readText } from '@macaronic/formats';
+import { allLines, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { evaluate, sentenceScores } from '@macaronic/metrics';
 
 const EXTREMES = 6;
 
 export const score: JobFunction<typeof EvaluatorService.method.score> = async (request, { store }) => {
-  const linesOf = async (text: Text): Promise<string[]> => {
-    const lines: string[] = [];
-    for await (const line of readText(store, text)) lines.push(line);
-    return lines;
-  };
+  const linesOf = (text: Text): Promise<string[]> => allLines(readText(store, text));
   const translations = {
     hypotheses: await linesOf(required(request.hypotheses, 'hypotheses')),
     references: await Promise.all(request.references.map(linesOf)),

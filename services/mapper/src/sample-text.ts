@@ -1,7 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { required, type Shards } from '@macaronic/contracts';
+import { type Shards } from '@macaronic/contracts';
 import { readManifest, readTokenShard } from '@macaronic/formats';
-import { Tokenizer } from '@macaronic/subword';
+import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 
 /** The first shards, up to about `tokens`. Shards are shuffled, so they are a fair sample. */
 export async function sampleText(
@@ -10,7 +10,6 @@ export async function sampleText(
   tokens: number,
 ): Promise<{ tokenizer: Tokenizer; shards: AsyncIterable<Int32Array[]> }> {
   const manifest = await readManifest(store, text);
-  const json = new TextDecoder().decode(await store.read(required(manifest.tokenizer, 'tokenizer')));
   async function* shards(): AsyncIterable<Int32Array[]> {
     let read = 0;
     for (const entry of manifest.entries) {
@@ -18,5 +17,5 @@ export async function sampleText(
       if ((read += entry.tokens) >= tokens) return;
     }
   }
-  return { tokenizer: Tokenizer.fromJson(json), shards: shards() };
+  return { tokenizer: await loadTokenizer(store, manifest), shards: shards() };
 }

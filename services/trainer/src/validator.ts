@@ -1,6 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Model, type Text, type Validation } from '@macaronic/contracts';
-import { readExampleShard, readManifest, readText, type Example } from '@macaronic/formats';
+import { allLines, readExampleShard, readManifest, readText, type Example } from '@macaronic/formats';
 import { corpusBleu } from '@macaronic/metrics';
 import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';
@@ -67,11 +67,7 @@ async function bleuOn(
   { network, model, decoder: getDecoder }: Subject,
   { text, scoring }: Validation,
 ): Promise<Validator> {
-  const linesOf = async (side: Text | undefined): Promise<string[]> => {
-    const lines: string[] = [];
-    for await (const line of readText(store, required(side, 'validation text'))) lines.push(line);
-    return lines;
-  };
+  const linesOf = (side?: Text): Promise<string[]> => allLines(readText(store, required(side, 'validation text')));
   const [sources, references] = await Promise.all([text?.source, text?.target].map(linesOf));
   const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'));
   const decoder = getDecoder();

@@ -1,4 +1,4 @@
-import { MacaronicError } from '@macaronic/contracts';
+import { cancelled } from '@macaronic/contracts';
 
 /** A batch takes no more requests once it has this much text, so that none waits long for the others. */
 const BATCH_CHARACTERS = 8000;
@@ -44,7 +44,7 @@ export class Batcher<Options, Result> {
       const request = { texts, options, key: JSON.stringify(options), resolve, reject };
       abort = () => {
         this.#waiting.delete(request);
-        reject(new MacaronicError('cancelled', 'Cancelled.'));
+        reject(cancelled());
       };
       if (signal?.aborted) return abort();
       signal?.addEventListener('abort', abort);

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readLines } from '@macaronic/formats';
+import { allLines, readLines } from '@macaronic/formats';
 import { inCheckout } from './command.ts';
 
 const FEW_PAIRS = 2000;
@@ -37,10 +37,8 @@ export class Workspace implements AsyncDisposable {
     return resolve(this.folder, name);
   }
 
-  async lines(name: string): Promise<string[]> {
-    const lines: string[] = [];
-    for await (const line of readLines(createReadStream(this.path(name)), name)) lines.push(line);
-    return lines;
+  lines(name: string): Promise<string[]> {
+    return allLines(readLines(createReadStream(this.path(name)), name));
   }
 
   /** Returns the file's path. */

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
@@ -18,6 +19,19 @@ export async function checkReadable(path: string, role?: string): Promise<void> 
   };
   await access(path, constants.R_OK).catch((error: unknown) => refuse(reasonOf(error)));
   if ((await stat(path)).isDirectory()) refuse('it is a folder');
+}
+
+/** Before the training, not after it. */
+export async function checkWritable(out: string, option: string, inputs: readonly string[]): Promise<void> {
+  const refuse = (reason: string): never => {
+    throw badInput(`Cannot write ${out}: ${reason}. Choose another ${option}.`);
+  };
+  const [existing, ...texts] = await Promise.all([out, ...inputs].map((path) => stat(path).catch(() => undefined)));
+  if (existing?.isDirectory()) refuse('it is a folder');
+  if (existing && texts.some((text) => existing.dev === text?.dev && existing.ino === text.ino)) {
+    refuse('it is the text to be read');
+  }
+  await access(existing ? out : `${dirname(out)}/`, constants.W_OK).catch((error: unknown) => refuse(reasonOf(error)));
 }
 
 /** The bytes of a file that the user named; `-` is standard input. */

@@ -2,29 +2,48 @@
 import { createRequire } from 'node:module';
 import { MacaronicError } from '@macaronic/contracts';
 import { Command, CommanderError } from 'commander';
-import { clusterCommands } from './commands/cluster.ts';
+import { alignCommand } from './commands/align.ts';
+import { cancelCommand } from './commands/cancel.ts';
+import { corpusCommand } from './commands/corpus.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
+import { embedCommand } from './commands/embed.ts';
 import { exportCommand } from './commands/export.ts';
-import { lexicalCommands } from './commands/lexical.ts';
+import { gcCommand } from './commands/gc.ts';
+import { initCommand } from './commands/init.ts';
+import { lexiconCommand } from './commands/lexicon.ts';
+import { previewCommand } from './commands/preview.ts';
 import { runCommand } from './commands/run.ts';
 import { scoreCommand } from './commands/score.ts';
 import { serveCommand } from './commands/serve.ts';
-import { textCommands } from './commands/text.ts';
+import { serviceCommand } from './commands/service.ts';
+import { statusCommand } from './commands/status.ts';
 import { translateCommand } from './commands/translate.ts';
+import { upCommand } from './commands/up.ts';
+import { watchCommand } from './commands/watch.ts';
 import { display } from './progress.ts';
 
 const COMMANDS = [
   demoCommand,
   runCommand,
-  ...textCommands,
+  initCommand,
+  corpusCommand,
+  previewCommand,
   translateCommand,
   serveCommand,
   exportCommand,
   scoreCommand,
-  ...lexicalCommands,
+  embedCommand,
+  lexiconCommand,
+  alignCommand,
   doctorCommand,
-  ...clusterCommands,
+  // These load gRPC, NATS and the S3 client only when they run, so that the others start quickly.
+  upCommand,
+  serviceCommand,
+  statusCommand,
+  watchCommand,
+  cancelCommand,
+  gcCommand,
 ];
 
 /** Relative to the built command in dist/. */

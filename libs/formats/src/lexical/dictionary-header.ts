@@ -1,3 +1,5 @@
+import { codesByName, languageNamed } from '../text/language-labels.ts';
+
 /** A title may take a few rows. */
 const HEADER_ROWS = 10;
 
@@ -55,19 +57,8 @@ function nameOfTag(tag: string): string {
   return languageNamedBy(tag, true) ?? tag;
 }
 
-let languagesByName: Map<string, string> | undefined;
-
-/** Knows the languages that have a two-letter code, by their English names and their own. */
+/** Knows the languages that have a two-letter code. It is stricter than for a corpus, whose cells are no single words. */
 function languageNamedBy(cell: string, codes: boolean): string | undefined {
-  const nameOf = (code: string, locale: string): string | undefined =>
-    new Intl.DisplayNames(locale, { type: 'language', fallback: 'none' }).of(code)?.toLowerCase();
-  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
-  languagesByName ??= new Map(
-    letters
-      .flatMap((first) => letters.map((second) => first + second))
-      .filter((code) => nameOf(code, 'en'))
-      .flatMap((code) => ['en', code].map((locale) => [nameOf(code, locale) ?? code, nameOf(code, 'en')!] as const)),
-  );
   const code = codes ? /^([a-z]{2})( [a-z]{2,4})?$/.exec(cell)?.[1] : undefined;
-  return code ? nameOf(code, 'en') : languagesByName.get(cell);
+  return code ? languageNamed(code) : codesByName().get(cell);
 }

@@ -1,6 +1,5 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, type Artifact } from '@macaronic/contracts';
-import { checkVersion } from '../version.ts';
+import { badInput, checkVersion, type Artifact } from '@macaronic/contracts';
 
 const LEXICON_VERSION = 1;
 

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { badInput } from '@macaronic/contracts';
 import { mo, po, type Catalogue } from 'gettext-parser';
 import { fit } from './language-labels.ts';
-import { readLines } from './lines.ts';
+import { allLines, readLines } from './lines.ts';
 import type { Entry, Reading } from './pair.ts';
 
 /** The parser needs a whole catalogue in memory. */
@@ -13,10 +13,7 @@ export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Readin
   const bytes = await readWhole(source, reading.name);
   // We decode, because the parser would turn bad bytes into U+FFFD. "CHARSET" is a template's unfilled blank.
   const declared = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m.exec(bytes.toString('latin1'))?.[1];
-  const lines: string[] = [];
-  for await (const line of readLines(Readable.from([bytes]), reading.name, declared ?? reading.encoding)) {
-    lines.push(line);
-  }
+  const lines = await allLines(readLines(Readable.from([bytes]), reading.name, declared ?? reading.encoding));
   let catalogue: Catalogue;
   try {
     catalogue = po.parse(lines.join('\n'));

@@ -1,7 +1,7 @@
 export { endingOf, hasBilingualEnding, readBilingual } from './bilingual.ts';
 export { gunzip } from './gunzip.ts';
 export { languageNamed, languagesNamed } from './language-labels.ts';
-export { readLines } from './lines.ts';
+export { allLines, readLines } from './lines.ts';
 export type { Languages, Pair } from './pair.ts';
 export { isSgml, readAligned, readSentences, unequalFiles, type NamedBytes } from './sentences.ts';
 export { findSides, roleOf } from './sides.ts';

@@ -95,7 +95,7 @@ function nameOf(code: string, speaker: string): string | undefined {
 let codes: Map<string, string> | undefined;
 
 /** The languages that have a two-letter code, by their English names and their own. */
-function codesByName(): Map<string, string> {
+export function codesByName(): Map<string, string> {
   if (codes) return codes;
   codes = new Map();
   for (let number = 0; number < 36 ** 2; number++) {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { MacaronicError } from '@macaronic/contracts';
 import { decode, InvalidBytes } from './decode.ts';
 import { gunzip } from './gunzip.ts';
@@ -53,4 +54,9 @@ export async function* readLines(
     throw refusal('the lines seem to end in CR alone, as on the classic Mac OS. Save the file with LF or CRLF.');
   }
   if (unfinished) yield finish(unfinished);
+}
+
+/** `Array.fromAsync`, which Node 20 lacks. */
+export function allLines(lines: AsyncIterable<string>): Promise<string[]> {
+  return Readable.from(lines).toArray() as Promise<string[]>;
 }

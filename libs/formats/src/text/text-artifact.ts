@@ -1,8 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { MacaronicError, required, TextSchema, type Text } from '@macaronic/contracts';
-import { checkVersion } from '../version.ts';
+import { checkVersion, MacaronicError, required, TextSchema, type Text } from '@macaronic/contracts';
 import { smallChunks } from './decode.ts';
 
 // The format: a line of MAGIC and the version, then the sentences in UTF-8, each ended by LF.

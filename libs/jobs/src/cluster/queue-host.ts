@@ -1,15 +1,16 @@
 import { fromBinary, create } from '@bufbuild/protobuf';
 import {
-  type Failure,
-  type Job,
+  cancelled,
   JobEventSchema,
-  type JobRecord,
   MacaronicError,
   ProgressSchema,
+  type Failure,
+  type Job,
+  type JobRecord,
 } from '@macaronic/contracts';
 import { NatsError } from 'nats';
 import type { Call } from '../call.ts';
-import { cancelled, fromFailure } from '../failure.ts';
+import { fromFailure } from '../failure.ts';
 import type { JobOptions } from '../host.ts';
 import { jobVersion, stageName } from '../job-options.ts';
 import { Pins } from '../pins.ts';

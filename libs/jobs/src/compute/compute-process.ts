@@ -4,9 +4,9 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StoreLocation } from '@macaronic/artifacts';
-import { MacaronicError, type Progress } from '@macaronic/contracts';
+import { cancelled, MacaronicError, type Progress } from '@macaronic/contracts';
 import type { Call } from '../call.ts';
-import { cancelled, fromFailure, toFailure } from '../failure.ts';
+import { fromFailure, toFailure } from '../failure.ts';
 import { jobName } from '../job-options.ts';
 import type { Computed, FromChild, Question, ToChild } from './protocol.ts';
 

@@ -1,6 +1,6 @@
 import type { StoreLocation } from '@macaronic/artifacts';
+import { cancelled } from '@macaronic/contracts';
 import type { Call } from '../call.ts';
-import { cancelled } from '../failure.ts';
 import { retiresProcess, usesDevice } from '../job-options.ts';
 import { type ComputeHooks, ComputeProcess } from './compute-process.ts';
 import type { Computed } from './protocol.ts';

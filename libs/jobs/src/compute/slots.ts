@@ -1,4 +1,4 @@
-import { cancelled } from '../failure.ts';
+import { cancelled } from '@macaronic/contracts';
 
 /** Limits how much runs at once, in order of arrival. Unlike p-limit's, its queue can be left. */
 export class Slots {

@@ -1,7 +1,6 @@
 import type { DescMessage, DescMethodUnary, MessageInitShape, MessageShape } from '@bufbuild/protobuf';
 import { Client, credentials, Metadata, status, type ServiceError } from '@grpc/grpc-js';
-import { MacaronicError } from '@macaronic/contracts';
-import { cancelled } from '../failure.ts';
+import { cancelled, MacaronicError } from '@macaronic/contracts';
 import { definitionOf } from './methods.ts';
 
 const MAX_ANSWER_BYTES = 4 * 2 ** 20;

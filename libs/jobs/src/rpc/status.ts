@@ -1,7 +1,7 @@
 import { fromBinary, toBinary } from '@bufbuild/protobuf';
 import { Metadata, type ServiceError, status, type StatusObject } from '@grpc/grpc-js';
-import { badInput, type ErrorCode, FailureSchema, MacaronicError } from '@macaronic/contracts';
-import { cancelled, fromFailure, toFailure } from '../failure.ts';
+import { badInput, cancelled, FailureSchema, MacaronicError, type ErrorCode } from '@macaronic/contracts';
+import { fromFailure, toFailure } from '../failure.ts';
 
 const FAILURE_TRAILER = 'macaronic-failure-bin';
 /** Clients commonly refuse trailers past 8 KiB, and the message is there twice, once escaped. */

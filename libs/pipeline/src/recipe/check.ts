@@ -5,7 +5,7 @@ import { checkLexicon } from './lexicon.ts';
 import { MAIN_SYSTEM, systemsOf } from './merge.ts';
 import { checkPreparation } from './preparation.ts';
 import type { Recipe, SystemRecipe } from './schema.ts';
-import { suggest } from './section.ts';
+import { checkByLanguage } from './section.ts';
 import { checkTraining } from './training.ts';
 
 /** A system's name becomes a folder's. */
@@ -30,17 +30,12 @@ export function checkSystems(recipe: Recipe): string | undefined {
 }
 
 function checkData({ languages, data }: SystemRecipe): string | undefined {
-  for (const part of ['monolingual', ...PAIR_PARTS] as const) {
-    const byLanguage =
-      part === 'monolingual' ? [data[part] ?? {}] : listOf(data[part]).filter((files) => typeof files !== 'string');
-    for (const files of byLanguage) {
-      const unknown = Object.keys(files).find((language) => !languages.includes(language));
-      if (unknown) return `in data.${part}, "${unknown}" is not one of the languages. ${suggest(unknown, languages)}`;
-      const missing = languages.find((language) => !Object.hasOwn(files, language));
-      if (missing && part !== 'monolingual') return `data.${part} has no file for "${missing}".`;
-    }
-  }
-  return undefined;
+  const ofPairs = PAIR_PARTS.flatMap((part) =>
+    listOf(data[part]).map((files) =>
+      typeof files === 'string' ? undefined : checkByLanguage(`data.${part}`, files, languages),
+    ),
+  );
+  return checkByLanguage('data.monolingual', data.monolingual ?? {}, languages, []) ?? ofPairs.find(Boolean);
 }
 
 function checkSettings({ model }: SystemRecipe): string | undefined {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { LEXICON_DEFAULTS } from '../lexicon-defaults.ts';
 import { SOURCES } from '../lexicon-sources.ts';
 import type { PairsRecipe } from './schema.ts';
-import { path, section, suggest, whole } from './section.ts';
+import { checkByLanguage, path, section, whole } from './section.ts';
 
 const source = z.enum(Object.keys(SOURCES));
 
@@ -119,11 +119,4 @@ function checkSource(settings: SourceSettings, recipe: LexiconRecipe): string | 
   const lacking = SOURCES[source].lacks?.(settings, recipe);
   if (lacking) return `the ${source} source needs ${lacking}.`;
   return vectors && checkByLanguage('lexicon.vectors', vectors, recipe.languages);
-}
-
-function checkByLanguage(key: string, files: Record<string, string>, languages: string[]): string | undefined {
-  const unknown = Object.keys(files).find((language) => !languages.includes(language));
-  if (unknown) return `in ${key}, "${unknown}" is not one of the languages. ${suggest(unknown, languages)}`;
-  const missing = languages.find((language) => !Object.hasOwn(files, language));
-  return missing && `${key} has no file for "${missing}".`;
 }

@@ -1,6 +1,6 @@
 // The recipe's keys for what is done to text before it is encoded.
 import { z } from 'zod';
-import { suggest } from './section.ts';
+import { checkByLanguage } from './section.ts';
 
 export const preparationKeys = {
   lowercase: z.boolean().describe('Lower-case all text, and score without regard to case.'),
@@ -30,11 +30,9 @@ export function preparationOf({
 /** The first problem, if there is one. */
 export function checkPreparation({ languages, replace = {} }: PreparationRecipe): string | undefined {
   if (languages[0].toLowerCase() === languages[1].toLowerCase()) return 'the two languages must differ.';
-  for (const [language, rules] of Object.entries(replace)) {
-    if (!languages.includes(language)) {
-      return `in replace, "${language}" is not one of the languages. ${suggest(language, languages)}`;
-    }
-    if (Object.hasOwn(rules, '')) return `in replace.${language}, a rule has no text to replace. Remove it.`;
-  }
-  return undefined;
+  const empty = Object.keys(replace).find((language) => Object.hasOwn(replace[language], ''));
+  return (
+    checkByLanguage('replace', replace, languages, []) ??
+    (empty && `in replace.${empty}, a rule has no text to replace. Remove it.`)
+  );
 }

@@ -9,6 +9,19 @@ export function suggest(word: string, known: string[]): string {
   return near ? `Did you mean "${nearest}"?` : `Known here: ${known.join(', ')}.`;
 }
 
+/** The first key of `files` that is no language, or else the first of the `needed` languages that it lacks. */
+export function checkByLanguage(
+  key: string,
+  files: object,
+  languages: string[],
+  needed = languages,
+): string | undefined {
+  const unknown = Object.keys(files).find((language) => !languages.includes(language));
+  if (unknown) return `in ${key}, "${unknown}" is not one of the languages. ${suggest(unknown, languages)}`;
+  const missing = needed.find((language) => !Object.hasOwn(files, language));
+  return missing && `${key} has no file for "${missing}".`;
+}
+
 /** Settings that are all optional, and that admit no other key. */
 export function section<Shape extends z.ZodRawShape>(
   shape: Shape,

@@ -1,14 +1,13 @@
 import { badInput } from '@macaronic/contracts';
 import { encodeSafetensors, type StoredTensor } from '@macaronic/formats';
-import type { Weights } from '@macaronic/transformer';
+import { LANGUAGE_TABLE, TOKEN_TABLE, type Weights } from '@macaronic/transformer';
 
-const LANGUAGE_TABLE = 'decoder.embed_languages.weight';
 /** BART and mBART look position p up in row p + 2. */
 const POSITION_OFFSET = 2;
 
 /** model.safetensors for a BART or mBART that writes the model's `language`-th language. */
 export function exportWeights(weights: Weights, language: number): Uint8Array {
-  const [tokens, languages] = [weights.get('shared.weight'), weights.get(LANGUAGE_TABLE)];
+  const [tokens, languages] = [weights.get(TOKEN_TABLE), weights.get(LANGUAGE_TABLE)];
   if (!tokens || !languages) throw badInput('The weights are not those of a translation model.');
   const [vocabulary, width] = tokens.shape;
   const languageVector = languages.values.subarray(language * width, (language + 1) * width);

@@ -1,11 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RunEvent } from '@macaronic/contracts';
-import { parseRecipe, RESULTS_FILE } from '@macaronic/pipeline';
+import { parseRecipe } from '@macaronic/pipeline';
 import type { Results, SetResults } from '@macaronic/report';
 import { z } from 'zod';
 import { loadRecipe, locateFiles } from '../runs/load-recipe.ts';
-import { checkOutputFolder } from '../runs/output-folder.ts';
+import { checkOutputFolder, readResults } from '../runs/output-folder.ts';
 import { runLocally } from '../runs/run-locally.ts';
 import { checked, coded, followingKeys } from './edge.ts';
 import type * as Api from './macaronic.d.ts';
@@ -41,7 +40,7 @@ export const run: typeof Api.run = (recipe, options) =>
       say: (message) => report({ type: 'note', message }),
       onEvent: (event) => progressOf(event).forEach(report),
     }).finally(() => fault.signal.throwIfAborted());
-    return resultOf(JSON.parse(await readFile(join(out, RESULTS_FILE), 'utf8')) as Results, out);
+    return resultOf(await readResults(out), out);
   });
 
 function progressOf({ label, event }: RunEvent): Api.Progress[] {

@@ -1,14 +1,14 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { badInput } from '@macaronic/contracts';
-import { fastestPrecision, provideRuntime } from '@macaronic/setup';
-import { freePort, LOOPBACK, prepareServers, Supervised } from '@macaronic/setup/servers';
+import { provideRuntime } from '@macaronic/setup';
+import { freePort, LOOPBACK, prepareServers } from '@macaronic/setup/servers';
 import lockfile from 'proper-lockfile';
-import { COMPUTE_ENTRY, homeFolder } from '../local.ts';
+import { homeFolder } from '../local.ts';
 import { display } from '../progress.ts';
-import { checkServiceName, COORDINATOR, SERVICES } from './service-names.ts';
-
-const MAIN_ENTRY = join(COMPUTE_ENTRY, '..', 'macaronic.js');
+import { table } from '../table.ts';
+import { planServices } from './local-services.ts';
+import { checkServiceName, COORDINATOR } from './service-names.ts';
 
 export interface UpOptions {
   readonly port: number;
@@ -35,36 +35,13 @@ export async function up({ port, replicas = new Map<string, number>() }: UpOptio
     { mode: 0o600 },
   );
 
-  const services: Supervised[] = [];
-  const rows = [`nats\t${environment.MACARONIC_NATS_URL}`, `minio\t${environment.MACARONIC_S3_URL}`];
-  for (const service of SERVICES) {
-    for (let replica = 1; replica <= (replicas.get(service) ?? 1); replica++) {
-      const name = service === COORDINATOR ? service : `${service}-${replica}`;
-      const [grpc, metrics] = [service === COORDINATOR ? coordinatorPort : await freePort(), await freePort()];
-      rows.push(`${name}\t${LOOPBACK}:${grpc}\thttp://${LOOPBACK}:${metrics}/metrics`);
-      const command = [
-        process.execPath,
-        MAIN_ENTRY,
-        'service',
-        service,
-        '--port',
-        `${grpc}`,
-        '--metrics-port',
-        `${metrics}`,
-      ];
-      const settings = { MACARONIC_PRECISION: process.env.MACARONIC_PRECISION ?? fastestPrecision(), ...environment };
-      services.push(
-        new Supervised({
-          name,
-          command,
-          environment: settings,
-          folder,
-          readyUrl: `http://${LOOPBACK}:${metrics}/ready`,
-          say: display.say,
-        }),
-      );
-    }
-  }
+  const planned = await planServices(replicas, coordinatorPort, environment, folder);
+  const services = planned.map(({ program }) => program);
+  const rows = [
+    ['nats', environment.MACARONIC_NATS_URL],
+    ['minio', environment.MACARONIC_S3_URL],
+    ...planned.map(({ row }) => row),
+  ];
 
   let stopping = false;
   const told = new Promise<void>((resolve) => {
@@ -81,7 +58,7 @@ export async function up({ port, replicas = new Map<string, number>() }: UpOptio
       if (!stopping) await Promise.race([told, Promise.all(group.map((program) => program.start()))]);
     }
     if (stopping) return;
-    console.log(rows.map((row) => row.replace(/[^\t]*\t/g, (cell) => cell.trim().padEnd(18))).join('\n'));
+    console.log(table(rows));
     display.say(`Logs are in ${join(folder, 'logs')}, and the servers' passwords in ${settingsFile}.`);
     display.say(`The cluster is up. Try: macaronic run RECIPE --cluster ${LOOPBACK}:${coordinatorPort}`);
     await told;

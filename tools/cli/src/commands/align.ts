@@ -3,11 +3,10 @@ import { pipeline } from 'node:stream/promises';
 import { AlignerService, badInput, required } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
 import { Command } from 'commander';
-import { importFile } from '../files.ts';
+import { checkWritable, importFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
-import { checkWritable } from './lexical-output.ts';
 
 interface AlignOptions {
   readonly links?: string;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { planRuntime } from '@macaronic/setup';
 import { Command } from 'commander';
-import { prepareDemoData } from '../demo/index.ts';
+import { prepareDemoData } from '../demo/prepare-demo-data.ts';
 import { setOption } from '../options.ts';
 import { display } from '../progress.ts';
 import { loadRecipe } from '../runs/load-recipe.ts';

@@ -7,7 +7,7 @@ import { fastestPrecision, planRuntime, provideRuntime } from '@macaronic/setup'
 import { Command } from 'commander';
 import { homeFolder } from '../local.ts';
 import { display } from '../progress.ts';
-import { table } from '../runs/summary.ts';
+import { table } from '../table.ts';
 
 export const doctorCommand = new Command('doctor')
   .description('set up the runtime if need be, try it, and report what training will use')

@@ -3,11 +3,10 @@ import { EmbedderService, required } from '@macaronic/contracts';
 import { readVectors, vectorsToText } from '@macaronic/formats';
 import { WORD2VEC_DEFAULTS } from '@macaronic/pipeline';
 import { Command } from 'commander';
-import { importFile } from '../files.ts';
+import { checkWritable, importFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
-import { checkWritable } from './lexical-output.ts';
 
 /** Whole words are rarer than a recipe's sub-words, and map better after more training. */
 const DEFAULTS = { ...WORD2VEC_DEFAULTS, window: 5, subsample: 1e-4, epochs: 10 };

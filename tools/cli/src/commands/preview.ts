@@ -5,7 +5,7 @@ import colours from 'picocolors';
 import { positiveInteger, setOption } from '../options.ts';
 import { loadRecipe } from '../runs/load-recipe.ts';
 import { withLocalPlan } from '../runs/run-locally.ts';
-import { table } from '../runs/summary.ts';
+import { table } from '../table.ts';
 
 const MAX_EXAMPLES = 1000;
 

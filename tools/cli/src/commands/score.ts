@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { readLines } from '@macaronic/formats';
+import { allLines, readLines } from '@macaronic/formats';
 import {
   BLEU_TOKENIZERS,
   evaluate,
@@ -61,8 +61,7 @@ export const scoreCommand: Command = new Command('score')
   });
 
 async function readFile(path: string): Promise<string[]> {
-  const lines: string[] = [];
-  for await (const line of readLines(openFile(path), path)) lines.push(line);
+  const lines = await allLines(readLines(openFile(path), path));
   if (lines.length === 0) throw badInput(`${path} is empty, so there is nothing to score.`);
   return lines;
 }

@@ -10,5 +10,5 @@ export function languagesOption(description: string): Option {
 }
 
 export function encodingOption(): Option {
-  return new Option('--encoding <name>', 'of the files, such as windows-1252 (default: UTF-8)');
+  return new Option('--encoding <name>', 'of the text, such as windows-1252 (default: UTF-8)');
 }

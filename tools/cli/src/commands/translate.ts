@@ -10,6 +10,7 @@ import { precisionOption } from '../online/options.ts';
 import { TranslatorProcess } from '../online/translator-process.ts';
 import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
+import { encodingOption } from './text-options.ts';
 import { windowsOf } from './translate-windows.ts';
 
 /** How long a line from a pipe or a terminal waits for others to share its batch. */
@@ -33,7 +34,7 @@ export const translateCommand = new Command('translate')
   .option('--n-best <n>', 'write up to n rows a line: its number, a score and a translation', positiveInteger)
   .option('--glossary <file>', 'terms and the translations to use for them, as TSV or CSV')
   .addOption(precisionOption())
-  .option('--encoding <label>', 'of the input (default: utf-8)')
+  .addOption(encodingOption())
   .addHelpText('after', '\nExample:\n  echo "Save the file." | macaronic translate macaronic-demo/model')
   .action(
     async (folder: string, file: string, { glossary: glossaryFile, precision, encoding, ...options }: Options) => {

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { MacaronicError, type Model } from '@macaronic/contracts';
+import { cancelled, MacaronicError, type Model } from '@macaronic/contracts';
 import { type DictionaryEntry, MODEL_FILES } from '@macaronic/formats';
 import { fromFailure } from '@macaronic/jobs';
 import { PRECISIONS } from '@macaronic/pipeline';
@@ -72,7 +72,7 @@ export class TranslatorProcess implements AsyncDisposable {
     // A mistyped path should not wait for the runtime to be set up.
     await checkReadable(join(folder, MODEL_FILES.config));
     const environment = await provideRuntime(say);
-    if (signal?.aborted) throw new MacaronicError('cancelled', 'Cancelled.');
+    if (signal?.aborted) throw cancelled();
     const translator = new TranslatorProcess(environment);
     const close = (): void => void translator.close();
     signal?.addEventListener('abort', close);

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { dryRun, type PlannedJob } from '@macaronic/pipeline';
 import { formatDuration } from '../progress.ts';
+import { table } from '../table.ts';
 import type { LoadedRecipe } from './load-recipe.ts';
 import { withLocalPlan } from './run-locally.ts';
-import { table } from './summary.ts';
 
 export async function printDryRun(loaded: LoadedRecipe): Promise<void> {
   const cores = availableParallelism();

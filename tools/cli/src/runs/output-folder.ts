@@ -1,6 +1,8 @@
-import { access, constants, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { badInput, MacaronicError, required, type Artifact, type RunResult } from '@macaronic/contracts';
+import { RESULTS_FILE } from '@macaronic/pipeline';
+import type { Results } from '@macaronic/report';
 import { reasonOf } from '../files.ts';
 
 /** Finds out before the run, not after it, that the results cannot be written. It creates nothing. */
@@ -32,4 +34,8 @@ export async function writeOutputFolder(
       await rm(partial, { force: true });
     }
   }
+}
+
+export async function readResults(folder: string): Promise<Results> {
+  return JSON.parse(await readFile(join(folder, RESULTS_FILE), 'utf8')) as Results;
 }

@@ -1,11 +1,12 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { REPORT_FILE, RESULTS_FILE } from '@macaronic/pipeline';
+import { REPORT_FILE } from '@macaronic/pipeline';
 import { SETS, type Metrics, type Results } from '@macaronic/report';
+import { table } from '../table.ts';
+import { readResults } from './output-folder.ts';
 
 /** What a finished run prints: sample translations, then the systems' scores side by side. */
 export async function printSummary(folder: string): Promise<void> {
-  const results = JSON.parse(await readFile(join(folder, RESULTS_FILE), 'utf8')) as Results;
+  const results = await readResults(folder);
   const sections = [
     samples(results),
     scores(results),
@@ -43,16 +44,4 @@ function scores({ systems, baseline, untranslated }: Results): string {
     ['set', 'system', 'pre-training', 'BLEU', 'chrF', systems.length > 1 ? `p against ${baseline}` : ''],
     ...rows,
   ]);
-}
-
-export function table(rows: string[][]): string {
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widthOf(column)))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }

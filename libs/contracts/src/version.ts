@@ -1,4 +1,4 @@
-import { badInput } from '@macaronic/contracts';
+import { badInput } from './error.ts';
 
 /** Refuses what a later release wrote, rather than misread it. */
 export function checkVersion(what: string, found: number, supported: number): void {

@@ -1,1 +1,0 @@
-export { prepareDemoData } from './prepare-demo-data.ts';
