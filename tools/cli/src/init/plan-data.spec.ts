@@ -106,10 +106,16 @@ describe('init', () => {
     expect((await init(['one.txt', 'two.txt'], EN_DE)).data).toEqual({ parallel: { en: 'one.txt', de: 'two.txt' } });
   });
 
+  it('takes a name of two codes as one language when told to', async () => {
+    const { data } = await init(['train.hi-en', 'train.en'], { languages: { from: 'hi-en', to: 'en' } });
+    expect(data).toEqual({ parallel: { 'hi-en': 'train.hi-en', en: 'train.en' } });
+  });
+
   it.each([
     [['one.txt', 'two.txt'], /name no language.*--languages/],
     [['a.en', 'a.de', 'a.fr'], /name en, de, fr, and a recipe needs two/],
     [['mono.en', 'test.en', 'test.de'], /no de text to train on/],
+    [['train.hi-en', 'train.en'], /files\.\nAssumed.*\n.*train\.hi-en.*give --languages as the names spell them/],
     [{ 'train.en': 'a\n', 'train.de': 'a\nb\n' }, /has 1 lines, but .* has 2/],
     [{ 'a.en': text(1, 200), 'a.de': text(1, 199) }, /has 200 lines, but .* has 199/],
     [{ 'a.en': 'a', 'a.de': Buffer.of(0xfc) }, /a\.de, line 1: bytes/],

@@ -44,7 +44,9 @@ export async function planData(paths: readonly string[], hints: Hints): Promise<
   const hasPairs = sets.some(({ part }) => part === 'parallel');
   const lacking = [languages.from, languages.to].filter((code) => !sets.some(({ language }) => language === code));
   if (!hasPairs && lacking.length > 0) {
-    const used = sets.map(({ part, paths }) => `By its name, ${paths[0]} is ${part} data.`);
+    const used = sets
+      .filter(({ part }) => part !== 'monolingual')
+      .map(({ part, paths }) => `By its name, ${paths[0]} is ${part} data.`);
     const problem = `There is no ${lacking.join(' or ')} text to train on. Add pairs, or monolingual files.`;
     throw badInput([problem, ...used, ...notes].join('\n'));
   }
@@ -96,7 +98,8 @@ function groupByStem(files: readonly SurveyedFile[], { languages, notes }: Plann
     else if (language) notes.push(`Left out ${path}: "${language.label}" is neither ${from} nor ${to}.`);
     else
       notes.push(
-        `Left out ${path}: its name does not tell its language. If it is text, end the name in .${from} or .${to}.`,
+        `Left out ${path}: its name does not tell its language. If it is text, end the name in .${from} or .${to}, ` +
+          'or give --languages as the names spell them.',
       );
   }
   return [...groups.values()].map((group) => group.toSorted((a, b) => a.side - b.side));
