@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // tsconfig.json leaves the tests out, and its paths would not hold in them.
+  tsconfig: 'tsconfig.base.json',
   resolve: { tsconfigPaths: true },
   test: {
     include: ['{libs,services,tools}/**/*.spec.ts'],
