@@ -18,8 +18,9 @@ export async function printDryRun(loaded: LoadedRecipe): Promise<void> {
     return cost ? ['compute', name, cost.time, cost.memory] : ['stored', name];
   });
   const total = costOf(jobs);
+  const processor = cores === 1 ? 'one core' : `${cores} cores`;
   const conclusion = total
-    ? `A run would take ${total.time} and ${total.memory}. These are rough figures for ${cores} cores and no GPU.`
+    ? `A run would take ${total.time} and ${total.memory}. These are rough figures for ${processor} and no GPU.`
     : 'A run would compute nothing.';
   process.stdout.write(`${table(rows)}\n\n${conclusion}\n`);
 }
