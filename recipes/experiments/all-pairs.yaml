@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../recipe.schema.json
 #
-# All 29,000 pairs. The baseline has the published schedule for a model of this size: about 65M target tokens.
-# The two long systems spend half of that on pre-training.
+# All 29,000 pairs. Both systems train on them for about 25M target tokens, where the published model had 65M.
+# The shorter schedule has less dropout, and a rate that falls to zero.
 languages: [en, de]
 data:
   monolingual: { en: multi30k/mono.en.gz, de: multi30k/mono.de.gz }
@@ -9,21 +9,15 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
+finetune:
+  steps: 12000
+  batchTokens: 2048
+  learningRate: 0.003
+  warmupSteps: 200
+  decay: linear
+  dropout: 0.2
+  validateEvery: 1000
+  patience: 0
+  average: 2
 compare:
-  baseline:
-    pretrain: { objective: none }
-    finetune:
-      steps: 8000
-      batchTokens: 8192
-      learningRate: 0.005
-      warmupSteps: 2000
-      softmaxSamples: 0
-      validateEvery: 200
-      patience: 0
-      average: 10
-  csp-long:
-    pretrain: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0 }
-    finetune: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0, dropout: 0.2 }
-  csp-long-more-dropout:
-    pretrain: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0 }
-    finetune: { steps: 4000, batchTokens: 8192, learningRate: 0.005, softmaxSamples: 0, dropout: 0.3 }
+  baseline: { pretrain: { objective: none }, finetune: { learningRate: 0.004, warmupSteps: 1000 } }
