@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { helpParagraphs, splitSentences } from './help-text.ts';
-import { prepareDemoData } from './index.ts';
 import { plainInterfaceText } from './interface-text.ts';
+import { prepareDemoData } from './prepare-demo-data.ts';
 import { splitDemoText } from './split.ts';
 
 describe("the demo's text", () => {
