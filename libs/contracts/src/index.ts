@@ -1,5 +1,4 @@
 export * from './error.ts';
 export * from './generated/index.ts';
 export * from './job.ts';
-export * from './objectives.ts';
 export * from './version.ts';

@@ -7,9 +7,9 @@ import {
   type MaterialSchema,
   type ParallelText,
   type Shards,
-  type Need,
 } from '@macaronic/contracts';
 import { putManifest } from '@macaronic/formats';
+import type { Need } from '@macaronic/objectives';
 import pLimit from 'p-limit';
 import { phraseTable } from './alignment.ts';
 import { buildLexicons } from './lexicon.ts';

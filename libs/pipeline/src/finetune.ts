@@ -8,8 +8,8 @@ import {
   type Model,
   type ParallelText,
   type TrainResult,
-  type Need,
 } from '@macaronic/contracts';
+import type { Need } from '@macaronic/objectives';
 import { scoringOf } from './evaluate.ts';
 import { makeShards, materialOf, pairExamples } from './examples.ts';
 import type { Pretrained } from './pretrain.ts';

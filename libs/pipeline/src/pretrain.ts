@@ -18,8 +18,8 @@ export interface Pretrained {
 /** One for each objective of the phase. */
 export async function materialsOf(system: System, phase: Phase): Promise<{ material: Material; share: number }[]> {
   const materials = [];
-  for (const { name, needs, share } of mixOf(phase.objective)) {
-    const objective = name === 'csp' ? `csp-${phase.variant}` : name;
+  for (const { name, needs, variants, share } of mixOf(phase.objective)) {
+    const objective = variants ? `${name}-${phase.variant}` : name;
     materials.push({ material: await materialOf(system, objective, needs, phase), share });
   }
   return materials;

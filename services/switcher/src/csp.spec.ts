@@ -1,7 +1,7 @@
+import { cspSentence, cspSpan } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, SPECIAL } from '@macaronic/subword';
 import { describe, expect, test } from 'vitest';
-import { cspSentence, cspSpan } from './csp.ts';
 import { tokenMatcher } from './matchers.ts';
 import { createSwitching } from './switching.ts';
 

@@ -1,13 +1,12 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type Material } from '@macaronic/contracts';
 import type { Example, Lexicon } from '@macaronic/formats';
+import { OBJECTIVES, type Objective, type Switching } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';
 import { exampleLength } from '@macaronic/transformer';
 import { openText, type EncodedText } from './encoded-text.ts';
 import { lexiconFrom, loadMatcher } from './matchers.ts';
-import type { Objective, Switching } from './objective.ts';
-import { OBJECTIVES } from './objectives.ts';
 import { createSwitching } from './switching.ts';
 
 export interface Made {

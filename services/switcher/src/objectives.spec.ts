@@ -1,9 +1,9 @@
 import { createTestContext } from '@macaronic/jobs/testing';
+import { alm } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { SPECIAL } from '@macaronic/subword';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { alm } from './alm.ts';
 import { createWorkshop } from './material.fixture.ts';
 import { createSwitching } from './switching.ts';
 

@@ -1,9 +1,8 @@
 import type { Lexicon } from '@macaronic/formats';
+import { findPhrases, type Switching, type Unit } from '@macaronic/objectives';
 import type { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, type Tokenizer } from '@macaronic/subword';
-import { findPhrases } from './aligned-phrases.ts';
 import type { Match, Matcher } from './matchers.ts';
-import type { Switching, Unit } from './objective.ts';
 
 /** From one language to the other. */
 export interface Knowledge {

@@ -3,9 +3,9 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type SwitcherService, type SwitchTestSetRequest } from '@macaronic/contracts';
 import { putText, readDictionary, readText, type Lexicon } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
+import { choosePhrases, findPhrases, type AlignedPhrases, type Phrase } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { loadTokenizer, type Tokenizer, type Word } from '@macaronic/subword';
-import { choosePhrases, findPhrases, type AlignedPhrases, type Phrase } from './aligned-phrases.ts';
 import { lexiconFrom, loadMatcher, wordMatcher, type Matcher } from './matchers.ts';
 
 type Finder = (sentence: Int32Array, reference: Int32Array) => AlignedPhrases;

@@ -1,0 +1,48 @@
+import { alm } from './alm.ts';
+import { cspSentence, cspSpan } from './csp.ts';
+import { copy, denoise } from './denoising.ts';
+import { mass } from './mass.ts';
+import { mlm, tlm } from './mlm.ts';
+import type { Objective } from './objective.ts';
+import { switchSource } from './switched-source.ts';
+
+/** What an objective's examples are made from, beside monolingual text. */
+export type Need = 'lexicons' | 'pairs' | 'phrases';
+
+export interface Pretraining extends Objective {
+  readonly needs: readonly Need[];
+  /** It leaves the decoder untrained. */
+  readonly encoderOnly?: boolean;
+  /** The default peak rate for the tiny model, where the usual one is too high. */
+  readonly learningRate?: number;
+  /** A recipe's `variant` chooses one, and a request names it as `NAME-VARIANT`. */
+  readonly variants?: Record<string, Objective>;
+}
+
+/** What a recipe can pre-train with. */
+export const PRETRAINING = {
+  csp: { needs: ['lexicons'], variants: { span: { fromSentence: cspSpan }, sentence: { fromSentence: cspSentence } } },
+  alm: { needs: ['pairs', 'phrases'], encoderOnly: true, fromSentence: mlm, fromPair: alm, pairShare: 0.8 },
+  mass: { needs: [], learningRate: 0.001, fromSentence: mass },
+  mlm: { needs: [], encoderOnly: true, fromSentence: mlm },
+  tlm: { needs: ['pairs'], encoderOnly: true, fromSentence: mlm, fromPair: tlm, pairShare: 1 / 3 },
+} satisfies Record<string, Pretraining>;
+
+export type ObjectiveName = keyof typeof PRETRAINING;
+
+const FINETUNING: Record<string, Objective> = {
+  copy: { fromSentence: copy },
+  denoise: { fromSentence: denoise },
+  'switched-source': { fromPair: switchSource, forwardOnly: true },
+  'switched-source-both': { fromPair: switchSource },
+};
+
+/** Every objective, by its name in a request to the switcher. */
+export const OBJECTIVES = new Map<string, Objective>([
+  ...Object.entries<Pretraining>(PRETRAINING).flatMap(([name, objective]): [string, Objective][] =>
+    objective.variants
+      ? Object.entries(objective.variants).map(([variant, chosen]) => [`${name}-${variant}`, chosen])
+      : [[name, objective]],
+  ),
+  ...Object.entries(FINETUNING),
+]);
