@@ -74,7 +74,7 @@ export function batchMatMul(a: Tensor, b: Tensor, options: ProductOptions = {}):
   return like('BatchMatMulV2', [a, b], { adj_x: options.transposeA ?? false, adj_y: options.transposeB ?? false });
 }
 
-export function shapeOf(x: Tensor<Numeric>): IntTensor {
+function shapeOf(x: Tensor<Numeric>): IntTensor {
   return x.graph.op('Shape', 'int32', [x], { T: { type: x.dtype } });
 }
 

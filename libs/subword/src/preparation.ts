@@ -1,4 +1,3 @@
-import type { Vocabulary } from '@macaronic/contracts';
 import { cutChinese, isChinese } from './chinese.ts';
 import { capitalise, lowerCase } from './words.ts';
 
@@ -7,11 +6,6 @@ export interface Preparation {
   /** Its code, which tells whether it is Chinese. */
   readonly language: string;
   readonly replacements: readonly { readonly from: string; readonly to: string }[];
-}
-
-/** Whether tokenizer.json alone would encode plain text otherwise than the model was trained on. */
-export function needsPreparation({ preparation }: Vocabulary): boolean {
-  return preparation.some(({ language, replacements }) => isChinese(language) || replacements.length > 0);
 }
 
 /** Gives a function that applies the replacements, and then cuts Chinese into words. */

@@ -3,7 +3,7 @@ import { layers, ops, withGradient, type Feed, type IntTensor, type Shape, type 
 import type { Attend, Network, Tokens } from './network.ts';
 
 /** Token counts are rounded up to this, so that the loss splits evenly and few kernels are compiled. */
-export const TOKEN_MULTIPLE = 32;
+const TOKEN_MULTIPLE = 32;
 /** Attention's rows and length are rounded up to this: a kernel is kept for each shape, so memory grows with their number. */
 const GRID_MULTIPLE = 4;
 const HIDDEN = -1e9;

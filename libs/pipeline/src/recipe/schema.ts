@@ -41,7 +41,7 @@ const phase = section({
 
 const preset = z.enum(['tiny', 'small', 'base']);
 
-export const systemSchema = section({
+const systemSchema = section({
   directions: z
     .enum(['forward', 'both'])
     .describe('Whether to train from the target language too. Only forward is scored.'),

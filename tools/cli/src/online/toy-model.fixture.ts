@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { createToyProject, toyPairs } from '../cli.fixture.ts';
 
 /** A model that has learned the toy languages well enough to give different sentences different translations. */
-export const TRANSLATING_RECIPE = `
+const TRANSLATING_RECIPE = `
 languages: [aa, bb]
 data:
   parallel: { aa: pairs.aa, bb: pairs.bb }
