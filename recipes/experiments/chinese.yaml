@@ -10,7 +10,4 @@ data:
   test: { zh: tatoeba-en-zh/test.zh.gz, en: tatoeba-en-zh/test.en.gz }
 lowercase: true
 compare:
-  # As many steps as both phases of the default, on a schedule like that of all-pairs.yaml.
-  baseline:
-    pretrain: { objective: none }
-    finetune: { steps: 11500, decay: linear, dropout: 0.2, validateEvery: 1000, patience: 0, average: 2 }
+  baseline: { pretrain: { objective: none } }

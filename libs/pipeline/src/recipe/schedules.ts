@@ -1,8 +1,10 @@
-// The default schedules. They were chosen on Multi30k's validation set with the tiny model and 2,000 pairs or
-// none, and are scaled from there by rules of thumb.
+// The default schedules. They were chosen on the validation sets of docs/results.md with the tiny model, and are
+// scaled from there by rules of thumb.
 import type { ScheduleRecipe } from './schema.ts';
 
 const TUNED_WIDTH = 128;
+/** From here on, the heavy dropout that guards a few pairs makes training several times slower. */
+const MANY_PAIRS = 10_000;
 export const PRETRAINING_STEPS = 3500;
 /** With no pairs to come, pre-training has to teach nearly all of the translating. */
 export const UNSUPERVISED_PRETRAINING_STEPS = 7000;
@@ -54,8 +56,21 @@ export function afterPretraining(
   };
 }
 
+export function fromScratch(width: number, pairs: number, steps?: number): ScheduleRecipe {
+  return pairs < MANY_PAIRS ? onFewPairs(width, pairs, steps) : onManyPairs(width, pairs, steps);
+}
+
+function onManyPairs(width: number, pairs: number, steps = pairs): ScheduleRecipe {
+  return {
+    ...afterPretraining(width, pairs, steps),
+    ...scaled(width, 0.003),
+    warmupSteps: Math.min(1000, Math.ceil(steps / 10)),
+    validateEvery: Math.ceil(steps / 10),
+  };
+}
+
 /** Until it stops improving: `steps` is only a ceiling. */
-export function fromScratch(width: number, pairs: number, steps = 10 * (pairs + 1000)): ScheduleRecipe {
+function onFewPairs(width: number, pairs: number, steps = 10 * (pairs + 1000)): ScheduleRecipe {
   return {
     steps,
     ...scaled(width, 0.003),
@@ -63,7 +78,7 @@ export function fromScratch(width: number, pairs: number, steps = 10 * (pairs + 
     decay: 'inverse-sqrt',
     dropout: 0.3,
     labelSmoothing: 0.1,
-    validateEvery: Math.ceil(Math.min(5000, steps / 5, 200 + pairs / 40)),
+    validateEvery: Math.ceil(Math.min(steps / 5, 200 + pairs / 40)),
     patience: 4,
     average: 5,
   };
