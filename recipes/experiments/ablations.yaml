@@ -9,6 +9,7 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
+lexicon: { source: induced } # the paper's
 finetune: { rehearsal: 0, steps: 500 }
 compare:
   no-embeddings: { finetune: { reset: [embeddings] } }

@@ -8,6 +8,7 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
+lexicon: { source: induced } # the paper's
 compare:
   baseline: { pretrain: { objective: none } }
   baseline-and-back-translation: { pretrain: { objective: none }, finetune: { mode: back-translation } }

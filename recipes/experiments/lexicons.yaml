@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../recipe.schema.json
 #
-# Where the lexicon comes from. The default is induced, and the dictionary is MUSE's (Conneau et al. 2017).
+# Where the lexicon comes from. The default merges the induced and the aligned one.
+# The dictionary is MUSE's (Conneau et al. 2017).
 languages: [en, de]
 data:
   monolingual: { en: multi30k/mono.en.gz, de: multi30k/mono.de.gz }
@@ -9,6 +10,7 @@ data:
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
 compare:
+  induced: { lexicon: { source: induced } }
   dictionary: { lexicon: { source: dictionary, file: dictionaries/muse.en-de.tsv.gz } }
   aligned: { lexicon: { source: aligned } }
-  merged: { lexicon: { source: [induced, dictionary, aligned], file: dictionaries/muse.en-de.tsv.gz } }
+  all-three: { lexicon: { source: [induced, dictionary, aligned], file: dictionaries/muse.en-de.tsv.gz } }

@@ -21,7 +21,7 @@ export interface BuiltLexicons {
   readonly lexicons: Lexicons;
   /** Of an induced lexicon, or of the failed mapping whose place an aligned one took. */
   readonly mapped?: MappedSpaces;
-  /** The source that was chosen, where there was a choice. */
+  /** The source that it came from, which `auto` chooses. */
   readonly source?: string;
 }
 
@@ -30,27 +30,20 @@ interface Source {
   readonly impliedBy?: readonly (keyof SourceSettings)[];
   /** What it needs and the recipe lacks. */
   lacks?(settings: SourceSettings, recipe: LexiconRecipe): string | undefined;
-  build(system: System, settings: SourceSettings): Promise<BuiltLexicons>;
+  build(system: System, settings: SourceSettings): Promise<BuiltLexicons | BuiltLexicons[]>;
 }
 
 export const SOURCES: Readonly<Record<string, Source>> = {
-  auto: { build: buildInducedOrAligned },
+  auto: { build: buildWhatTheTextAllows },
 
   induced: {
     impliedBy: ['vectors', 'seeds'],
-    async build(system, settings) {
-      const { lexicons, mapped } = await induceLexicons(system, settings);
-      if (!lexicons) throw new MacaronicError('failed', `${mapped.health?.summary} Nothing was trained.`);
-      return { lexicons, mapped };
-    },
+    build: buildInduced,
   },
 
   aligned: {
     lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel'),
-    async build(system, { top }) {
-      const request = { alignment: await alignWords(system), top };
-      return { lexicons: await system.run('extract the lexicon', AlignerService.method.extractLexicon, request) };
-    },
+    build: buildAligned,
   },
 
   dictionary: {
@@ -77,14 +70,22 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   },
 };
 
-async function buildInducedOrAligned(system: System, settings: SourceSettings): Promise<BuiltLexicons> {
+async function buildInduced(system: System, settings: SourceSettings): Promise<BuiltLexicons> {
+  const { lexicons, mapped } = await induceLexicons(system, settings);
+  if (!lexicons) throw new MacaronicError('failed', `${mapped.health?.summary} Nothing was trained.`);
+  return { source: 'induced', lexicons, mapped };
+}
+
+async function buildAligned(system: System, { top }: SourceSettings): Promise<BuiltLexicons> {
+  const request = { alignment: await alignWords(system), top };
+  const lexicons = await system.run('extract the lexicon', AlignerService.method.extractLexicon, request);
+  return { source: 'aligned', lexicons };
+}
+
+async function buildWhatTheTextAllows(system: System, settings: SourceSettings): Promise<BuiltLexicons[]> {
   const { corpus, runner } = system;
-  const from = async (source: string): Promise<BuiltLexicons> => ({
-    source,
-    ...(await SOURCES[source].build(system, settings)),
-  });
   const pairs = corpus.train?.source?.sentences ?? 0;
-  if (pairs === 0 && !system.settings.alignment.links) return from('induced');
+  if (pairs === 0 && !system.settings.alignment.links) return [await buildInduced(system, settings)];
 
   // Where the pairs are most of the text, they cover it well, and give far better translations than a mapping.
   const counts = [corpus.sourceMonolingual, corpus.targetMonolingual].map((text) => (text?.sentences ?? 0) - pairs);
@@ -94,10 +95,11 @@ async function buildInducedOrAligned(system: System, settings: SourceSettings): 
       `The lexicon is the aligned one, since the text is too thin to map: "${system.settings.languages[counts.indexOf(least)]}" ` +
         `has ${Math.max(0, least)} sentences beyond the pairs, and needs ${needed}.`,
     );
-    return from('aligned');
+    return [await buildAligned(system, settings)];
   }
   const { lexicons, mapped } = await induceLexicons(system, settings);
-  if (lexicons) return { source: 'induced', lexicons, mapped };
+  // Even a few pairs translate the common words better, and the mapping reaches the words that they lack.
+  if (lexicons) return [{ source: 'induced', lexicons, mapped }, await buildAligned(system, settings)];
   runner.warn(`${mapped.health?.summary} The lexicon is the aligned one instead.`);
-  return { mapped, ...(await from('aligned')) };
+  return [{ mapped, ...(await buildAligned(system, settings)) }];
 }

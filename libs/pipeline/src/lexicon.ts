@@ -9,13 +9,14 @@ export interface LexiconPart extends BuiltLexicons {
   readonly weight: number;
 }
 
-export function buildLexicons(system: System): Promise<LexiconPart[]> {
-  return Promise.all(
+export async function buildLexicons(system: System): Promise<LexiconPart[]> {
+  const parts = await Promise.all(
     [system.settings.lexicon].flat().map(async (settings) => {
       const { source, weight } = settings;
-      return { source, weight, ...(await SOURCES[source].build(system, settings)) };
+      return [await SOURCES[source].build(system, settings)].flat().map((built) => ({ source, weight, ...built }));
     }),
   );
+  return parts.flat();
 }
 
 export function usesLexicons({ settings }: System): boolean {

@@ -45,6 +45,13 @@ test('with no monolingual text the lexicon is the aligned one, and word2vec neve
   expect(count(aa, TRANSLATED)).toBeGreaterThan(40);
 });
 
+test('with pairs and enough text, the default is the induced and the aligned lexicon, merged', async () => {
+  const byDefault = await preview([]);
+  expect(byDefault.stderr).toMatch(/The induced lexicon covers[^]*The aligned lexicon covers/);
+  const listed = await preview(['lexicon.source=[induced, aligned]']);
+  expect([listed.aa, listed.computed]).toEqual([byDefault.aa, []]);
+});
+
 test('a change of source computes only that source, and a list draws on all of them', async () => {
   const dictionary = (target) => [...TRANSLATIONS.keys()].map((word) => `${word.toUpperCase()}\t${target}`);
   write('x.tsv', dictionary('x y'));

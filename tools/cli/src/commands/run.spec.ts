@@ -27,8 +27,7 @@ describe('a run with CSP beside a baseline', () => {
     const expected = [
       ...system,
       ...system.map((file) => `systems/baseline/${file}`),
-      'lexicon.aa-bb.tsv',
-      'lexicon.bb-aa.tsv',
+      ...['1-induced', '2-aligned'].flatMap((source) => [`lexicon.${source}.aa-bb.tsv`, `lexicon.${source}.bb-aa.tsv`]),
       'results.json',
       'report.html',
       ...['main/pretrain-1', 'main/finetune', 'baseline/finetune'].map(
