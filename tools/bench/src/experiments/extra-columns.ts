@@ -22,21 +22,25 @@ export const EXTRA_COLUMNS: Partial<Record<string, Measure>> = {
     return { 'Test BLEU, into English': await scoreEach(results, out, translate, ['--ref', reference, '--lowercase']) };
   },
 
-  async 'all-pairs'(results, out, workspace) {
-    const sacremoses = join(await condaInstall(['sacremoses'], console.error), 'bin', 'sacremoses');
-    const tokenise = (lines: string[]): string =>
-      execFileSync(sacremoses, ['--quiet', '--language', 'de', 'normalize', 'tokenize'], {
-        input: lines.join('\n').toLowerCase(),
-        encoding: 'utf8',
-      });
-    const reference = workspace.path('reference.de');
-    await writeFile(reference, tokenise(await workspace.lines('multi30k/test2016.de.gz')));
-    const output = async (folder: string): Promise<string> =>
-      tokenise(await workspace.lines(join(folder, 'hypotheses/test.de')));
-    const options = ['--ref', reference, '--tokenize', 'none'];
-    return { 'Test BLEU, Moses tokens': await scoreEach(results, out, output, options) };
-  },
+  'all-pairs': mosesBleu,
+  'all-pairs-longer': mosesBleu,
 };
+
+/** Multi30k's published figures are scored in this way. */
+async function mosesBleu(results: Results, out: string, workspace: Workspace): Promise<Columns> {
+  const sacremoses = join(await condaInstall(['sacremoses'], console.error), 'bin', 'sacremoses');
+  const tokenise = (lines: string[]): string =>
+    execFileSync(sacremoses, ['--quiet', '--language', 'de', 'normalize', 'tokenize'], {
+      input: lines.join('\n').toLowerCase(),
+      encoding: 'utf8',
+    });
+  const reference = workspace.path('reference.de');
+  await writeFile(reference, tokenise(await workspace.lines('multi30k/test2016.de.gz')));
+  const output = async (folder: string): Promise<string> =>
+    tokenise(await workspace.lines(join(folder, 'hypotheses/test.de')));
+  const options = ['--ref', reference, '--tokenize', 'none'];
+  return { 'Test BLEU, Moses tokens': await scoreEach(results, out, output, options) };
+}
 
 /** The BLEU of the text that `output` gives for each system's folder. */
 async function scoreEach(
