@@ -14,7 +14,8 @@ test('a model folder of format 1 translates as it did', async () => {
 });
 
 test('a recipe and a store of format 1 finish their run, from its checkpoint', async () => {
-  const { status, stderr } = await macaronic(['run', 'recipe.yaml', '--out', 'out']);
+  // The stored run has the induced lexicon alone, which its recipe does not say.
+  const { status, stderr } = await macaronic(['run', 'recipe.yaml', '--set', 'lexicon.source=induced', '--out', 'out']);
   expect(status, stderr).toBe(0);
   expect(stderr).toContain('pre-train (remembered)');
   expect(stderr).toMatch(/fine-tune: resuming at step [1-9]/);
