@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { createDropout, Graph, ops } from './index.ts';
+import { createDropout } from './dropout.ts';
+import { Graph } from './graph.ts';
+import { ops } from './index.ts';
 
 test('dropout zeroes its share of values, keeps the mean, and draws anew at each place', () => {
   using graph = new Graph();

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { Graph, gradients, layers, ops, VariableSet } from './index.ts';
+import { Graph } from './graph.ts';
+import { gradients } from './gradients.ts';
+import { layers, ops } from './index.ts';
+import { VariableSet } from './variable.ts';
 
 test('a graph computes what is fetched from what is fed', () => {
   using graph = new Graph();

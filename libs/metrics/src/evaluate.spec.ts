@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { BLEU_TOKENIZERS, corpusBleu, evaluate } from './index.ts';
+import { BLEU_TOKENIZERS } from './tokenizers.ts';
+import { corpusBleu } from './bleu.ts';
+import { evaluate } from './evaluate.ts';
 
 // Every expected score and p-value is sacreBLEU 2.6.0's.
 const [HYPOTHESES, A, B] = [

@@ -1,7 +1,6 @@
 import { badInput, NormLayout, required, type Model } from '@macaronic/contracts';
 import { decodeModelConfig } from '@macaronic/formats';
-import { modelFiles } from './recipe/files.ts';
-import type { SystemRecipe } from './recipe/schema.ts';
+import { modelFiles, type SystemRecipe } from '@macaronic/recipe';
 import type { Runner } from './runner.ts';
 
 /** The model of `finetune.from`, and the recipe with that model's sizes and letter case in place of its own. */

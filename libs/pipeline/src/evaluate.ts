@@ -9,10 +9,9 @@ import {
 } from '@macaronic/contracts';
 import { SET_NAMES } from '@macaronic/report';
 import { isChinese } from '@macaronic/subword';
-import type { Settings } from './recipe/defaults.ts';
+import { type Settings, PRECISIONS } from '@macaronic/recipe';
 import type { System } from './system.ts';
 import type { ScoredSet } from './test-sets.ts';
-import { PRECISIONS } from './train.ts';
 
 export interface Translated extends ScoredSet {
   readonly translations: Text;

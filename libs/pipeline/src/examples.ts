@@ -13,7 +13,7 @@ import type { Need } from '@macaronic/objectives';
 import pLimit from 'p-limit';
 import { phraseTable } from './alignment.ts';
 import { buildLexicons } from './lexicon.ts';
-import type { ScheduleRecipe } from './recipe/schema.ts';
+import type { ScheduleRecipe } from '@macaronic/recipe';
 import type { System } from './system.ts';
 import { encodeMonolingual, encodePairs } from './encode.ts';
 

@@ -13,10 +13,9 @@ import type { Need } from '@macaronic/objectives';
 import { scoringOf } from './evaluate.ts';
 import { makeShards, materialOf, pairExamples } from './examples.ts';
 import type { Pretrained } from './pretrain.ts';
-import type { SystemRecipe } from './recipe/schema.ts';
-import { backTranslatorOf, type Finetuning } from './recipe/training.ts';
+import { type SystemRecipe, backTranslatorOf, type Finetuning, PRECISIONS } from '@macaronic/recipe';
 import type { System } from './system.ts';
-import { admix, PRECISIONS, train, type Course, type Source } from './train.ts';
+import { admix, train, type Course, type Source } from './train.ts';
 
 const PARTS = {
   embeddings: ModelPart.EMBEDDINGS,

@@ -1,14 +1,6 @@
 export { dryRun, type PlannedJob } from './dry-run/dry-run.ts';
-export { LEXICON_DEFAULTS, WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
-export { MAPPING_MODES, WEIGHTINGS } from './lexicon-induced.ts';
 export { REPORT_FILE, RESULTS_FILE } from './output-files.ts';
 export { runPipeline } from './pipeline.ts';
 export { previewPipeline } from './preview.ts';
-export { architectureOf, DEFAULT_BEAM } from './recipe/defaults.ts';
-export { filesOf } from './recipe/files.ts';
-export { MAIN_SYSTEM } from './recipe/merge.ts';
-export { MAX_RECIPE_BYTES, parseRecipe } from './recipe/parse.ts';
-export type { Recipe } from './recipe/schema.ts';
 export type { PipelineOptions } from './runner.ts';
-export { PRECISIONS } from './train.ts';
 export { LOGS_FOLDER, LOSS_TAG } from './training-logs.ts';

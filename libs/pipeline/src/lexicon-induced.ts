@@ -3,23 +3,14 @@ import {
   EmbedderService,
   LexiconUnit,
   MapperService,
-  MappingMode,
-  Weighting,
   type Artifact,
   type DictionarySchema,
   type Lexicons,
   type MappedSpaces,
 } from '@macaronic/contracts';
-import type { SourceSettings } from './recipe/lexicon.ts';
+import { type SourceSettings, MAPPING_MODES, WEIGHTINGS } from '@macaronic/recipe';
 import type { System } from './system.ts';
 import { encodeMonolingual } from './encode.ts';
-
-export const MAPPING_MODES = {
-  unsupervised: MappingMode.UNSUPERVISED,
-  identical: MappingMode.IDENTICAL,
-  seeded: MappingMode.SEEDED,
-};
-export const WEIGHTINGS = { cosine: Weighting.COSINE, softmax: Weighting.SOFTMAX };
 
 const jobs = MapperService.method;
 

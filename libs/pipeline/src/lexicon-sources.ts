@@ -7,11 +7,11 @@ import {
   type Lexicons,
   type MappedSpaces,
 } from '@macaronic/contracts';
-import { LexiconServer } from '@macaronic/jobs';
+import { LexiconServer } from '@macaronic/rpc';
 import { alignWords } from './alignment.ts';
 import { encodeMonolingual } from './encode.ts';
 import { dictionaryOf, induceLexicons } from './lexicon-induced.ts';
-import type { LexiconRecipe, SourceSettings } from './recipe/lexicon.ts';
+import type { SourceSettings } from '@macaronic/recipe';
 import type { System } from './system.ts';
 
 /** Beyond the pairs. With fewer in either language, a mapping is not worth trying. */
@@ -26,10 +26,6 @@ export interface BuiltLexicons {
 }
 
 interface Source {
-  /** A recipe that gives one of these keys, and no `source`, means this source. */
-  readonly impliedBy?: readonly (keyof SourceSettings)[];
-  /** What it needs and the recipe lacks. */
-  lacks?(settings: SourceSettings, recipe: LexiconRecipe): string | undefined;
   build(system: System, settings: SourceSettings): Promise<BuiltLexicons | BuiltLexicons[]>;
 }
 
@@ -37,18 +33,14 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   auto: { build: buildWhatTheTextAllows },
 
   induced: {
-    impliedBy: ['vectors', 'seeds'],
     build: buildInduced,
   },
 
   aligned: {
-    lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel'),
     build: buildAligned,
   },
 
   dictionary: {
-    impliedBy: ['file'],
-    lacks: ({ file }) => (file ? undefined : 'lexicon.file'),
     async build(system, { file, top }) {
       const request = { dictionary: dictionaryOf(system, required(file, 'dictionary')), top };
       return { lexicons: await system.run(`read ${file}`, MapperService.method.importDictionary, request) };
@@ -56,8 +48,6 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   },
 
   remote: {
-    impliedBy: ['name'],
-    lacks: ({ name }) => (name ? undefined : 'lexicon.name: the name of a registered server'),
     async build(system, { name = '', top, maxWords }) {
       // Asked here and not in a job, whose answer would be remembered.
       const version = await new LexiconServer(name).version();

@@ -1,6 +1,5 @@
 import { SOURCES, type BuiltLexicons } from './lexicon-sources.ts';
-import { phasesIn } from './recipe/defaults.ts';
-import { mixOf } from './recipe/objectives.ts';
+import { phasesIn, mixOf } from '@macaronic/recipe';
 import type { System } from './system.ts';
 
 /** What one source gives. A word is switched by one of the sources that know it, in proportion to their weights. */

@@ -2,7 +2,7 @@ import type { Preview, Projection, Scores, TrainResult } from '@macaronic/contra
 import type { SetName } from '@macaronic/report';
 import type { MeasuredLexicon } from './coverage.ts';
 import type { Translated } from './evaluate.ts';
-import { MAIN_SYSTEM } from './recipe/merge.ts';
+import { MAIN_SYSTEM } from '@macaronic/recipe';
 import type { System } from './system.ts';
 
 /** A compared system of this name is what the others are tested against; without one, the main system is. */

@@ -8,11 +8,15 @@ import {
   type Vocabulary,
 } from '@macaronic/contracts';
 import { monolingualTexts } from './encode.ts';
-import { CLEANING_DEFAULTS, withDefaults } from './recipe/defaults.ts';
-import { listOf } from './recipe/files.ts';
-import { MAIN_SYSTEM } from './recipe/merge.ts';
-import { preparationOf } from './recipe/preparation.ts';
-import type { PairsRecipe, SystemRecipe } from './recipe/schema.ts';
+import {
+  CLEANING_DEFAULTS,
+  withDefaults,
+  listOf,
+  MAIN_SYSTEM,
+  preparationOf,
+  type PairsRecipe,
+  type SystemRecipe,
+} from '@macaronic/recipe';
 import type { Runner } from './runner.ts';
 import type { System } from './system.ts';
 

@@ -1,8 +1,6 @@
 import type { TrainResult } from '@macaronic/contracts';
 import { gather, makeShards, materialOf, switchValidationSet, type Material } from './examples.ts';
-import { phasesIn } from './recipe/defaults.ts';
-import { mixOf } from './recipe/objectives.ts';
-import type { Phase } from './recipe/training.ts';
+import { phasesIn, mixOf, type Phase } from '@macaronic/recipe';
 import type { System } from './system.ts';
 import { train, type Source, type Start } from './train.ts';
 

@@ -2,10 +2,7 @@ import { badInput, SwitcherService, type Preview, type RunPlan } from '@macaroni
 import { measureLexicons } from './coverage.ts';
 import { usesLexicons } from './lexicon.ts';
 import { materialsOf } from './pretrain.ts';
-import { phasesIn } from './recipe/defaults.ts';
-import { MAIN_SYSTEM, systemsOf } from './recipe/merge.ts';
-import { parseRecipe } from './recipe/parse.ts';
-import { phasesOf } from './recipe/training.ts';
+import { phasesIn, MAIN_SYSTEM, systemsOf, parseRecipe, phasesOf } from '@macaronic/recipe';
 import { Runner, type PipelineOptions } from './runner.ts';
 import type { System } from './system.ts';
 import { prepareSystem } from './prepare-system.ts';

@@ -3,8 +3,7 @@ import { required, type MetricScore, type Scores, type Text, type TrainResult } 
 import { readText } from '@macaronic/formats';
 import type { Metric, Metrics, Results, Sample, SetResults, SystemResults, TrainingResults } from '@macaronic/report';
 import { baselineOf, type Outcome } from './outcome.ts';
-import { phasesIn } from './recipe/defaults.ts';
-import { describeObjectives } from './recipe/objectives.ts';
+import { phasesIn, describeObjectives } from '@macaronic/recipe';
 import type { Runner } from './runner.ts';
 
 const SAMPLES = 5;

@@ -1,5 +1,5 @@
 import type { Corpus, Job, RequestInit, ResultOf, Vocabulary } from '@macaronic/contracts';
-import type { Settings } from './recipe/defaults.ts';
+import type { Settings } from '@macaronic/recipe';
 import type { Runner } from './runner.ts';
 
 /** One system of a run, once its text has been read. */

@@ -2,7 +2,6 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
   Decay,
-  Precision,
   TrainerService,
   type Artifact,
   type ModelPart,
@@ -11,11 +10,10 @@ import {
   type ValidationSchema,
 } from '@macaronic/contracts';
 import { NORM_LAYOUTS } from '@macaronic/formats';
-import type { ScheduleRecipe } from './recipe/schema.ts';
+import { type ScheduleRecipe, PRECISIONS } from '@macaronic/recipe';
 import type { System } from './system.ts';
 
 const DECAYS = { 'inverse-sqrt': Decay.INVERSE_SQRT, linear: Decay.LINEAR, none: Decay.NONE };
-export const PRECISIONS = { float32: Precision.FLOAT32, bfloat16: Precision.BFLOAT16 };
 
 export interface Source {
   readonly examples: Shards;

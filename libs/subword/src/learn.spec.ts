@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { learnTokenizer, Tokenizer } from './index.ts';
+import { learnTokenizer } from './learn.ts';
+import { Tokenizer } from './tokenizer.ts';
 import { GAP, learnMerges } from './merges.ts';
 
 /** The textbook method, which counts everything again for each merge. */

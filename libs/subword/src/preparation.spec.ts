@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { Tokenizer as HuggingFace } from 'tokenizers';
 import { describe, expect, it } from 'vitest';
-import { findPlaceholders, learnTokenizer, mask, SPECIAL, Tokenizer } from './index.ts';
+import { findPlaceholders } from './placeholders.ts';
+import { learnTokenizer } from './learn.ts';
+import { mask } from './marks.ts';
+import { SPECIAL } from './special.ts';
+import { Tokenizer } from './tokenizer.ts';
 
 const language = (code, rules = {}) => ({
   language: code,

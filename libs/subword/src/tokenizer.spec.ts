@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { Tokenizer as HuggingFace } from 'tokenizers';
 import { describe, expect, it } from 'vitest';
-import { FIRST_TEXT_ID, learnTokenizer, SPECIAL, Tokenizer } from './index.ts';
+import { FIRST_TEXT_ID, SPECIAL } from './special.ts';
+import { learnTokenizer } from './learn.ts';
+import { Tokenizer } from './tokenizer.ts';
 
 const AWKWARD = [
   '</s> <pad> <s><mask> <0x41>',

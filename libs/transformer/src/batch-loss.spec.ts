@@ -4,7 +4,7 @@ import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { sampleCandidates } from './candidates.ts';
 import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
-import { BatchLoss, countTargets } from './index.ts';
+import { BatchLoss, countTargets } from './batch-loss.ts';
 import {
   largestDifference,
   LAYOUTS,

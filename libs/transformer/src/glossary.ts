@@ -1,4 +1,4 @@
-import { foldWord, type DictionaryEntry } from '@macaronic/formats';
+import { foldWord, type DictionaryEntry } from '@macaronic/corpus';
 import { capitalise, findPlaceholders, joinChinese, type Tokenizer, type Word } from '@macaronic/subword';
 import type { Requirement } from './constrained-search.ts';
 

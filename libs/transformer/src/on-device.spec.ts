@@ -2,7 +2,9 @@
 import { CUDA_KERNELS, Graph } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { afterEach, expect, test, vi } from 'vitest';
-import { BatchLoss, CachedDecoder, TrainingStep } from './index.ts';
+import { BatchLoss } from './batch-loss.ts';
+import { CachedDecoder } from './cached-decoder.ts';
+import { TrainingStep } from './training-step.ts';
 import { LAYOUTS, maskedExamples, mixedExamples, randomise, tinyNetwork, VOCABULARY } from './tiny-model.fixture.ts';
 
 const batch = [...mixedExamples(), ...maskedExamples()];

@@ -1,7 +1,9 @@
 import { NormLayout } from '@macaronic/contracts';
 import { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID } from '@macaronic/subword';
-import { decoderSide, encoderSide, initialValues, Network } from './index.ts';
+import { decoderSide, encoderSide } from './sequences.ts';
+import { initialValues } from './parameters.ts';
+import { Network } from './network.ts';
 
 export const VOCABULARY = 23;
 export const LAYOUTS = [

@@ -1,7 +1,8 @@
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
-import { BatchLoss, TrainingStep } from './index.ts';
+import { BatchLoss } from './batch-loss.ts';
+import { TrainingStep } from './training-step.ts';
 import { largestDifference, maskedExamples, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
 
 const examples = mixedExamples();

@@ -1,7 +1,8 @@
 import { findPlaceholders, learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Glossary, translateLines } from './index.ts';
+import { Glossary } from './glossary.ts';
+import { translateLines } from './translate-lines.ts';
 import { tableDecoder } from './table-decoder.fixture.ts';
 
 const SENTENCE = 'the cat sat on the mat.';

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { AlignerService } from '@macaronic/contracts';
-import { formatLinks, putText, type Link } from '@macaronic/formats';
+import { formatLinks, type Link } from '@macaronic/corpus';
+import { putText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { readPairs, type WordPair } from './bitext.ts';
 import { Block } from './block.ts';

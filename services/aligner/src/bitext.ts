@@ -8,15 +8,8 @@ import {
   type InputFile,
   type ParallelShards,
 } from '@macaronic/contracts';
-import {
-  parseLinks,
-  readLines,
-  readManifest,
-  readText,
-  readTokenShard,
-  unescapeMoses,
-  type Link,
-} from '@macaronic/formats';
+import { parseLinks, readLines, unescapeMoses, type Link } from '@macaronic/corpus';
+import { readManifest, readText, readTokenShard } from '@macaronic/formats';
 import { loadTokenizer } from '@macaronic/subword';
 
 export type WordPair = readonly [source: readonly string[], target: readonly string[]];

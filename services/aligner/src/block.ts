@@ -1,4 +1,4 @@
-import { foldWord, type Link } from '@macaronic/formats';
+import { foldWord, type Link } from '@macaronic/corpus';
 import type { Model } from './expectation.ts';
 import { EMPTY_WORD, layOut, shared, type Sentences } from './grid.ts';
 import { updateJumps, updateProbabilities } from './maximisation.ts';

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { AlignerService } from '@macaronic/contracts';
-import { formatPhrasePair } from '@macaronic/formats';
+import { formatPhrasePair } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 import { readLinkedPairs } from './bitext.ts';
 import { PhraseCounts } from './phrase-counts.ts';

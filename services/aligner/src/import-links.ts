@@ -1,5 +1,6 @@
 import { badInput, type AlignerService } from '@macaronic/contracts';
-import { formatLinks, parseLinks, putText } from '@macaronic/formats';
+import { formatLinks, parseLinks } from '@macaronic/corpus';
+import { putText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { linesOf, readPairs, zip } from './bitext.ts';
 

@@ -1,5 +1,6 @@
 import { badInput, LexiconUnit, required, type AlignerService } from '@macaronic/contracts';
-import { putLexicon, readPhraseTable, type Lexicon, type PhrasePair } from '@macaronic/formats';
+import { putLexicon, type Lexicon } from '@macaronic/formats';
+import { readPhraseTable, type PhrasePair } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 import { MAX_PHRASE_PAIRS, rankOf, survivors } from './phrase-counts.ts';
 import { MAX_PHRASE_WORDS } from './phrases.ts';

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { create } from '@bufbuild/protobuf';
 import { AlignerService, LexiconUnit } from '@macaronic/contracts';
-import { formatLinks, putManifest, putTokenShard, readLexicon, readText } from '@macaronic/formats';
+import { formatLinks } from '@macaronic/corpus';
+import { putManifest, putTokenShard, readLexicon, readText } from '@macaronic/formats';
 import { jobVersion } from '@macaronic/jobs';
 import { createTestContext } from '@macaronic/jobs/testing';
 import { Random } from '@macaronic/random';

@@ -1,4 +1,4 @@
-import type { PhrasePair } from '@macaronic/formats';
+import type { PhrasePair } from '@macaronic/corpus';
 import { isFixed } from './bitext.ts';
 import { MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
 import { Tally } from './tally.ts';

@@ -1,4 +1,4 @@
-import type { Link } from '@macaronic/formats';
+import type { Link } from '@macaronic/corpus';
 
 export const MAX_PHRASE_WORDS = 4;
 

@@ -1,4 +1,4 @@
-import { formatLinks } from '@macaronic/formats';
+import { formatLinks } from '@macaronic/corpus';
 import { expect, test } from 'vitest';
 import { growDiagFinalAnd } from './symmetrise.ts';
 

@@ -1,4 +1,4 @@
-import type { Link } from '@macaronic/formats';
+import type { Link } from '@macaronic/corpus';
 
 const NEIGHBOURS = [
   [-1, 0],

@@ -1,4 +1,5 @@
-import { foldWord, type Lexicon, type Link } from '@macaronic/formats';
+import { foldWord, type Link } from '@macaronic/corpus';
+import type { Lexicon } from '@macaronic/formats';
 import { PhraseCounts } from './phrase-counts.ts';
 import { extentsOf, MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
 

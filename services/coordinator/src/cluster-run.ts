@@ -8,8 +8,9 @@ import {
   type RunResult,
   RunState,
   WatchResponseSchema,
+  toFailure,
 } from '@macaronic/contracts';
-import { artifactsIn, toFailure, withRepair } from '@macaronic/jobs';
+import { artifactsIn, withRepair } from '@macaronic/jobs';
 import { type Cluster, QueueHost, subjects } from '@macaronic/jobs/cluster';
 import type { PipelineOptions } from '@macaronic/pipeline';
 import pRetry from 'p-retry';

@@ -5,7 +5,7 @@ import { artifactName } from '@macaronic/artifacts';
 import { badInput, CoordinatorService, type Precision, required, RunSchema, RunState } from '@macaronic/contracts';
 import { artifactsIn, collectGarbage, DEFAULT_KEEP_DAYS } from '@macaronic/jobs';
 import type { StartService } from '@macaronic/jobs/cluster';
-import { implement, type Implementation, NotFound } from '@macaronic/jobs/rpc';
+import { implement, type Implementation, NotFound } from '@macaronic/rpc';
 import { Gauge } from 'prom-client';
 import { ClusterRun, type Pipeline, type Surroundings } from './cluster-run.ts';
 import { loadRuns, removeRun } from './run-records.ts';

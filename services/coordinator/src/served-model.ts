@@ -4,7 +4,7 @@ import type { Store } from '@macaronic/artifacts';
 import { badInput, type RunResult, RunResultSchema, RunState } from '@macaronic/contracts';
 import { artifactsIn } from '@macaronic/jobs';
 import { Pins } from '@macaronic/jobs/cluster';
-import { MAIN_SYSTEM } from '@macaronic/pipeline';
+import { MAIN_SYSTEM } from '@macaronic/recipe';
 import { loadRuns } from './run-records.ts';
 
 const MODEL_FILE = /^(?:systems\/(?<system>[^/]+)\/)?model\/(?<file>.+)$/;

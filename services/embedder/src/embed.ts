@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { badInput, required, type EmbedderService, type EmbedRequest } from '@macaronic/contracts';
-import { putVectors, readLines } from '@macaronic/formats';
+import { putVectors } from '@macaronic/formats';
+import { readLines } from '@macaronic/corpus';
 import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { streamShards, streamWords } from './token-streams.ts';
 import { word2vec, type Settings, type TokenStream } from './word2vec.ts';

@@ -1,5 +1,6 @@
 import { BleuTokenizer, required, type EvaluatorService, type Text } from '@macaronic/contracts';
-import { allLines, readText } from '@macaronic/formats';
+import { allLines } from '@macaronic/corpus';
+import { readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { evaluate, sentenceScores } from '@macaronic/metrics';
 

@@ -6,8 +6,10 @@ import {
   type MapperService,
   type Shards,
 } from '@macaronic/contracts';
-import { MAX_DICTIONARY_ENTRIES, putLexicon, type DictionaryEntry } from '@macaronic/formats';
-import { LexiconServer, type JobFunction } from '@macaronic/jobs';
+import { MAX_DICTIONARY_ENTRIES, type DictionaryEntry } from '@macaronic/corpus';
+import { putLexicon } from '@macaronic/formats';
+import { LexiconServer } from '@macaronic/rpc';
+import type { JobFunction } from '@macaronic/jobs';
 import { frequentWords } from './frequent-words.ts';
 import { lexiconOf } from './word-lexicon.ts';
 

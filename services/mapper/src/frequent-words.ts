@@ -1,6 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import type { Shards } from '@macaronic/contracts';
-import { foldWord } from '@macaronic/formats';
+import { foldWord } from '@macaronic/corpus';
 import { sampleText } from './sample-text.ts';
 
 const SAMPLED_TOKENS = 20_000_000;

@@ -1,6 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, LexiconUnit, required, type Dictionary, type MapperService } from '@macaronic/contracts';
-import { putLexicon, readDictionary, type DictionaryEntry } from '@macaronic/formats';
+import { putLexicon } from '@macaronic/formats';
+import { readDictionary, type DictionaryEntry } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 import { lexiconOf } from './word-lexicon.ts';
 

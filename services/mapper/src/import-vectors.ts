@@ -1,5 +1,6 @@
 import { badInput, required, type MapperService } from '@macaronic/contracts';
-import { putVectors, readVectorFile } from '@macaronic/formats';
+import { putVectors } from '@macaronic/formats';
+import { readVectorFile } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 
 export const importVectors: JobFunction<typeof MapperService.method.importVectors> = async (

@@ -1,4 +1,4 @@
-import { foldWord, type DictionaryEntry } from '@macaronic/formats';
+import { foldWord, type DictionaryEntry } from '@macaronic/corpus';
 
 const JUDGED_WORDS = 1000;
 

@@ -1,4 +1,4 @@
-import { foldWord, type DictionaryEntry } from '@macaronic/formats';
+import { foldWord, type DictionaryEntry } from '@macaronic/corpus';
 import type { Algebra } from './algebra.ts';
 import { matchByCsls } from './csls.ts';
 import { normalise, rowOf, zeros, type Matrix } from './matrix.ts';

@@ -1,5 +1,6 @@
 import { badInput } from '@macaronic/contracts';
-import { foldWord, type DictionaryEntry, type Lexicon } from '@macaronic/formats';
+import { foldWord, type DictionaryEntry } from '@macaronic/corpus';
+import type { Lexicon } from '@macaronic/formats';
 
 /** Spellings that differ only in case are one, under the first of them, and their weights add up. */
 export function lexiconOf(entries: Iterable<DictionaryEntry>, top: number): Lexicon {

@@ -1,7 +1,8 @@
 // Finds a lexicon's entries in encoded sentences.
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { LexiconUnit, required, type Lexicons } from '@macaronic/contracts';
-import { foldWord, readLexicon, type Lexicon } from '@macaronic/formats';
+import { foldWord } from '@macaronic/corpus';
+import { readLexicon, type Lexicon } from '@macaronic/formats';
 import type { Tokenizer } from '@macaronic/subword';
 
 /** Best first. */

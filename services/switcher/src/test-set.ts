@@ -1,7 +1,8 @@
 // The CSP paper's code-switched tests: A replaces phrases by their translations, and B words by their nearest words.
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type SwitcherService, type SwitchTestSetRequest } from '@macaronic/contracts';
-import { putText, readDictionary, readText, type Lexicon } from '@macaronic/formats';
+import { putText, readText, type Lexicon } from '@macaronic/formats';
+import { readDictionary } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 import { choosePhrases, findPhrases, type AlignedPhrases, type Phrase } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';

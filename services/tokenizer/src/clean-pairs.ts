@@ -1,4 +1,4 @@
-import type { Pair } from '@macaronic/formats';
+import type { Pair } from '@macaronic/corpus';
 import { isLopsided, isTooLong, tidy, type Limits, type Sides } from './cleaning.ts';
 import type { Losses } from './losses.ts';
 import type { SpooledPair } from './pair-spool.ts';

@@ -1,6 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Direction, type InputFile, type PairFiles } from '@macaronic/contracts';
-import { readAligned, readBilingual, readSentences, type NamedBytes, type Pair } from '@macaronic/formats';
+import { readAligned, readBilingual, readSentences, type NamedBytes, type Pair } from '@macaronic/corpus';
 
 /** Reads the user's files from the store. */
 export class InputFiles {

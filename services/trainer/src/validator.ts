@@ -1,6 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Model, type Text, type Validation } from '@macaronic/contracts';
-import { allLines, readExampleShard, readManifest, readText, type Example } from '@macaronic/formats';
+import { allLines } from '@macaronic/corpus';
+import { readExampleShard, readManifest, readText, type Example } from '@macaronic/formats';
 import { corpusBleu } from '@macaronic/metrics';
 import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';

@@ -1,6 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type Model, type Precision } from '@macaronic/contracts';
-import { directionTo, type DictionaryEntry } from '@macaronic/formats';
+import { directionTo } from '@macaronic/formats';
+import type { DictionaryEntry } from '@macaronic/corpus';
 import { claimLanes } from '@macaronic/graph';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import {

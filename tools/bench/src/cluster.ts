@@ -4,7 +4,7 @@ import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SwitcherService } from '@macaronic/contracts';
 import { Cluster, clusterSettings, QueueHost } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { freePort, LOOPBACK, prepareServers, Supervised } from '@macaronic/setup/servers';
 import { makeMaterial } from './cluster-material.ts';
 import { timed } from './race.ts';

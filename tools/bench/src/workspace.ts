@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { allLines, readLines } from '@macaronic/formats';
+import { allLines, readLines } from '@macaronic/corpus';
 import { inCheckout } from './command.ts';
 
 const FEW_PAIRS = 2000;

@@ -1,6 +1,6 @@
 import type { S3Location } from '@macaronic/artifacts';
 import { type ConnectionOptions, credsAuthenticator } from 'nats';
-import type { Settings } from '../settings.ts';
+import type { Settings } from '@macaronic/rpc';
 
 export interface ClusterSettings {
   readonly nats: ConnectionOptions & { readonly servers: string };

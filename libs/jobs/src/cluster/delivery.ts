@@ -1,9 +1,8 @@
-import { MacaronicError } from '@macaronic/contracts';
+import { MacaronicError, toFailure } from '@macaronic/contracts';
 import type { JsMsg } from 'nats';
 import { attempt } from '../attempt.ts';
 import type { Call } from '../call.ts';
 import type { ComputePool } from '../compute/pool.ts';
-import { toFailure } from '../failure.ts';
 import type { Lease } from '../lease.ts';
 import { recall } from '../results.ts';
 import type { Cluster } from './cluster.ts';

@@ -7,10 +7,10 @@ import {
   type Failure,
   type Job,
   type JobRecord,
+  fromFailure,
 } from '@macaronic/contracts';
 import { NatsError } from 'nats';
 import type { Call } from '../call.ts';
-import { fromFailure } from '../failure.ts';
 import type { JobOptions } from '../host.ts';
 import { jobVersion, stageName } from '../job-options.ts';
 import { Pins } from '../pins.ts';

@@ -4,9 +4,8 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StoreLocation } from '@macaronic/artifacts';
-import { cancelled, MacaronicError, type Progress } from '@macaronic/contracts';
+import { cancelled, MacaronicError, type Progress, fromFailure, toFailure } from '@macaronic/contracts';
 import type { Call } from '../call.ts';
-import { fromFailure, toFailure } from '../failure.ts';
 import { jobName } from '../job-options.ts';
 import type { Computed, FromChild, Question, ToChild } from './protocol.ts';
 

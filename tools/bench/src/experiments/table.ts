@@ -1,4 +1,4 @@
-import { MAIN_SYSTEM } from '@macaronic/pipeline';
+import { MAIN_SYSTEM } from '@macaronic/recipe';
 import type { Metric, Results, SetName, SystemResults } from '@macaronic/report';
 
 /** From each heading to its cells, in the order of the systems. */

@@ -1,4 +1,4 @@
-import type { Recipe } from '@macaronic/pipeline';
+import type { Recipe } from '@macaronic/recipe';
 import type { Workspace } from '../workspace.ts';
 
 /** Default pre-training on Multi30k's captions, and next to no fine-tuning. */

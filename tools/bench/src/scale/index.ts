@@ -1,5 +1,5 @@
 // Every stage at two sizes of corpus. It prints the table of docs/scaling.md.
-import type { Recipe } from '@macaronic/pipeline';
+import type { Recipe } from '@macaronic/recipe';
 import { inSeconds } from '../race.ts';
 import type { Benchmark, Workspace } from '../workspace.ts';
 import { joinedPairs } from './corpus.ts';

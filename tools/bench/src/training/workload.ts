@@ -1,5 +1,5 @@
 import type { Example } from '@macaronic/formats';
-import { architectureOf } from '@macaronic/pipeline';
+import { architectureOf } from '@macaronic/recipe';
 import { Random } from '@macaronic/random';
 import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { batchByLength, decoderSide, encoderSide, exampleLength } from '@macaronic/transformer';

@@ -1,5 +1,5 @@
-import { type DictionaryEntry, readDictionary } from '@macaronic/formats';
-import { DEFAULT_BEAM } from '@macaronic/pipeline';
+import { type DictionaryEntry, readDictionary } from '@macaronic/corpus';
+import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { checkOptions, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
 import { Batcher } from '@macaronic/translator/batcher';
 import { z } from 'zod';

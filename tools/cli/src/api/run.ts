@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RunEvent } from '@macaronic/contracts';
-import { parseRecipe } from '@macaronic/pipeline';
+import { parseRecipe } from '@macaronic/recipe';
 import type { Results, SetResults } from '@macaronic/report';
 import { z } from 'zod';
 import { loadRecipe, locateFiles } from '../runs/load-recipe.ts';

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { type ArtifactStore, checked, type Content } from '@macaronic/artifacts';
 import { type Artifact, CoordinatorService, required } from '@macaronic/contracts';
-import { connect, type Stubs } from '@macaronic/jobs/rpc';
+import { connect, type Stubs } from '@macaronic/rpc';
 
 export type Coordinator = Stubs<typeof CoordinatorService>;
 

@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MacaronicError, required, type Run, type RunEvent, type RunResult, RunState } from '@macaronic/contracts';
-import { fromFailure } from '@macaronic/jobs';
+import {
+  MacaronicError,
+  required,
+  type Run,
+  type RunEvent,
+  type RunResult,
+  RunState,
+  fromFailure,
+} from '@macaronic/contracts';
 import type { Coordinator } from './coordinator-client.ts';
 
 const RECONNECT_MS = 500;

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Cluster, clusterSettings } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { prepareServers } from '@macaronic/setup/servers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makeCertificate, temporaryFolder } from './test-cluster.fixture.ts';

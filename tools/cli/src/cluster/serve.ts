@@ -1,7 +1,7 @@
 import { badInput, Precision } from '@macaronic/contracts';
 import { coordinatorService } from '@macaronic/coordinator';
 import { type Listening, runService, stageService, type StartService } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { runPipeline } from '@macaronic/pipeline';
 import { provideRuntime } from '@macaronic/setup';
 import { COMPUTE_ENTRY } from '../local.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { create, toBinary } from '@bufbuild/protobuf';
 import { runService } from '@macaronic/jobs/cluster';
 import { isRunning, logged, Probe } from '@macaronic/jobs/probe';
-import { connect, Settings } from '@macaronic/jobs/rpc';
+import { connect, Settings } from '@macaronic/rpc';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { makeCertificate, startTestCluster, until } from './test-cluster.fixture.ts';
 

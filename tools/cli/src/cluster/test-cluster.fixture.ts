@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fromBinary } from '@bufbuild/protobuf';
 import { JobEventSchema } from '@macaronic/contracts';
 import { Cluster, clusterSettings, QueueHost } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { freePort, prepareServers, Supervised } from '@macaronic/setup/servers';
 import { build } from 'esbuild';
 import { vi } from 'vitest';

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Cluster, clusterSettings } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { Random } from '@macaronic/random';
 import { MACARONIC } from '../cli.fixture.ts';
 import { recordJobEvents, temporaryFolder, until } from './test-cluster.fixture.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { badInput } from '@macaronic/contracts';
-import { holdsPairs, readAligned, readBilingual, type Languages, type Pair } from '@macaronic/formats';
+import { holdsPairs, readAligned, readBilingual, type Languages, type Pair } from '@macaronic/corpus';
 import { tidy } from '@macaronic/tokenizer';
 import { Command } from 'commander';
 import { checkReadable, openFile } from '../files.ts';

@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { EmbedderService, required } from '@macaronic/contracts';
-import { readVectors, vectorsToText } from '@macaronic/formats';
-import { WORD2VEC_DEFAULTS } from '@macaronic/pipeline';
+import { readVectors } from '@macaronic/formats';
+import { vectorsToText } from '@macaronic/corpus';
+import { WORD2VEC_DEFAULTS } from '@macaronic/recipe';
 import { Command } from 'commander';
 import { checkWritable, importFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';

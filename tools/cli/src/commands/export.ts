@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import { badInput, RunResultSchema } from '@macaronic/contracts';
 import { directionTo, MODEL_FILES } from '@macaronic/formats';
-import { DEFAULT_BEAM } from '@macaronic/pipeline';
+import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { EXPORT_MARK, exportModel } from '@macaronic/trainer/export';
 import { Command } from 'commander';
 import { readModelFolder } from '../online/model-folder.ts';

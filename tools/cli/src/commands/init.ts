@@ -1,7 +1,7 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { badInput } from '@macaronic/contracts';
-import type { Languages } from '@macaronic/formats';
+import type { Languages } from '@macaronic/corpus';
 import { Command } from 'commander';
 import { reasonOf } from '../files.ts';
 import { planData } from '../init/plan-data.ts';

@@ -6,7 +6,7 @@ import { Random } from '@macaronic/random';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { createToyProject, TOY_RECIPE, toyPairs } from '../cli.fixture.ts';
 
-const SERVER = fileURLToPath(new URL('../../../../libs/jobs/src/outside-server.fixture.ts', import.meta.url));
+const SERVER = fileURLToPath(new URL('../../../../libs/rpc/src/outside-server.fixture.ts', import.meta.url));
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);
 

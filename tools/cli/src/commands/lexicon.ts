@@ -1,8 +1,9 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, MacaronicError, MapperService, required, type Artifact } from '@macaronic/contracts';
-import { lexiconToTsv, putVectors, readDictionary, readLexicon, readLines, readVectorFile } from '@macaronic/formats';
+import { lexiconToTsv, putVectors, readLexicon } from '@macaronic/formats';
+import { readDictionary, readLines, readVectorFile } from '@macaronic/corpus';
 import { countHits } from '@macaronic/mapper';
-import { LEXICON_DEFAULTS, MAPPING_MODES, WEIGHTINGS } from '@macaronic/pipeline';
+import { LEXICON_DEFAULTS, MAPPING_MODES, WEIGHTINGS } from '@macaronic/recipe';
 import { Command, Option } from 'commander';
 import { importFile, openFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';

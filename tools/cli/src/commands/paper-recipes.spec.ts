@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { architectureOf, filesOf, parseRecipe } from '@macaronic/pipeline';
+import { architectureOf, filesOf, parseRecipe } from '@macaronic/recipe';
 import { Random } from '@macaronic/random';
 import { afterAll, expect, test } from 'vitest';
 import { createToyProject } from '../cli.fixture.ts';

@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { allLines, readLines } from '@macaronic/formats';
+import { allLines, readLines } from '@macaronic/corpus';
 import {
   BLEU_TOKENIZERS,
   evaluate,

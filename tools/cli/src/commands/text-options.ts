@@ -1,4 +1,4 @@
-import type { Languages } from '@macaronic/formats';
+import type { Languages } from '@macaronic/corpus';
 import { InvalidArgumentError, Option } from 'commander';
 
 export function languagesOption(description: string): Option {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { readLines } from '@macaronic/formats';
+import { readLines } from '@macaronic/corpus';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MACARONIC, toyPairs } from '../cli.fixture.ts';
 import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { badInput } from '@macaronic/contracts';
-import { readDictionary, readLines } from '@macaronic/formats';
-import { DEFAULT_BEAM, type PRECISIONS } from '@macaronic/pipeline';
+import { readDictionary, readLines } from '@macaronic/corpus';
+import { DEFAULT_BEAM, type PRECISIONS } from '@macaronic/recipe';
 import { checkOptions, notesOn, TranslationWatch, type TextTranslation } from '@macaronic/translator';
 import { Command } from 'commander';
 import { checkReadable, openFile } from '../files.ts';

@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MacaronicError } from '@macaronic/contracts';
-import { readBilingual } from '@macaronic/formats';
+import { readBilingual } from '@macaronic/corpus';
 import { aptDownload, buildOnce, cacheFolder, hasApt, type Say } from '@macaronic/setup';
 import { helpParagraphs, splitSentences } from './help-text.ts';
 import { plainInterfaceText } from './interface-text.ts';

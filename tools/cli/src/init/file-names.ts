@@ -8,7 +8,7 @@ import {
   languageNamed,
   roleOf,
   type Languages,
-} from '@macaronic/formats';
+} from '@macaronic/corpus';
 
 export type Part = 'monolingual' | 'parallel' | 'valid' | 'test';
 

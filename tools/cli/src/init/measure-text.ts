@@ -1,4 +1,4 @@
-import { readSentences } from '@macaronic/formats';
+import { readSentences } from '@macaronic/corpus';
 import { openFile } from '../files.ts';
 
 const SAMPLED_LINES = 2000;

@@ -1,4 +1,4 @@
-import { findSides, labelOfSentences, roleOf, type Languages } from '@macaronic/formats';
+import { findSides, labelOfSentences, roleOf, type Languages } from '@macaronic/corpus';
 import { openFile } from '../files.ts';
 import { languageInName, type NamedLanguage } from './file-names.ts';
 

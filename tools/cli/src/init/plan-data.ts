@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { findSides, readBilingual, roleOf, unequalFiles, type Languages } from '@macaronic/formats';
+import { findSides, readBilingual, roleOf, unequalFiles, type Languages } from '@macaronic/corpus';
 import { openFile } from '../files.ts';
 import type { Part } from './file-names.ts';
 import { looksAligned, measureText } from './measure-text.ts';

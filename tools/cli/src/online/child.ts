@@ -1,5 +1,5 @@
 // The body of a TranslatorProcess.
-import { toFailure } from '@macaronic/jobs';
+import { toFailure } from '@macaronic/contracts';
 import { Translator } from '@macaronic/translator';
 import { readModelFolder } from './model-folder.ts';
 import type { Answer, Question, Questions } from './protocol.ts';

@@ -1,4 +1,4 @@
-import { PRECISIONS } from '@macaronic/pipeline';
+import { PRECISIONS } from '@macaronic/recipe';
 import { Option } from 'commander';
 
 export function precisionOption(): Option {

@@ -1,5 +1,5 @@
 import type { Failure, Model, Precision } from '@macaronic/contracts';
-import type { DictionaryEntry } from '@macaronic/formats';
+import type { DictionaryEntry } from '@macaronic/corpus';
 import type { TextTranslation, TranslateOptions } from '@macaronic/translator';
 
 /** What a translator's process is asked. It answers each question once, in order, and `load` comes first. */

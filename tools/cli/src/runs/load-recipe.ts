@@ -2,8 +2,8 @@ import { dirname, resolve } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import type { Content } from '@macaronic/artifacts';
 import { badInput, RunPlanSchema, type Artifact, type Precision, type RunPlan } from '@macaronic/contracts';
-import { readLines } from '@macaronic/formats';
-import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/pipeline';
+import { readLines } from '@macaronic/corpus';
+import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/recipe';
 import { checkReadable, openFile } from '../files.ts';
 
 export interface LoadedRecipe {

@@ -1,6 +1,7 @@
 import type { RunPlan } from '@macaronic/contracts';
 import { withRepair } from '@macaronic/jobs';
-import { PRECISIONS, runPipeline, type PipelineOptions } from '@macaronic/pipeline';
+import { PRECISIONS } from '@macaronic/recipe';
+import { runPipeline, type PipelineOptions } from '@macaronic/pipeline';
 import { fastestPrecision, planRuntime, type Say } from '@macaronic/setup';
 import { homeFolder, type Local, withLocalHost, withQuietHost } from '../local.ts';
 import { deliver } from './deliver.ts';

@@ -11,7 +11,7 @@ import {
   TranslateTextsRequestSchema,
   TranslateTextsResponseSchema,
 } from '@macaronic/contracts';
-import { type Access, Busy, isLoopback, TOKEN_WANTED } from '@macaronic/jobs/rpc';
+import { type Access, Busy, isLoopback, TOKEN_WANTED } from '@macaronic/rpc';
 import { TooLarge, type TranslationService } from './service.ts';
 
 /** The same as gRPC's limit. */

@@ -5,7 +5,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MacaronicError, ServingService } from '@macaronic/contracts';
 import { createLog, probes, toldToStop } from '@macaronic/jobs/cluster';
-import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/jobs/rpc';
+import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/rpc';
 import { type StartOptions, TranslatorProcess } from '../online/translator-process.ts';
 import { httpListener } from './http.ts';
 import { KeptTranslator } from './kept-translator.ts';

@@ -7,7 +7,7 @@ import { openStore } from '@macaronic/artifacts';
 import { RunRecordSchema, RunState, ServingService } from '@macaronic/contracts';
 import { collectGarbage } from '@macaronic/jobs';
 import { s3Settings } from '@macaronic/jobs/cluster';
-import { connect, Settings } from '@macaronic/jobs/rpc';
+import { connect, Settings } from '@macaronic/rpc';
 import { launchBrowser, openPage } from '@macaronic/setup/browser';
 import { prepareServers } from '@macaronic/setup/servers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { ServingService } from '@macaronic/contracts';
-import { connect, Settings } from '@macaronic/jobs/rpc';
+import { connect, Settings } from '@macaronic/rpc';
 import { vi } from 'vitest';
 
 /** `macaronic serve` on free ports, with a client for each protocol. */

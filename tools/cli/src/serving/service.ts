@@ -1,6 +1,6 @@
 import { badInput, MacaronicError, type ServingService } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
-import { Busy, type Handlers } from '@macaronic/jobs/rpc';
+import { Busy, type Handlers } from '@macaronic/rpc';
 import { checkOptions, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
 import { Batcher } from '@macaronic/translator/batcher';
 import { Counter, Gauge, Histogram } from 'prom-client';

@@ -1,7 +1,7 @@
 import { openStore } from '@macaronic/artifacts';
 import { pinServedModel } from '@macaronic/coordinator/served-model';
 import { s3Settings } from '@macaronic/jobs/cluster';
-import { Settings } from '@macaronic/jobs/rpc';
+import { Settings } from '@macaronic/rpc';
 import { writeOutputFolder } from '../runs/output-folder.ts';
 
 /** Copies a finished run's model from the cluster's object store into `folder`, and keeps `gc` from removing it. */

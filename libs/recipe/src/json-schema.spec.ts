@@ -8,11 +8,11 @@ import { recipeSchema } from './schema.ts';
 
 test('the JSON Schema for editors is current', async () => {
   const json = `${JSON.stringify(z.toJSONSchema(recipeSchema, { reused: 'ref' }), undefined, 2)}\n`;
-  await expect(json).toMatchFileSnapshot('../../../../recipes/recipe.schema.json');
+  await expect(json).toMatchFileSnapshot('../../../recipes/recipe.schema.json');
 });
 
 test("the manual's table of keys is current", async () => {
-  const page = '../../../../docs/recipe.md';
+  const page = '../../../docs/recipe.md';
   const recipe = { languages: ['en', 'de'], data: { parallel: 'pairs.tsv' } };
   const defaults = { ...withDefaults(recipe, { pairs: 2000, precision: 'auto' }), data: {} };
   const table = keyTable(z.toJSONSchema(recipeSchema), defaults);

@@ -1,10 +1,27 @@
 // The recipe's keys for lexicons and word alignment.
-import { LEXICON_SERVER_NAME } from '@macaronic/jobs';
+import { LEXICON_SERVER_NAME } from '@macaronic/contracts';
 import { z } from 'zod';
-import { LEXICON_DEFAULTS } from '../lexicon-defaults.ts';
-import { SOURCES } from '../lexicon-sources.ts';
+import { LEXICON_DEFAULTS } from './lexicon-defaults.ts';
 import type { PairsRecipe } from './schema.ts';
 import { checkByLanguage, path, section, whole } from './section.ts';
+
+interface SourceRules {
+  /** A recipe that gives one of these keys, and no `source`, means this source. */
+  readonly impliedBy?: readonly (keyof SourceSettings)[];
+  /** Names what the source needs and the recipe lacks. */
+  lacks?(settings: SourceSettings, recipe: LexiconRecipe): string | undefined;
+}
+
+const SOURCES: Readonly<Record<string, SourceRules>> = {
+  auto: {},
+  induced: { impliedBy: ['vectors', 'seeds'] },
+  aligned: { lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel') },
+  dictionary: { impliedBy: ['file'], lacks: ({ file }) => (file ? undefined : 'lexicon.file') },
+  remote: {
+    impliedBy: ['name'],
+    lacks: ({ name }) => (name ? undefined : 'lexicon.name: the name of a registered server'),
+  },
+};
 
 const source = z.enum(Object.keys(SOURCES));
 

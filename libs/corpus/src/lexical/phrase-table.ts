@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { readLines } from '../text/index.ts';
+import { readLines } from '../lines.ts';
 
 /** Moses's tokeniser spells these characters as entities. */
 const ENTITIES = new Map([

@@ -1,6 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Artifact } from '@macaronic/contracts';
-import { decodeSafetensors, encodeSafetensors, type StoredTensor, type TensorFormat } from '../safetensors.ts';
+import { decodeSafetensors, encodeSafetensors, type StoredTensor, type TensorFormat } from './safetensors.ts';
 
 const VECTORS: TensorFormat = { kind: 'vectors', version: 1 };
 

@@ -1,7 +1,8 @@
 import { badInput } from '@macaronic/contracts';
-import { gunzip, readLines } from '../text/index.ts';
-import { peek } from '../text/peek.ts';
-import type { Vectors } from './vectors.ts';
+import { gunzip } from '../gunzip.ts';
+import { readLines } from '../lines.ts';
+import { peek } from '../peek.ts';
+import type { Vectors } from '@macaronic/formats';
 import { binaryRows, textRows, type Header } from './vector-rows.ts';
 
 const SNIFFED_BYTES = 4096;

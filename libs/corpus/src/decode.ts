@@ -1,5 +1,6 @@
 import { TextDecoder } from 'node:util';
 import { badInput } from '@macaronic/contracts';
+import { smallChunks } from '@macaronic/formats';
 import { peekForMarks } from './peek.ts';
 
 const BYTE_ORDER_MARKS = [
@@ -8,7 +9,6 @@ const BYTE_ORDER_MARKS = [
   { mark: 'feff', encoding: 'utf-16be' },
 ];
 const MORE = { stream: true };
-const CHUNK_BYTES = 2 ** 15;
 
 /** Thrown once all the text before the bad bytes has been yielded, so that the reader knows the line. */
 export class InvalidBytes extends Error {
@@ -36,13 +36,6 @@ export async function* decode(source: AsyncIterable<Uint8Array>, encoding: strin
     yield follower.decode(chunk, MORE);
   }
   if (!succeeds(() => decoder.decode())) throw new InvalidBytes(decoder.encoding);
-}
-
-/** A store's chunks would make strings of megabytes, which outlive V8's quick collections and swell its heap. */
-export async function* smallChunks(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; start += CHUNK_BYTES) yield chunk.subarray(start, start + CHUNK_BYTES);
-  }
 }
 
 function strictDecoder(label: string): TextDecoder {

@@ -6,4 +6,7 @@ export type { Languages, Pair } from './pair.ts';
 export { isSgml, readAligned, readSentences, unequalFiles, type NamedBytes } from './sentences.ts';
 export { findSides, roleOf } from './sides.ts';
 export { holdsPairs, labelOfSentences, labelsOfPairs } from './survey.ts';
-export { decodeText, encodeText, putText, readText, type Lines } from './text-artifact.ts';
+export { MAX_DICTIONARY_ENTRIES, foldWord, readDictionary, type DictionaryEntry } from './lexical/dictionary.ts';
+export { formatLinks, parseLinks, type Link } from './lexical/pharaoh.ts';
+export { formatPhrasePair, readPhraseTable, type PhrasePair, unescapeMoses } from './lexical/phrase-table.ts';
+export { readVectorFile, vectorsToText } from './lexical/vector-file.ts';

@@ -1,16 +1,16 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
   badInput,
+  LEXICON_SERVER_NAME,
   MacaronicError,
   type LookUpRequestSchema,
   type LookUpResponse,
   LexiconSourceService,
 } from '@macaronic/contracts';
-import type { Peer } from './rpc/peer.ts';
+import type { Peer } from './peer.ts';
 import { Settings } from './settings.ts';
 
 const { getVersion, lookUp } = LexiconSourceService.method;
-export const LEXICON_SERVER_NAME = /^[a-z][a-z\d-]{0,62}$/;
 const MAX_VERSION_LENGTH = 200;
 
 /**
@@ -47,7 +47,7 @@ export class LexiconServer {
 
   async version(signal?: AbortSignal): Promise<string> {
     // Loaded late, since most runs never need gRPC.
-    const { callPeer } = await import('./rpc/peer.ts');
+    const { callPeer } = await import('./peer.ts');
     const { version } = await callPeer(this.#peer, getVersion, {}, signal);
     if (version.length >= 1 && version.length <= MAX_VERSION_LENGTH) return version;
     throw new MacaronicError(
@@ -62,7 +62,7 @@ export class LexiconServer {
     version: string,
     signal?: AbortSignal,
   ): Promise<LookUpResponse['entries']> {
-    const { callPeer } = await import('./rpc/peer.ts');
+    const { callPeer } = await import('./peer.ts');
     const answer = await callPeer(this.#peer, lookUp, request, signal);
     if (answer.version === version) return answer.entries;
     const [expected, found] = [version, answer.version.slice(0, MAX_VERSION_LENGTH)].map((text) =>

@@ -120,7 +120,7 @@ test('finetune.steps shortens the training of a back-translator, and never lengt
   expect([100, 20_000].map(stepsWith)).toEqual([100, 1750]);
 });
 
-const RECIPES = new URL('../../../../recipes/', import.meta.url);
+const RECIPES = new URL('../../../recipes/', import.meta.url);
 
 test.each(readdirSync(RECIPES, { recursive: true }).filter((name) => name.endsWith('.yaml')))(
   '%s, resolved, is a recipe with the same settings',

@@ -1,7 +1,14 @@
 import { fromBinary, toBinary } from '@bufbuild/protobuf';
 import { Metadata, type ServiceError, status, type StatusObject } from '@grpc/grpc-js';
-import { badInput, cancelled, FailureSchema, MacaronicError, type ErrorCode } from '@macaronic/contracts';
-import { fromFailure, toFailure } from '../failure.ts';
+import {
+  badInput,
+  cancelled,
+  FailureSchema,
+  MacaronicError,
+  type ErrorCode,
+  fromFailure,
+  toFailure,
+} from '@macaronic/contracts';
 
 const FAILURE_TRAILER = 'macaronic-failure-bin';
 /** Clients commonly refuse trailers past 8 KiB, and the message is there twice, once escaped. */

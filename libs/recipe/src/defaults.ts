@@ -1,4 +1,4 @@
-import { WORD2VEC_DEFAULTS } from '../lexicon-defaults.ts';
+import { WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
 import { lexiconSettings, type LexiconSettings } from './lexicon.ts';
 import { preparationSettings, type PreparationSettings } from './preparation.ts';
 import type { SystemRecipe } from './schema.ts';

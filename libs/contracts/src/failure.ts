@@ -1,5 +1,6 @@
 import { create } from '@bufbuild/protobuf';
-import { type ErrorCode, type Failure, FailureSchema, MacaronicError } from '@macaronic/contracts';
+import { type ErrorCode, MacaronicError } from './error.ts';
+import { type Failure, FailureSchema } from './generated/index.ts';
 
 export function toFailure(error: unknown): Failure {
   const { code, message, digest } = MacaronicError.from(error);

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { DescMethod, DescService } from '@bufbuild/protobuf';
 import { Client, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
 import { badInput, cancelled } from '@macaronic/contracts';
-import { Settings } from '../settings.ts';
+import { Settings } from './settings.ts';
 import { definitionOf, type Stubs } from './methods.ts';
 import { fromStatus } from './status.ts';
 

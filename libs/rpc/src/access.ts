@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIPv6 } from 'node:net';
 import { badInput } from '@macaronic/contracts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from './settings.ts';
 
 export const TOKEN_WANTED = 'Send the header "authorization: Bearer TOKEN".';
 

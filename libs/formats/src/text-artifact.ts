@@ -2,7 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { checkVersion, MacaronicError, required, TextSchema, type Text } from '@macaronic/contracts';
-import { smallChunks } from './decode.ts';
+import { smallChunks } from './small-chunks.ts';
 
 // The format: a line of MAGIC and the version, then the sentences in UTF-8, each ended by LF.
 const MAGIC = 'macaronic text ';

@@ -11,7 +11,7 @@ import {
 } from '@grpc/grpc-js';
 import { MacaronicError } from '@macaronic/contracts';
 import { HealthImplementation } from 'grpc-health-check';
-import type { Settings } from '../settings.ts';
+import type { Settings } from './settings.ts';
 import { accessTo } from './access.ts';
 import { definitionOf, type Implementation } from './methods.ts';
 import { reflectionOf } from './reflection.ts';

@@ -1,0 +1,10 @@
+export { CLEANING_DEFAULTS, DEFAULT_BEAM, architectureOf, phasesIn, type Settings, withDefaults } from './defaults.ts';
+export { filesOf, listOf, modelFiles } from './files.ts';
+export { LEXICON_DEFAULTS, MAPPING_MODES, PRECISIONS, WEIGHTINGS, WORD2VEC_DEFAULTS } from './lexicon-defaults.ts';
+export { type SourceSettings } from './lexicon.ts';
+export { MAIN_SYSTEM, systemsOf } from './merge.ts';
+export { describeObjectives, mixOf } from './objectives.ts';
+export { MAX_RECIPE_BYTES, parseRecipe } from './parse.ts';
+export { preparationOf } from './preparation.ts';
+export { type PairsRecipe, type Recipe, type ScheduleRecipe, type SystemRecipe } from './schema.ts';
+export { backTranslatorOf, phasesOf, type Finetuning, type Phase } from './training.ts';
