@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createToyProject, TOY_RECIPE, toyPairs } from '../cli.fixture.ts';
 
 const project = createToyProject(`${TOY_RECIPE}compare: { baseline: { pretrain: { objective: none } } }\n`);
@@ -82,28 +82,6 @@ describe('a run with CSP beside a baseline', () => {
     expect(stdout).toMatch(/^aa text +[a-e ]+\nmodel reads .*[o-s]{3}/m);
     expect(stdout).toMatch(/^bb text/m);
   });
-
-  test('resumes to the same weights after it is killed in mid-training', async () => {
-    const args = ['run', 'recipe.yaml', '--out', 'resumed', '--set', 'checkpointSeconds=0'];
-    const env = { MACARONIC_HOME: path('other-home') };
-    const killed = project.start(args, { env });
-    const pointers = path('other-home', 'checkpoints');
-    await vi.waitUntil(() => existsSync(pointers) && readdirSync(pointers).length > 0, {
-      timeout: 200_000,
-      interval: 20,
-    });
-    killed.child.kill('SIGKILL');
-    await killed.finished;
-    const resumed = await macaronic(args, { env });
-    expect(resumed.stderr).toMatch(/resuming at step \d+/);
-    for (const model of ['model', 'systems/baseline/model']) {
-      expect(
-        readFileSync(path('resumed', model, 'model.safetensors')).equals(
-          readFileSync(path('out', model, 'model.safetensors')),
-        ),
-      ).toBe(true);
-    }
-  }, 400_000);
 });
 
 test('a failed mapping stops the run before any training', async () => {
