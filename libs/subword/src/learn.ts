@@ -1,7 +1,7 @@
 import { badInput } from '@macaronic/contracts';
 import type { Lines } from '@macaronic/formats';
 import { learnCasing, showsCase } from './casing.ts';
-import { markOf, mask } from './marks.ts';
+import { placeholderOf, protect } from '@macaronic/text';
 import { GAP, learnMerges } from './merges.ts';
 import { preparer, type Preparation } from './preparation.ts';
 import { RESERVED_TOKENS, slotTokens } from './special.ts';
@@ -62,7 +62,7 @@ function countSlots(counted: readonly Counted[], limit: number): number {
   const uses = (mark: string): number =>
     counted.reduce((sum, { words }) => sum + (words.get(mark)?.count ?? 0) + (words.get(` ${mark}`)?.count ?? 0), 0);
   let slots = 0;
-  while (slots < limit && uses(markOf(slots)) >= MIN_SLOT_USES) slots++;
+  while (slots < limit && uses(placeholderOf(slots)) >= MIN_SLOT_USES) slots++;
   return slots;
 }
 
@@ -81,7 +81,7 @@ async function countWords(sample: Lines, prepare: (text: string) => string, lowe
   let lines = 0;
   for await (const line of sample) {
     lines++;
-    splitWords(prepare(mask(line).text), lowercase).forEach((word, index, all) => {
+    splitWords(prepare(protect(line).text), lowercase).forEach((word, index, all) => {
       const entry = words.get(word) ?? words.set(word, { count: 0, inner: 0 }).get(word)!;
       entry.count++;
       if (!lowercase && showsCase(all[index - 1])) entry.inner++;

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { Tokenizer as HuggingFace } from 'tokenizers';
 import { describe, expect, it } from 'vitest';
-import { findPlaceholders } from './placeholders.ts';
+import { findSpans, protect } from '@macaronic/text';
 import { learnTokenizer } from './learn.ts';
-import { mask } from './marks.ts';
 import { SPECIAL } from './special.ts';
 import { Tokenizer } from './tokenizer.ts';
 
@@ -86,17 +85,17 @@ describe('placeholders', async () => {
     ...['<b>', '</b>', '<br/>', '<a href="x y" id=3>', 'https://example.org/A_(b)?q=1&r=%20#Top'],
   ])('%s is one', (placeholder) => {
     for (const line of ['See _.', '(_)', "'_', too", '看_，']) {
-      expect(findPlaceholders(line.replace('_', () => placeholder))).toEqual([placeholder]);
+      expect(findSpans(line.replace('_', () => placeholder))).toEqual([placeholder]);
     }
   });
 
   it.each(['50% off', '50%ig', '$100', '$1.50', 'a < b > c', '<No file>', '{a + b}', 'x@@ y', '#1', '<3'])(
     '%s has none',
-    (line) => expect(findPlaceholders(line)).toEqual([]),
+    (line) => expect(findSpans(line)).toEqual([]),
   );
 
   it('that touch are told apart', () => {
-    expect(findPlaceholders('%s%d$1$2%AB%CD<i>{0}')).toEqual(['%s', '%d', '$1', '$2', '%AB', '%CD', '<i>', '{0}']);
+    expect(findSpans('%s%d$1$2%AB%CD<i>{0}')).toEqual(['%s', '%d', '$1', '$2', '%AB', '%CD', '<i>', '{0}']);
   });
 
   const { json, tokenizer, words, roundTrip } = await learn([['Copy %1 to (%2).']], [], true);
@@ -110,7 +109,7 @@ describe('placeholders', async () => {
   });
 
   it('keep their numbers in a translation that reorders them', () => {
-    const target = mask('%2 %s %1 %s', mask('%s %1 %2'));
+    const target = protect('%2 %s %1 %s', protect('%s %1 %2'));
     expect(target.text).toBe('\udc02 \udc00 \udc01 \udc03');
   });
 
@@ -125,7 +124,7 @@ describe('placeholders', async () => {
 
   it('leave any other text to `encode`', () => {
     const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
-      fc.pre(findPlaceholders(text).length === 0);
+      fc.pre(findSpans(text).length === 0);
       expect(tokenizer.encodeAs(0, text)).toEqual(tokenizer.encode(text));
     });
     fc.assert(property, { seed: 4, numRuns: 1000 });

@@ -2,7 +2,15 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Vocabulary } from '@macaronic/contracts';
 import { recaser } from './casing.ts';
 import { isChinese, joinChinese } from './chinese.ts';
-import { dropMarks, MARK, markOf, mask, MAX_MARKS, numberOf, wellFormed } from './marks.ts';
+import {
+  dropPlaceholders,
+  MAX_PLACEHOLDERS,
+  PLACEHOLDER,
+  placeholderNumber,
+  placeholderOf,
+  protect,
+  wellFormed,
+} from '@macaronic/text';
 import { preparer, type Preparation } from './preparation.ts';
 import { FIRST_TEXT_ID, isSlotToken, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
@@ -59,22 +67,25 @@ export class Tokenizer {
 
   /** Drops special tokens and slots. The result is one line, whatever bytes a model chose. */
   decode(ids: Iterable<number>): string {
-    return this.decodeMasked(Array.from(ids).filter((id) => !this.isFixed(id)));
+    return this.decodeProtected(Array.from(ids).filter((id) => !this.isFixed(id)));
   }
 
   /** `encode`, after the preparation of the model's first (0) or second (1) language, with slots for placeholders. */
   encodeAs(language: number, text: string): number[] {
-    return this.encodeMasked(language, mask(text).text);
+    return this.encodeProtected(language, protect(text).text);
   }
 
   /** The reverse of `encodeAs`. A slot does not know its placeholder's text, and gives `{0}`, `{1}` and so on. */
   decodeAs(language: number, ids: Iterable<number>): string {
-    return this.join(language, this.decodeMasked(ids)).replace(MARK, (mark) => `{${numberOf(mark)}}`);
+    return this.join(language, this.decodeProtected(ids)).replace(
+      PLACEHOLDER,
+      (mark) => `{${placeholderNumber(mark)}}`,
+    );
   }
 
-  /** `encodeAs` for a text that `mask` gave. */
-  encodeMasked(language: number, text: string): number[] {
-    const kept = dropMarks(text, this.slots);
+  /** `encodeAs` for a text that `protect` gave. */
+  encodeProtected(language: number, text: string): number[] {
+    const kept = dropPlaceholders(text, this.slots);
     return this.encodePrepared(this.preparers.at(language)?.(kept) ?? kept);
   }
 
@@ -84,7 +95,7 @@ export class Tokenizer {
   }
 
   /** With marks for slots, and Chinese still cut. */
-  decodeMasked(ids: Iterable<number>): string {
+  decodeProtected(ids: Iterable<number>): string {
     let text = '';
     for (const [piece] of this.pieces(Array.from(ids).filter((id) => id >= FIRST_TEXT_ID))) text += piece;
     return foldSpaces(text);
@@ -146,9 +157,9 @@ export class Tokenizer {
         const bytes = [id - FIRST_TEXT_ID];
         while (continuesCharacter(ids[end])) bytes.push(ids[end++] - FIRST_TEXT_ID);
         yield [Buffer.from(bytes).toString(), end];
-      } else if (id < FIRST_TEXT_ID) yield [markOf(MAX_MARKS), end];
+      } else if (id < FIRST_TEXT_ID) yield [placeholderOf(MAX_PLACEHOLDERS), end];
       else if (id < this.firstSlotId) yield [this.token(id), end];
-      else yield [this.token(id).replace(/\S+/, markOf(this.slotOf(id))), end];
+      else yield [this.token(id).replace(/\S+/, placeholderOf(this.slotOf(id))), end];
     }
   }
 
@@ -161,7 +172,7 @@ export class Tokenizer {
   }
 
   private encodeWord(word: string): number[] {
-    const slot = numberOf(word);
+    const slot = placeholderNumber(word);
     if (slot >= 0) return [this.slotIds(slot)[word.startsWith(' ') ? 1 : 0]];
     const ids: number[] = [];
     for (const character of word) {

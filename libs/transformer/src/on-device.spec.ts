@@ -2,10 +2,17 @@
 import { CUDA_KERNELS, Graph } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { afterEach, expect, test, vi } from 'vitest';
-import { BatchLoss } from './batch-loss.ts';
-import { CachedDecoder } from './cached-decoder.ts';
-import { TrainingStep } from './training-step.ts';
-import { LAYOUTS, maskedExamples, mixedExamples, randomise, tinyNetwork, VOCABULARY } from './tiny-model.fixture.ts';
+import { BatchLoss } from './training/batch-loss.ts';
+import { CachedDecoder } from './search/cached-decoder.ts';
+import { TrainingStep } from './training/training-step.ts';
+import {
+  LAYOUTS,
+  maskedExamples,
+  mixedExamples,
+  randomise,
+  tinyNetwork,
+  VOCABULARY,
+} from './model/tiny-model.fixture.ts';
 
 const batch = [...mixedExamples(), ...maskedExamples()];
 const SETTINGS = { dropout: 0.1, labelSmoothing: 0.1, lanes: 1, accumulate: 1, sides: BatchLoss.sidesOf(batch) };

@@ -2,7 +2,8 @@ import { badInput, required, type TokenizerService } from '@macaronic/contracts'
 import { putManifest, putTokenShard, readText, type ShardEntry } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
-import { loadTokenizer, mask } from '@macaronic/subword';
+import { loadTokenizer } from '@macaronic/subword';
+import { protect } from '@macaronic/text';
 import { DiskShuffle, type Row } from './disk-shuffle.ts';
 import { zip } from './streams.ts';
 
@@ -28,9 +29,9 @@ export const encode: JobFunction<typeof TokenizerService.method.encode> = async 
   let [done, tokens] = [0, 0];
   for await (const lines of zip(texts.map((text) => readText(store, text)))) {
     // A placeholder has one slot on both sides, wherever the translation moves it.
-    const first = mask(lines[0]);
+    const first = protect(lines[0]);
     const row = lines.map((line, side) =>
-      tokenizer.encodeMasked((firstLanguage + side) % 2, (side === 0 ? first : mask(line, first)).text),
+      tokenizer.encodeProtected((firstLanguage + side) % 2, (side === 0 ? first : protect(line, first)).text),
     );
     shuffle.add(row);
     tokens += longestSide(row);

@@ -1,4 +1,5 @@
-import { WIDE } from './chinese.ts';
+/** Han characters and their punctuation end a URL, since Chinese puts no space after one. */
+const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
 
 const URL_CHARACTER = `[^\\s<>"()“”„«»${WIDE}]`;
 const URL_BODY = `(?:${URL_CHARACTER}|\\(${URL_CHARACTER}{0,200}\\)){1,2000}(?<![.,;:!?'’\\]])`;
@@ -24,19 +25,19 @@ const KINDS = [
   /\$\(\w+\)|\$[A-Za-z]\w*(?:\$(?![A-Za-z\d]))?|\$[1-9](?![.,]?\d)(?:\$(?![A-Za-z\d(]))?/u.source,
   /#[A-Za-z]\w*#/u.source,
 ];
-const PLACEHOLDER = new RegExp(KINDS.join('|'), 'gu');
+const SPAN = new RegExp(KINDS.join('|'), 'gu');
 /** Most lines have none of these, and so skip the long pattern. */
 const SIGN = /[%$<{#@]|:\/\/|www\./;
 
 const ORDERED_KINDS = [new RegExp(`^${TAG.source}$`, 'u'), new RegExp(`^%${CONVERSION}$`, 'u')];
 
 /** The format placeholders, tags, URLs and e-mail addresses of a text. */
-export function findPlaceholders(text: string): string[] {
-  return (SIGN.test(text) && text.match(PLACEHOLDER)) || [];
+export function findSpans(text: string): string[] {
+  return (SIGN.test(text) && text.match(SPAN)) || [];
 }
 
-export function replacePlaceholders(text: string, replacement: (placeholder: string) => string): string {
-  return SIGN.test(text) ? text.replace(PLACEHOLDER, replacement) : text;
+export function replaceSpans(text: string, replacement: (placeholder: string) => string): string {
+  return SIGN.test(text) ? text.replace(SPAN, replacement) : text;
 }
 
 /**

@@ -1,12 +1,12 @@
 import { Random } from '@macaronic/random';
 import { SPECIAL } from '@macaronic/subword';
 import { expect, test } from 'vitest';
-import { eagerly, logProbabilities, tf } from './eager-model.fixture.ts';
+import { eagerly, logProbabilities, tf } from '../model/eager-model.fixture.ts';
 import { CachedDecoder } from './cached-decoder.ts';
-import { decoderSide, encoderSide } from './sequences.ts';
+import { decoderSide, encoderSide } from '../model/sequences.ts';
 import { search } from './search.ts';
 import { tableDecoder } from './table-decoder.fixture.ts';
-import { LAYOUTS, randomise, randomSentence, tinyNetwork } from './tiny-model.fixture.ts';
+import { LAYOUTS, randomise, randomSentence, tinyNetwork } from '../model/tiny-model.fixture.ts';
 
 const CASES = LAYOUTS.flatMap(([name, norm], index) => [
   [name, 1, 2 - index, norm],

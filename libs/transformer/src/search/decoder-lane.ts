@@ -1,7 +1,7 @@
 import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
-import { likeliestTokens } from './likeliest-tokens.ts';
-import type { Attend, Network } from './network.ts';
-import { PackedSide } from './packed-side.ts';
+import { likeliestTokens } from './top-k.ts';
+import type { Attend, Network } from '../model/network.ts';
+import { PackedSide } from '../model/packed-side.ts';
 
 /** The graph of decoding a token at a time. The keys and values of the source and of earlier tokens stay on the device. */
 export class DecoderLane {

@@ -1,9 +1,9 @@
 import type { Feed, IntTensor, Tensor } from '@macaronic/graph';
 import { DecoderLane } from './decoder-lane.ts';
 import { DecoderRows } from './decoder-rows.ts';
-import type { Network } from './network.ts';
+import type { Network } from '../model/network.ts';
 import type { Continuations, StepDecoder } from './search.ts';
-import { encoderSide } from './sequences.ts';
+import { encoderSide } from '../model/sequences.ts';
 
 /** Decodes a batch in `lanes` parts, side by side. */
 export class CachedDecoder implements StepDecoder {

@@ -1,8 +1,8 @@
 // The two places where a model predicts tokens.
 import type { DecoderSide, Example } from '@macaronic/formats';
 import { layers, type Dropout, type Feed, type Tensor } from '@macaronic/graph';
-import type { Network } from './network.ts';
-import { PackedSide, packInto, paddedLength } from './packed-side.ts';
+import type { Network } from '../model/network.ts';
+import { PackedSide, packInto, paddedLength } from '../model/packed-side.ts';
 
 /** Which sides of the examples have targets. A graph holds only those. */
 export interface PredictingSides {

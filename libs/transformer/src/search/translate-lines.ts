@@ -1,6 +1,5 @@
-import { foldSpaces, MAX_MARKS, type Tokenizer } from '@macaronic/subword';
-import { splitLine } from './long-lines.ts';
-import { checkPlaceholders, placeMarks, unmask } from './restore-placeholders.ts';
+import { foldSpaces, type Tokenizer } from '@macaronic/subword';
+import { checkSpans, MAX_PLACEHOLDERS, placePlaceholders, restoreSpans, splitLine } from '@macaronic/text';
 import type { StepDecoder, Translation } from './search.ts';
 import { preparePiece, translatePieces, type Piece, type TranslationSettings } from './translate-pieces.ts';
 
@@ -39,10 +38,10 @@ export function translateLines(
 ): TranslatedLines {
   const { language, positions, glossary, nBest = 1 } = settings;
   // Half the position table leaves room for a translation that is longer than its source.
-  const maxTokens = Math.min(Math.floor(positions / 2), MAX_MARKS);
+  const maxTokens = Math.min(Math.floor(positions / 2), MAX_PLACEHOLDERS);
   const countTokens = (text: string): number => {
     const { ids, masked } = preparePiece(text, tokenizer, { ...settings, glossary: undefined });
-    return ids.length + Math.max(0, masked.placeholders.length - tokenizer.slots);
+    return ids.length + Math.max(0, masked.spans.length - tokenizer.slots);
   };
   const piecesByLine = lines.map((line) =>
     splitLine(line, maxTokens, countTokens).map((text) => preparePiece(text, tokenizer, settings)),
@@ -50,8 +49,11 @@ export function translateLines(
   const found = translatePieces(decoder, tokenizer, piecesByLine.flat().filter(needsModel), settings);
 
   const write = ({ masked }: Piece, translation?: Translation): string => {
-    if (!translation) return unmask(foldSpaces(masked.text), masked);
-    return unmask(tokenizer.join(language, placeMarks(tokenizer.decodeMasked(translation.tokens), masked)), masked);
+    if (!translation) return restoreSpans(foldSpaces(masked.text), masked);
+    return restoreSpans(
+      tokenizer.join(language, placePlaceholders(tokenizer.decodeProtected(translation.tokens), masked)),
+      masked,
+    );
   };
   const details = piecesByLine.map((pieces, line): LineTranslation => {
     const ranked = pieces.map((piece) => found.get(piece) ?? []);
@@ -68,7 +70,7 @@ export function translateLines(
       ...distinct[0],
       nBest: distinct.slice(0, nBest),
       split: pieces.length > 1,
-      ...checkPlaceholders(lines[line], distinct[0].text),
+      ...checkSpans(lines[line], distinct[0].text),
       terms: pieces.reduce((sum, { terms }) => sum + terms.length, 0),
       missedTerms: missed.map(({ source }) => source),
     };
@@ -78,7 +80,7 @@ export function translateLines(
 
 /** Placeholders with no word between them, such as `%1: %2`, stay as they are. */
 function needsModel({ masked, ids }: Piece): boolean {
-  return ids.length > 0 && (masked.placeholders.length === 0 || /\p{L}/u.test(masked.text));
+  return ids.length > 0 && (masked.spans.length === 0 || /\p{L}/u.test(masked.text));
 }
 
 function joinPieces(texts: string[], tokenizer: Tokenizer, language: number): string {

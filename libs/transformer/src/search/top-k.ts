@@ -1,7 +1,7 @@
 // The output layer in decoding.
 import { ops, type IntTensor, type Tensor } from '@macaronic/graph';
 import { SPECIAL } from '@macaronic/subword';
-import type { Network } from './network.ts';
+import type { Network } from '../model/network.ts';
 
 const LEAST_PROBABILITY = 1e-37;
 

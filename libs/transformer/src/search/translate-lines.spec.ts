@@ -1,4 +1,5 @@
-import { findPlaceholders, learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
+import { learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
+import { findSpans } from '@macaronic/text';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Glossary } from './glossary.ts';
@@ -36,7 +37,7 @@ function translatorWith(tokenizer, outputsOf = (source) => [source]) {
 /** `{1}` in an output is slot 1. */
 function saying(tokenizer, ...outputs) {
   const masked = outputs.map((text) => text.replace(/\{(\d)\}/g, (_, slot) => String.fromCharCode(0xdc00 + +slot)));
-  return translatorWith(tokenizer, () => masked.map((text) => tokenizer.encodeMasked(1, text)));
+  return translatorWith(tokenizer, () => masked.map((text) => tokenizer.encodeProtected(1, text)));
 }
 
 const plain = await learn([
@@ -143,7 +144,7 @@ describe('placeholders', () => {
     const unit = fc.constantFrom('%s', '%1', '<b>', '{n}', '$(A)', ' http://a.b/C ', ' ', '.', '(', ')', ' to', ' 0');
     const { translate } = translatorWith(tokenizer, (source) => [source.slice(1).reverse()]);
     const property = fc.property(fc.string({ unit, maxLength: 30 }), (line) => {
-      expect(findPlaceholders(translate([line]).lines[0]).sort()).toEqual(findPlaceholders(line).sort());
+      expect(findSpans(translate([line]).lines[0]).sort()).toEqual(findSpans(line).sort());
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });

@@ -1,4 +1,4 @@
-import { replacePlaceholders } from '@macaronic/subword';
+import { replaceSpans } from './protected-spans.ts';
 
 /** A sentence that must be cut is cut to about the length of those that models are trained on. */
 const PIECE_TOKENS = 32;
@@ -22,7 +22,7 @@ export function splitLine(line: string, maxTokens: number, countTokens: (text: s
 }
 
 function cutAfter(text: string, pattern: RegExp): string[] {
-  const hidden = replacePlaceholders(text, (placeholder) => '\0'.repeat(placeholder.length));
+  const hidden = replaceSpans(text, (placeholder) => '\0'.repeat(placeholder.length));
   const ends = [...Array.from(hidden.matchAll(pattern), (found) => found.index + found[0].length), text.length];
   return ends.map((end, index) => text.slice(ends[index - 1] ?? 0, end)).filter(Boolean);
 }

@@ -1,9 +1,15 @@
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
-import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
+import { eagerly, meanLoss, tf } from '../model/eager-model.fixture.ts';
 import { BatchLoss } from './batch-loss.ts';
 import { TrainingStep } from './training-step.ts';
-import { largestDifference, maskedExamples, mixedExamples, randomise, tinyNetwork } from './tiny-model.fixture.ts';
+import {
+  largestDifference,
+  maskedExamples,
+  mixedExamples,
+  randomise,
+  tinyNetwork,
+} from '../model/tiny-model.fixture.ts';
 
 const examples = mixedExamples();
 const [STEPS, RATE] = [3, 0.01];

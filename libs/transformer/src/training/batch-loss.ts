@@ -2,8 +2,8 @@ import type { Example } from '@macaronic/formats';
 import { createDropout, crossEntropy, layers, type Feed, type IntTensor, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { sampleCandidates } from './candidates.ts';
-import type { Network } from './network.ts';
-import { PackedSide, packInto, paddedLength } from './packed-side.ts';
+import type { Network } from '../model/network.ts';
+import { PackedSide, packInto, paddedLength } from '../model/packed-side.ts';
 import { decoderPredictions, encoderPredictions, type PredictingSides, type Predictions } from './predictions.ts';
 
 const LOSS_CHUNKS = 4;

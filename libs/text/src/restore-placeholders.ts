@@ -1,4 +1,5 @@
-import { ENCLOSED_MARK, findPlaceholders, MARK, numberOf, orderedKind, type Masked } from '@macaronic/subword';
+import { ENCLOSED_PLACEHOLDER, PLACEHOLDER, placeholderNumber, type ProtectedText } from './placeholders.ts';
+import { findSpans, orderedKind } from './protected-spans.ts';
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*/gu;
 /** Enough of a placeholder's surroundings to tell whether it would run into them. */
@@ -8,22 +9,22 @@ const CONTEXT = 4;
  * Gives `translation` each of its source's marks exactly once. One that the model did not write goes as far through
  * the translation's words as it stood through the source's, which takes no training.
  */
-export function placeMarks(translation: string, source: Masked): string {
+export function placePlaceholders(translation: string, source: ProtectedText): string {
   const written = new Set<number>();
   const text = translation.replace(/ ?[\udc00-\udfff]/gu, (found) => {
-    const number = numberOf(found);
-    return number < source.placeholders.length && !written.has(number) && written.add(number) ? found : '';
+    const number = placeholderNumber(found);
+    return number < source.spans.length && !written.has(number) && written.add(number) ? found : '';
   });
-  if (written.size === source.placeholders.length) return text.trim();
+  if (written.size === source.spans.length) return text.trim();
 
   const words = [...text.matchAll(WORD)];
   const sourceWords = [...source.text.matchAll(WORD)];
-  const insertions = [...source.text.matchAll(ENCLOSED_MARK)]
-    .filter(([found]) => !written.has(numberOf(found)))
+  const insertions = [...source.text.matchAll(ENCLOSED_PLACEHOLDER)]
+    .filter(([found]) => !written.has(placeholderNumber(found)))
     .map(({ 0: found, index }) => {
       const [before, after] = [source.text.slice(0, index), source.text.slice(index + found.length)];
       const [left, right] = [/\s$/u.test(before) ? ' ' : '', /^\s/u.test(after) ? ' ' : ''];
-      const isBare = (side: string): boolean => side.replace(ENCLOSED_MARK, '').trim() === '';
+      const isBare = (side: string): boolean => side.replace(ENCLOSED_PLACEHOLDER, '').trim() === '';
       if (isBare(before)) return { place: 0, text: found + right };
       if (isBare(after) || words.length === 0) return { place: text.length, text: left + found };
       const share = sourceWords.filter((word) => word.index < index).length / Math.max(1, sourceWords.length);
@@ -40,19 +41,19 @@ export function placeMarks(translation: string, source: Masked): string {
 }
 
 /** Writes the source's placeholders for the marks of a text that has each once. */
-export function unmask(text: string, { placeholders }: Masked): string {
+export function restoreSpans(text: string, { spans: placeholders }: ProtectedText): string {
   const inOrder = new Map<number, string[]>();
   for (const placeholder of placeholders) {
     const kind = orderedKind(placeholder);
     if (kind >= 0) inOrder.set(kind, [...(inOrder.get(kind) ?? []), placeholder]);
   }
-  const between = text.split(MARK);
-  return (text.match(MARK) ?? []).reduceRight(
+  const between = text.split(PLACEHOLDER);
+  return (text.match(PLACEHOLDER) ?? []).reduceRight(
     (rest, mark, index) => {
-      const own = placeholders[numberOf(mark)];
+      const own = placeholders[placeholderNumber(mark)];
       const placeholder = inOrder.get(orderedKind(own))?.pop() ?? own;
       // %1 before 0 would read as %10.
-      const gap = (beside: string): string => (findPlaceholders(beside).includes(placeholder) ? '' : ' ');
+      const gap = (beside: string): string => (findSpans(beside).includes(placeholder) ? '' : ' ');
       const [left, right] = [between[index].slice(-CONTEXT) + placeholder, placeholder + rest.slice(0, CONTEXT)];
       return between[index] + gap(left) + placeholder + gap(right) + rest;
     },
@@ -61,11 +62,11 @@ export function unmask(text: string, { placeholders }: Masked): string {
 }
 
 /** Judges by the two texts alone, and so trusts none of the steps between them. */
-export function checkPlaceholders(
+export function checkSpans(
   source: string,
   translation: string,
 ): { placeholders: number; intact: number; damaged: boolean } {
-  const [expected, found] = [source, translation].map(findPlaceholders);
+  const [expected, found] = [source, translation].map(findSpans);
   const left = new Map<string, number>();
   for (const placeholder of found) left.set(placeholder, (left.get(placeholder) ?? 0) + 1);
   const intact = expected.filter((placeholder) => {

@@ -2,7 +2,7 @@ import type { Example } from '@macaronic/formats';
 import { Adam, gradients, layers, ops, Variable, type Feed, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { BatchLoss, countTargets, type LossSettings } from './batch-loss.ts';
-import type { Network } from './network.ts';
+import type { Network } from '../model/network.ts';
 
 const MAX_GRADIENT_NORM = 1;
 

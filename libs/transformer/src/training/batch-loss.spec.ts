@@ -3,7 +3,7 @@ import { gradients } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { sampleCandidates } from './candidates.ts';
-import { eagerly, meanLoss, tf } from './eager-model.fixture.ts';
+import { eagerly, meanLoss, tf } from '../model/eager-model.fixture.ts';
 import { BatchLoss, countTargets } from './batch-loss.ts';
 import {
   largestDifference,
@@ -12,7 +12,7 @@ import {
   mixedExamples,
   randomise,
   tinyNetwork,
-} from './tiny-model.fixture.ts';
+} from '../model/tiny-model.fixture.ts';
 
 const examples = [maskedExamples()[0], ...mixedExamples(), maskedExamples()[1]];
 

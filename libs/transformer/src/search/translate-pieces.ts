@@ -1,5 +1,6 @@
-import { mask, type Masked, type Tokenizer } from '@macaronic/subword';
-import { batchByLength } from './batches.ts';
+import { type Tokenizer } from '@macaronic/subword';
+import { protect, type ProtectedText } from '@macaronic/text';
+import { batchByLength } from '../batches.ts';
 import { constrainedSearch, type Requirement } from './constrained-search.ts';
 import type { Glossary, Term } from './glossary.ts';
 import { searchAll, type SearchSettings, type StepDecoder, type Translation } from './search.ts';
@@ -15,7 +16,7 @@ export interface TranslationSettings extends SearchSettings {
 
 /** A line, or a part of a long one, as the model reads it. */
 export interface Piece {
-  readonly masked: Masked;
+  readonly masked: ProtectedText;
   readonly ids: readonly number[];
   readonly terms: readonly Term[];
 }
@@ -25,8 +26,8 @@ export function preparePiece(
   tokenizer: Tokenizer,
   { language, positions, glossary }: TranslationSettings,
 ): Piece {
-  const masked = mask(text);
-  const ids = tokenizer.encodeMasked(1 - language, tokenizer.recase(1 - language, masked.text));
+  const masked = protect(text);
+  const ids = tokenizer.encodeProtected(1 - language, tokenizer.recase(1 - language, masked.text));
   const { ids: switched = ids, terms = [] } = glossary?.switch(ids) ?? {};
   return { masked, ids: switched.length < positions ? switched : ids, terms };
 }

@@ -1,5 +1,6 @@
 import { foldWord, type DictionaryEntry } from '@macaronic/corpus';
-import { capitalise, findPlaceholders, joinChinese, type Tokenizer, type Word } from '@macaronic/subword';
+import { capitalise, joinChinese, type Tokenizer, type Word } from '@macaronic/subword';
+import { findSpans } from '@macaronic/text';
 import type { Requirement } from './constrained-search.ts';
 
 export interface Term {
@@ -24,7 +25,7 @@ export class Glossary {
     const keyOfIds = (ids: number[]): string => keyOf(tokenizer.words(ids));
     for (const { source, target } of entries.toSorted((a, b) => b.weight - a.weight)) {
       // A placeholder is carried over already, and its slot differs from line to line.
-      if ([source, target].some((text) => findPlaceholders(text).length > 0)) continue;
+      if ([source, target].some((text) => findSpans(text).length > 0)) continue;
       const spellings = [target, capitalise(target)].map((text) => tokenizer.encodeAs(to, text));
       const [key, targetKey] = [tokenizer.encodeAs(1 - to, source), spellings[0]].map(keyOfIds);
       if (!key || !targetKey) continue;
