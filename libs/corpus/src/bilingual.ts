@@ -1,13 +1,13 @@
 import { extname } from 'node:path';
 import { badInput } from '@macaronic/contracts';
-import { readMo, readPo } from './gettext.ts';
-import { gunzip } from './gunzip.ts';
-import { readJsonLines } from './json-lines.ts';
+import { readMo, readPo } from './formats/gettext.ts';
+import { gunzip } from './bytes/gunzip.ts';
+import { readJsonLines } from './formats/json-lines.ts';
 import { MAX_LINE_LENGTH, theLimit } from './limits.ts';
 import type { Entry, EntryReader, Languages, Pair, Reading } from './pair.ts';
-import { findSides, type Places } from './sides.ts';
-import { readCsv, readTsv } from './table.ts';
-import { readXml } from './xml-formats.ts';
+import { findSides, type Places } from './languages/sides.ts';
+import { readCsv, readTsv } from './tables/table.ts';
+import { readXml } from './formats/xml-formats.ts';
 
 /** By file ending. A new format is one more entry. */
 const READERS = new Map<string, EntryReader>([

@@ -1,9 +1,9 @@
 // Files that hold one language: plain lines, or WMT's SGML.
 import { badInput } from '@macaronic/contracts';
 import { endingOf } from './bilingual.ts';
-import { readLines } from './lines.ts';
+import { readLines } from './bytes/lines.ts';
 import type { Pair } from './pair.ts';
-import { holdsBoth, readSgml, type Sentence } from './sgml.ts';
+import { holdsBoth, readSgml, type Sentence } from './formats/sgml.ts';
 
 const SGML_ENDINGS = ['.sgm', '.sgml', '.xml'];
 /** Their markup would be learned as text. A table may have a single column. */

@@ -1,8 +1,8 @@
 // A first look at a file, for commands that are given files without being told what they are.
 import { endingOf, hasBilingualEnding, readEntries } from './bilingual.ts';
-import { gunzip } from './gunzip.ts';
+import { gunzip } from './bytes/gunzip.ts';
 import type { Reading } from './pair.ts';
-import { peek } from './peek.ts';
+import { peek } from './bytes/peek.ts';
 import { isSgml } from './sentences.ts';
 
 const SURVEYED_BYTES = 2 ** 14;

@@ -8,8 +8,8 @@ export interface MonolingualRules {
 }
 
 /**
- * One language's distinct sentences: its files' lines, then its side of the pairs.
- * Only the files' losses are reported, since a pair's side is still there as part of the pair.
+ * Yields one language's distinct sentences: its files' lines, then its side of the pairs.
+ * Only the files' drops are reported, since a pair's side is still there as part of the pair.
  */
 export async function* cleanMonolingual(
   lines: AsyncIterable<string>,

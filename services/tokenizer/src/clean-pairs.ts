@@ -1,6 +1,6 @@
 import type { Pair } from '@macaronic/corpus';
 import { isLopsided, isTooLong, tidy, type Limits, type Sides } from './cleaning.ts';
-import type { Losses } from './losses.ts';
+import type { Drops } from './drops.ts';
 import type { SpooledPair } from './pair-spool.ts';
 import { markRepeats } from './repeats.ts';
 
@@ -10,13 +10,13 @@ export type PairPart = 'parallel' | 'valid' | 'test';
 export async function* cleanPairs(
   pairs: AsyncIterable<Pair>,
   part: PairPart,
-  { limits, losses, scratch }: { limits: Limits; losses: Losses; scratch: string },
+  { limits, drops, scratch }: { limits: Limits; drops: Drops; scratch: string },
 ): AsyncIterable<SpooledPair> {
   async function* rows(): AsyncIterable<string> {
     for await (const { source, target, skipped } of pairs) {
       const sides: Sides = [tidy(source), tidy(target)];
       const rule = skipped ?? (part !== 'test' && sides.includes('') && 'blank');
-      if (rule) losses.record(part, rule, sides);
+      if (rule) drops.record(part, rule, sides);
       // Tidied text holds no tab.
       else yield sides.join('\t');
     }
@@ -32,7 +32,7 @@ export async function* cleanPairs(
     const sides: Sides = [source, target];
     const discarded = part === 'parallel' && repeated;
     const rule = discarded ? 'repeated' : reasonToUnpair(sides);
-    if (rule) losses.record(part, rule, sides);
+    if (rule) drops.record(part, rule, sides);
     if (!discarded) yield { sides, usable: !rule };
   }
 }

@@ -1,6 +1,6 @@
 import { foldSpaces } from '@macaronic/subword';
 
-/** Source, then target. */
+/** The two sides of a pair: the source, then the target. */
 export type Sides<T = string> = readonly [T, T];
 
 /** A limit of 0 turns its rule off. */
@@ -9,12 +9,12 @@ export interface Limits {
   readonly maxLengthRatio: number;
 }
 
-/** One spelling for what only differs in how it was saved. Joined files leave byte order marks in the middle. */
+/** Gives one spelling to what only differs in how it was saved. Joined files leave byte order marks in the middle. */
 export function tidy(line: string): string {
   return foldSpaces(line.replaceAll('\ufeff', '').normalize('NFC'));
 }
 
-/** Of tidied text. */
+/** Counts the words of tidied text, which single spaces separate. */
 export function countWords(sentence: string): number {
   let words = sentence ? 1 : 0;
   for (let space = sentence.indexOf(' '); space >= 0; space = sentence.indexOf(' ', space + 1)) words++;

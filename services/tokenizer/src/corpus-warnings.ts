@@ -1,14 +1,14 @@
 import type { Sides } from './cleaning.ts';
-import type { Loss } from './losses.ts';
+import type { Dropped } from './drops.ts';
 import type { SpooledPair } from './pair-spool.ts';
 import { leakKey } from './reserved.ts';
 
 /** A length rule that removes more of the pairs than this is more likely wrong than the data is. */
-const HEAVY_LOSS = 0.2;
+const HEAVY_SHARE = 0.2;
 /** How many lines tell how a text is punctuated. */
 const PUNCTUATION_SAMPLE = 5000;
 
-/** @param part What the message calls the pairs, such as "test". */
+/** Warns of pairs that share a sentence with the training pairs. `part` is what the message calls them, such as "test". */
 export async function overlapWarnings(
   part: string,
   pairs: AsyncIterable<SpooledPair>,
@@ -27,11 +27,12 @@ export async function overlapWarnings(
   ];
 }
 
-export function lossWarnings(losses: readonly Loss[], keptPairs: number): string[] {
-  const byLength = losses.filter(({ rule }) => rule === 'too long' || rule === 'length ratio');
+/** Warns of a length rule that removed a large share of the pairs. */
+export function dropWarnings(drops: readonly Dropped[], keptPairs: number): string[] {
+  const byLength = drops.filter(({ rule }) => rule === 'too long' || rule === 'length ratio');
   const total = byLength.reduce((sum, { sentences }) => sum + sentences, keptPairs);
   return byLength
-    .filter(({ sentences }) => sentences > HEAVY_LOSS * total)
+    .filter(({ sentences }) => sentences > HEAVY_SHARE * total)
     .map(
       ({ rule, sentences, words }) =>
         `The "${rule}" rule removed ${sentences} of ${total} distinct pairs (${words} words). ` +
@@ -39,7 +40,7 @@ export function lossWarnings(losses: readonly Loss[], keptPairs: number): string
     );
 }
 
-/** @param names What the message calls the two texts. */
+/** Warns when only one of two texts is tokenised. `names` are what the message calls them. */
 export async function punctuationWarnings(names: Sides, texts: Sides<AsyncIterable<string>>): Promise<string[]> {
   const shares = await Promise.all(texts.map(spacedShare));
   const [spaced, plain] = shares[0] > shares[1] ? [0, 1] : [1, 0];
@@ -50,13 +51,16 @@ export async function punctuationWarnings(names: Sides, texts: Sides<AsyncIterab
   ];
 }
 
-/** Of the lines that have a full stop or comma after a word, the share with a space between. NaN if there are none. */
+/** Gives the share of punctuated lines that have a space before a full stop or comma, or NaN if none is punctuated. */
 async function spacedShare(lines: AsyncIterable<string>): Promise<number> {
-  let [read, punctuated, spaced] = [0, 0, 0];
+  let read = 0;
+  let punctuated = 0;
+  let spaced = 0;
   for await (const line of lines) {
     if (/[.,](?: |$)/.test(line)) punctuated++;
     if (/ [.,](?: |$)/.test(line)) spaced++;
-    if (++read === PUNCTUATION_SAMPLE) break;
+    read++;
+    if (read === PUNCTUATION_SAMPLE) break;
   }
   return spaced / punctuated;
 }

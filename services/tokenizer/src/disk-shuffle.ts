@@ -43,7 +43,11 @@ export class DiskShuffle {
       rmSync(path);
       const rows: Row[] = [];
       let end = 0;
-      const nextSide = (): Int32Array => numbers.subarray(end + 1, (end += 1 + numbers[end]));
+      const nextSide = (): Int32Array => {
+        const start = end + 1;
+        end = start + numbers[end];
+        return numbers.subarray(start, end);
+      };
       while (end < numbers.length) rows.push(Array.from({ length: this.sides }, nextSide));
       yield* this.random.shuffle(rows);
     }

@@ -2,18 +2,18 @@ import { join } from 'node:path';
 import { badInput, type PrepareCorpusRequest } from '@macaronic/contracts';
 import { cleanPairs, type PairPart } from './clean-pairs.ts';
 import type { Limits, Sides } from './cleaning.ts';
-import { lossWarnings, overlapWarnings } from './corpus-warnings.ts';
+import { dropWarnings, overlapWarnings } from './corpus-warnings.ts';
 import { holdOut } from './hold-out.ts';
 import type { InputFiles } from './input-files.ts';
-import type { Losses } from './losses.ts';
+import type { Drops } from './drops.ts';
 import { spoolPairs, type PairSpool } from './pair-spool.ts';
 import { Reserved } from './reserved.ts';
 import { concat, select } from './streams.ts';
 
-export interface Workplace {
+export interface CleaningContext {
   readonly files: InputFiles;
   readonly limits: Limits;
-  readonly losses: Losses;
+  readonly drops: Drops;
   readonly scratch: string;
 }
 
@@ -30,16 +30,16 @@ export interface ParallelParts {
 }
 
 /** Cleans the pairs, and settles which are for training, validation and testing. */
-export async function splitParallel(request: PrepareCorpusRequest, workplace: Workplace): Promise<ParallelParts> {
-  const test = await readPart(request, 'test', workplace);
-  const givenValid = await readPart(request, 'valid', workplace);
-  const parallel = await readPart(request, 'parallel', workplace);
+export async function splitParallel(request: PrepareCorpusRequest, context: CleaningContext): Promise<ParallelParts> {
+  const test = await readPart(request, 'test', context);
+  const givenValid = await readPart(request, 'valid', context);
+  const parallel = await readPart(request, 'parallel', context);
 
   const inTest = await Reserved.of(test);
   const isInTest = (sides: Sides): boolean => sides.some((sentence, side) => inTest.has(side, sentence));
   const holdsOut = request.valid.length === 0;
   const valid = holdsOut
-    ? await spoolPairs(join(workplace.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest))
+    ? await spoolPairs(join(context.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest))
     : givenValid;
   const inValid = await Reserved.of(valid);
   // A held-out pair's source occurs in no other pair, so it identifies the pair.
@@ -48,7 +48,7 @@ export async function splitParallel(request: PrepareCorpusRequest, workplace: Wo
   );
 
   const warnings = [
-    ...lossWarnings(workplace.losses.list('parallel'), parallel.usablePairs),
+    ...dropWarnings(context.drops.list('parallel'), parallel.usablePairs),
     ...(await overlapWarnings('test', test, train)),
     ...(await overlapWarnings('validation', givenValid, train)),
   ];
@@ -65,16 +65,16 @@ export async function splitParallel(request: PrepareCorpusRequest, workplace: Wo
   };
 }
 
-async function readPart(request: PrepareCorpusRequest, part: PairPart, workplace: Workplace): Promise<PairSpool> {
-  const { files, losses, scratch } = workplace;
+async function readPart(request: PrepareCorpusRequest, part: PairPart, context: CleaningContext): Promise<PairSpool> {
+  const { files, drops, scratch } = context;
   const pairs = concat(request[part], (set) => files.pairs(set));
-  const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, workplace));
+  const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, context));
   if (request[part].length === 0 || spool.usablePairs > 0) return spool;
   const names = request[part].flatMap(({ files }) =>
     files.case === 'aligned' ? [files.value.source?.name, files.value.target?.name] : files.value?.name,
   );
   throw badInput(
-    `There is no usable pair in ${names.join(', ')} (${losses.summary(part)}). ` +
+    `There is no usable pair in ${names.join(', ')} (${drops.summary(part)}). ` +
       `Give \`data.${part}\` files with a sentence and its translation on each line, or leave it out.`,
   );
 }

@@ -6,19 +6,20 @@ import { cleanMonolingual } from './clean-monolingual.ts';
 import type { Sides } from './cleaning.ts';
 import { punctuationWarnings } from './corpus-warnings.ts';
 import { InputFiles } from './input-files.ts';
-import { Losses } from './losses.ts';
+import { Drops } from './drops.ts';
 import { splitParallel } from './parallel-parts.ts';
 import { concat, select } from './streams.ts';
 
+/** Reads the user's files, and stores the clean training, validation, test and monolingual text. */
 export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCorpus> = async (request, context) => {
   const { store, scratch } = context;
   const languages = required(request.languages, 'languages');
   const files = new InputFiles(store, languages, request.encoding);
   const limits = required(request.rules, 'cleaning rules');
-  const losses = new Losses();
+  const drops = new Drops();
 
   context.progress({ activity: 'cleaning pairs' });
-  const parts = await splitParallel(request, { files, limits, losses, scratch });
+  const parts = await splitParallel(request, { files, limits, drops, scratch });
   const [train, valid, test] = await Promise.all(
     [parts.train, parts.valid, parts.test].map((pairs) => putPairs(store, pairs)),
   );
@@ -32,7 +33,8 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
     const lines = select(
       concat(inputs, (file) => files.lines(file)),
       (line) => {
-        context.progress({ activity: `cleaning ${language}`, done: ++done, unit: 'lines' });
+        done++;
+        context.progress({ activity: `cleaning ${language}`, done, unit: 'lines' });
         return line;
       },
     );
@@ -42,13 +44,13 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
       {
         limits,
         isReserved: (sentence) => parts.isReserved(side, sentence),
-        onDrop: (rule, sentence) => losses.record(part, rule, [sentence]),
+        onDrop: (rule, sentence) => drops.record(part, rule, [sentence]),
       },
       scratch,
     );
     const text = await putText(store, sentences);
     if (text.sentences === 0) {
-      const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${losses.summary(part)})` : '';
+      const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${drops.summary(part)})` : '';
       throw badInput(
         `There is no ${language} text to learn from${found}. Give \`data.monolingual.${language}\` or ` +
           '`data.parallel` sentences that are not in the validation or test set.',
@@ -69,7 +71,7 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
     }
   }
   const [sourceMonolingual, targetMonolingual] = monolingual;
-  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: losses.list(), warnings };
+  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: drops.list(), warnings };
 };
 
 function sideOf(pairs: AsyncIterable<Sides>, side: number): AsyncIterable<string> {
@@ -80,6 +82,7 @@ async function putPairs(
   store: ArtifactStore,
   pairs: AsyncIterable<Sides>,
 ): Promise<{ source: Text; target: Text } | undefined> {
-  const [source, target] = [await putText(store, sideOf(pairs, 0)), await putText(store, sideOf(pairs, 1))];
+  const source = await putText(store, sideOf(pairs, 0));
+  const target = await putText(store, sideOf(pairs, 1));
   return source.sentences > 0 ? { source, target } : undefined;
 }

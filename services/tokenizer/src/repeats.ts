@@ -36,7 +36,8 @@ export async function* markRepeats(lines: AsyncIterable<string>, scratch: string
       for (const records of pile.read()) {
         for (let at = 0; at < records.length; at += RECORD) {
           const number = records[at + 2];
-          if (!seen.addHash(records[at], records[at + 1])) repeats[number >>> 3] |= 1 << (number & 7);
+          const isNew = seen.addHash(records[at], records[at + 1]);
+          if (!isNew) repeats[number >>> 3] |= 1 << (number & 7);
         }
       }
     }
@@ -69,7 +70,7 @@ class Pile {
     this.length = 0;
   }
 
-  /** In the order of adding. */
+  /** Yields the records in the order in which they were added. */
   *read(): Iterable<Int32Array> {
     // The copy starts at a multiple of four bytes, as an Int32Array must.
     if (existsSync(this.path)) yield new Int32Array(new Uint8Array(readFileSync(this.path)).buffer);

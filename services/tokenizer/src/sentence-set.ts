@@ -19,7 +19,8 @@ export class SentenceSet {
     const place = this.find(first, second);
     if (this.table[place + 1] !== 0) return false;
     this.fill(place, first, second);
-    if (++this.size > (MAX_LOAD * this.table.length) / 2) this.grow();
+    this.size++;
+    if (this.size > (MAX_LOAD * this.table.length) / 2) this.grow();
     return true;
   }
 
@@ -27,7 +28,7 @@ export class SentenceSet {
     return this.size > 0 && this.table[this.find(...hash(sentence)) + 1] !== 0;
   }
 
-  /** The slot that holds this hash, or else the empty one where it belongs. */
+  /** Finds the slot that holds this hash, or else the empty one where it belongs. */
   private find(first: number, second: number): number {
     const { table } = this;
     for (let place = (first << 1) & (table.length - 1); ; place = (place + 2) & (table.length - 1)) {
@@ -49,7 +50,7 @@ export class SentenceSet {
   }
 }
 
-/** Two unrelated multiply-and-shift hashes. A cryptographic one would cost more than all the rest of cleaning. */
+/** Gives two unrelated multiply-and-shift hashes. A cryptographic one would cost more than all the rest of cleaning. */
 export function hash(text: string): [number, number] {
   let first = 0x243f6a88;
   let second = 0x13198a2e;

@@ -1,4 +1,4 @@
-import { codesByName, languageNamed } from '../language-labels.ts';
+import { codesByName, languageNamed } from '../languages/labels.ts';
 
 /** A title may take a few rows. */
 const HEADER_ROWS = 10;

@@ -1,6 +1,6 @@
 import { badInput } from '@macaronic/contracts';
 import { parse, type CsvError } from 'csv-parse/sync';
-import { readLines } from '../lines.ts';
+import { readLines } from '../bytes/lines.ts';
 import { findHeader, type Columns } from './dictionary-header.ts';
 
 const SNIFFED_LINES = 1000;

@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { readLines } from '../lines.ts';
+import { readLines } from '../bytes/lines.ts';
 
 /** Moses's tokeniser spells these characters as entities. */
 const ENTITIES = new Map([

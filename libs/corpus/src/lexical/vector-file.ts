@@ -1,7 +1,7 @@
 import { badInput } from '@macaronic/contracts';
-import { gunzip } from '../gunzip.ts';
-import { readLines } from '../lines.ts';
-import { peek } from '../peek.ts';
+import { gunzip } from '../bytes/gunzip.ts';
+import { readLines } from '../bytes/lines.ts';
+import { peek } from '../bytes/peek.ts';
 import type { Vectors } from '@macaronic/formats';
 import { binaryRows, textRows, type Header } from './vector-rows.ts';
 

@@ -1,10 +1,17 @@
 import { once } from 'node:events';
 import { badInput } from '@macaronic/contracts';
-import { holdsPairs, readAligned, readBilingual, type Languages, type Pair } from '@macaronic/corpus';
+import {
+  checkReadable,
+  holdsPairs,
+  openFile,
+  readAligned,
+  readBilingual,
+  sideOfFile,
+  type Languages,
+  type Pair,
+} from '@macaronic/corpus';
 import { tidy } from '@macaronic/tokenizer';
 import { Command } from 'commander';
-import { checkReadable, openFile } from '../files.ts';
-import { sideOfFile } from '../init/one-language.ts';
 import { display } from '../progress.ts';
 import { encodingOption, languagesOption } from './text-options.ts';
 

@@ -1,11 +1,8 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { badInput } from '@macaronic/contracts';
-import type { Languages } from '@macaronic/corpus';
+import { planData, reasonOf, recipeText, type Languages } from '@macaronic/corpus';
 import { Command } from 'commander';
-import { reasonOf } from '../files.ts';
-import { planData } from '../init/plan-data.ts';
-import { recipeText } from '../init/recipe-text.ts';
 import { display } from '../progress.ts';
 import { encodingOption, languagesOption } from './text-options.ts';
 

@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import type { Entry, Reading } from './pair.ts';
+import type { Entry, Reading } from '../pair.ts';
 import { childrenNamed, inherited, readXmlUnits, type XmlElement } from './xml.ts';
 
 /** By root element. */

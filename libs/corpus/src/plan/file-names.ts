@@ -1,14 +1,10 @@
 // What a file's path says: its language, and the part of the data that it is.
 import { basename, dirname, resolve } from 'node:path';
-import {
-  endingOf,
-  findSides,
-  hasBilingualEnding,
-  isSgml,
-  languageNamed,
-  roleOf,
-  type Languages,
-} from '@macaronic/corpus';
+import { endingOf, hasBilingualEnding } from '../bilingual.ts';
+import { languageNamed } from '../languages/labels.ts';
+import { findSides, roleOf } from '../languages/sides.ts';
+import type { Languages } from '../pair.ts';
+import { isSgml } from '../sentences.ts';
 
 export type Part = 'monolingual' | 'parallel' | 'valid' | 'test';
 
@@ -33,9 +29,10 @@ export interface NamedLanguage {
   readonly stem: string;
 }
 
-/** From `train.en`, `news.de-en.de.gz`, `mono_english.txt`, `dev.src` or `en/train.txt`. */
+/** Finds the language in a path such as `train.en`, `news.de-en.de.gz`, `mono_english.txt`, `dev.src` or `en/train.txt`. */
 export function languageInName(path: string, languages?: Languages): NamedLanguage | undefined {
-  const [folder, name] = [dirname(resolve(path)), bareName(path)];
+  const folder = dirname(resolve(path));
+  const name = bareName(path);
   const isExact = (word: string): boolean => word === languages?.from || word === languages?.to;
   const mayBe = (word: string): boolean => ONE_LABEL.test(word) && !partIn(word);
   const isOurs = (word: string): boolean => isExact(word) || (mayBe(word) && findSides([word], languages).includes(0));
@@ -61,12 +58,12 @@ export function languageInName(path: string, languages?: Languages): NamedLangua
   return isKnown(basename(folder)) ? { label: basename(folder), stem: `${dirname(folder)}/*/${name}` } : undefined;
 }
 
-/** The two languages in a name such as `news.de-en.tsv`. */
+/** Finds the two languages in a name such as `news.de-en.tsv`. */
 export function pairInName(path: string): string[] | undefined {
   return bareName(path).split('.').map(pairIn).find(Boolean);
 }
 
-/** @param folders Those between the file and the folder that all the files share. */
+/** Finds the part of the data that a path names. `folders` lie between the file and the folder that all the files share. */
 export function partInName(path: string, folders: readonly string[]): Part | 'dictionary' | undefined {
   const parts = [bareName(path), ...folders.toReversed()].map(partIn).filter(Boolean);
   // dev/pairs.csv must not be trained on.
@@ -85,7 +82,7 @@ function pairIn(piece: string): string[] | undefined {
   return new Intl.Locale(codes[0]).maximize().region?.toLowerCase() === codes[1] ? undefined : codes;
 }
 
-/** Without the endings that tell its format. */
+/** Gives the name without the endings that tell its format. */
 function bareName(path: string): string {
   const name = basename(path).replace(/\.gz$/i, '');
   return hasBilingualEnding(name) || isSgml(name) ? name.slice(0, -endingOf(name).length) : name;

@@ -1,8 +1,8 @@
 import { badInput } from '@macaronic/contracts';
 import { Parser } from 'htmlparser2';
-import { MAX_DEPTH, MAX_LINE_LENGTH, theLimit } from './limits.ts';
-import { readLines } from './lines.ts';
-import { badLine, type Reading } from './pair.ts';
+import { MAX_DEPTH, MAX_LINE_LENGTH, theLimit } from '../limits.ts';
+import { readLines } from '../bytes/lines.ts';
+import { badLine, type Reading } from '../pair.ts';
 
 /** WMT does not escape its text, so a `<` that starts no tag of the format is part of a sentence. */
 const STRAY_BRACKET = /<(?!\/?(seg|doc|term|srcset|refset|tstset|dataset|tmx|xliff)(\s|\/?>|$))/gi;

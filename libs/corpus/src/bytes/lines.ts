@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import type { MacaronicError } from '@macaronic/contracts';
 import { decode, InvalidBytes } from './decode.ts';
 import { gunzip } from './gunzip.ts';
-import { MAX_LINE_LENGTH, theLimit } from './limits.ts';
-import { badLine } from './pair.ts';
+import { MAX_LINE_LENGTH, theLimit } from '../limits.ts';
+import { badLine } from '../pair.ts';
 
 /**
  * The lines of a user's file, plain or gzipped. Only LF and CRLF end a line: other tools leave a lone CR or

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readLines } from './lines.ts';
-import { chunked, collect } from './streams.fixture.ts';
+import { chunked, collect } from '../streams.fixture.ts';
 
 const read = (content, size?, encoding?) => collect(readLines(chunked(content, size), 'a.de', encoding));
 const refusal = (message) => ({ code: 'bad-input', message: expect.stringMatching(message) });

@@ -1,5 +1,8 @@
 import { badInput } from '@macaronic/contracts';
-import { findSides, readBilingual, roleOf, unequalFiles, type Languages } from '@macaronic/corpus';
+import { readBilingual } from '../bilingual.ts';
+import { findSides, roleOf } from '../languages/sides.ts';
+import type { Languages } from '../pair.ts';
+import { unequalFiles } from '../sentences.ts';
 import { openFile } from '../files.ts';
 import type { Part } from './file-names.ts';
 import { looksAligned, measureText } from './measure-text.ts';
@@ -10,7 +13,7 @@ import { inferLanguages, surveyFiles, type Hints, type SurveyedFile } from './su
 export interface DataSet {
   readonly part: Part;
   readonly paths: readonly string[];
-  /** Of monolingual text. */
+  /** Only monolingual text has a language. */
   readonly language?: string;
   /** Such as "1,000 pairs". */
   readonly size: string;

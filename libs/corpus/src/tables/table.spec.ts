@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { expectNoCrash, expectRoundTrip, readEndless, readPairs, refusal } from './pairs.fixture.ts';
+import { expectNoCrash, expectRoundTrip, readEndless, readPairs, refusal } from '../pairs.fixture.ts';
 
 const PAIRS = [
   ['Yes, sir.', 'Ja, mein Herr.'],

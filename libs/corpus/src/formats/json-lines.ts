@@ -1,5 +1,5 @@
-import { readLines } from './lines.ts';
-import { badLine, type Entry, type Reading } from './pair.ts';
+import { readLines } from '../bytes/lines.ts';
+import { badLine, type Entry, type Reading } from '../pair.ts';
 
 const REMEDY = 'Write one object a line, such as {"en": "Yes", "de": "Ja"}.';
 

@@ -9,7 +9,7 @@ const SUGGESTIONS = `
 # compare: { baseline: { pretrain: { objective: none } } } # shows whether pre-training helps
 `;
 
-/** @param folder Where the recipe will be. */
+/** Writes a plan as the YAML of a recipe that will be saved in `folder`. */
 export function recipeText({ languages, sets, notes }: DataPlan, folder: string, encoding?: string): string {
   const codes = [languages.from, languages.to];
   const pathOf = (path: string): string => relative(folder, path).replaceAll(sep, '/');

@@ -1,4 +1,6 @@
-import { findSides, labelOfSentences, roleOf, type Languages } from '@macaronic/corpus';
+import { findSides, roleOf } from '../languages/sides.ts';
+import type { Languages } from '../pair.ts';
+import { labelOfSentences } from '../survey.ts';
 import { openFile } from '../files.ts';
 import { languageInName, type NamedLanguage } from './file-names.ts';
 

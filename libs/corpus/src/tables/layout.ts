@@ -1,9 +1,9 @@
 // Works out from a table's first lines how it is separated, where it starts and which columns hold what.
 import { badInput } from '@macaronic/contracts';
-import { fit, languagesNamed, scriptOf } from './language-labels.ts';
-import { badLine, type Reading } from './pair.ts';
-import { findSides, roleOf } from './sides.ts';
-import { splitRows, type Dialect, type Row } from './table-rows.ts';
+import { fit, languagesNamed, scriptOf } from '../languages/labels.ts';
+import { badLine, type Reading } from '../pair.ts';
+import { findSides, roleOf } from '../languages/sides.ts';
+import { splitRows, type Dialect, type Row } from './rows.ts';
 
 /** A title may take a few rows. */
 const HEADER_ROWS = 10;

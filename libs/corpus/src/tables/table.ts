@@ -1,8 +1,8 @@
-import { MAX_LINE_LENGTH } from './limits.ts';
-import { readLines } from './lines.ts';
-import { badLine, type Entry, type EntryReader, type Reading } from './pair.ts';
-import { findLayout, widthOf } from './table-layout.ts';
-import { splitRows } from './table-rows.ts';
+import { MAX_LINE_LENGTH } from '../limits.ts';
+import { readLines } from '../bytes/lines.ts';
+import { badLine, type Entry, type EntryReader, type Reading } from '../pair.ts';
+import { findLayout, widthOf } from './layout.ts';
+import { splitRows } from './rows.ts';
 
 const SAMPLED_LINES = 200;
 

@@ -1,5 +1,5 @@
-import { fit } from './language-labels.ts';
-import type { Languages } from './pair.ts';
+import { fit } from './labels.ts';
+import type { Languages } from '../pair.ts';
 
 const ROLES = [
   /^(source|src|original|input)([ _-]?(text|sentence|segment|string))?$/,

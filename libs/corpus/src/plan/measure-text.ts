@@ -1,4 +1,4 @@
-import { readSentences } from '@macaronic/corpus';
+import { readSentences } from '../sentences.ts';
 import { openFile } from '../files.ts';
 
 const SAMPLED_LINES = 2000;
@@ -8,7 +8,7 @@ const LEAST_CORRELATION = 0.3;
 
 export interface Measured {
   readonly lines: number;
-  /** Of the first lines. */
+  /** The logarithms of the first lines' lengths. */
   readonly lengths: number[];
 }
 
@@ -16,7 +16,8 @@ export async function measureText(path: string, encoding?: string): Promise<Meas
   const lengths: number[] = [];
   let lines = 0;
   for await (const line of readSentences({ name: path, bytes: openFile(path) }, encoding)) {
-    if (lines++ < SAMPLED_LINES) lengths.push(Math.log(1 + line.length));
+    if (lines < SAMPLED_LINES) lengths.push(Math.log(1 + line.length));
+    lines++;
   }
   return { lines, lengths };
 }

@@ -1,8 +1,8 @@
 import { SaxesParser } from 'saxes';
-import { decode, InvalidBytes } from './decode.ts';
-import { MAX_DEPTH, theLimit } from './limits.ts';
-import { badLine, type Reading } from './pair.ts';
-import { peek } from './peek.ts';
+import { decode, InvalidBytes } from '../bytes/decode.ts';
+import { MAX_DEPTH, theLimit } from '../limits.ts';
+import { badLine, type Reading } from '../pair.ts';
+import { peek } from '../bytes/peek.ts';
 
 /** Of one unit, or between two tags outside units, where XLIFF may embed a whole document. */
 const MAX_CHARACTERS = 32_000_000;

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { badInput } from '@macaronic/contracts';
 import { mo, po, type Catalogue } from 'gettext-parser';
-import { fit } from './language-labels.ts';
-import { allLines, readLines } from './lines.ts';
-import type { Entry, Reading } from './pair.ts';
+import { fit } from '../languages/labels.ts';
+import { allLines, readLines } from '../bytes/lines.ts';
+import type { Entry, Reading } from '../pair.ts';
 
 /** The parser needs a whole catalogue in memory. */
 const MAX_MEBIBYTES = 64;

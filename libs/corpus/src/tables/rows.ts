@@ -1,7 +1,7 @@
 import { MacaronicError } from '@macaronic/contracts';
 import { parse } from 'csv-parse';
-import { MAX_LINE_LENGTH, theLimit } from './limits.ts';
-import { badLine } from './pair.ts';
+import { MAX_LINE_LENGTH, theLimit } from '../limits.ts';
+import { badLine } from '../pair.ts';
 import type { Lines } from '@macaronic/formats';
 
 const BATCH_LENGTH = 2 ** 16;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { expectNoCrash, expectRoundTrip, readPairs, refusal } from './pairs.fixture.ts';
+import { expectNoCrash, expectRoundTrip, readPairs, refusal } from '../pairs.fixture.ts';
 
 const NESTED = '{"id": 7, "translation": {"fr": "Oui", "deu": "Ja", "eng": "Yes"}}';
 

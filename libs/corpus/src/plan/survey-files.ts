@@ -1,7 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
 import { badInput } from '@macaronic/contracts';
-import { holdsPairs, labelsOfPairs, languageNamed, languagesNamed, roleOf, type Languages } from '@macaronic/corpus';
+import { languageNamed, languagesNamed } from '../languages/labels.ts';
+import { roleOf } from '../languages/sides.ts';
+import type { Languages } from '../pair.ts';
+import { holdsPairs, labelsOfPairs } from '../survey.ts';
 import { checkReadable, openFile } from '../files.ts';
 import { pairInName, partInName, type NamedLanguage, type Part } from './file-names.ts';
 import { languageOfFile } from './one-language.ts';

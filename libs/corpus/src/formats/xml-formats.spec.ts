@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { escapeXml, expectNoCrash, expectRoundTrip, readEndless, readPairs, refusal } from './pairs.fixture.ts';
+import { escapeXml, expectNoCrash, expectRoundTrip, readEndless, readPairs, refusal } from '../pairs.fixture.ts';
 
 const TMX = `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
