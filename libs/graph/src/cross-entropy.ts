@@ -21,9 +21,9 @@ export interface CrossEntropyInputs {
 /**
  * The output layer and its loss in one. The logits exist for one chunk of rows at a time, so they stay in the cache,
  * and the softmax is the only pass over them: the targets and the smoothing enter through rows of the table instead.
- * `loss` is smoothed and differentiable; `surprise` is the plain negative log-likelihood.
+ * `loss` is smoothed and differentiable; `nll` is the plain negative log-likelihood.
  */
-export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surprise: Tensor } {
+export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; nll: Tensor } {
   const { hidden, table, multiplicities, targets, weights, smoothing, chunks, precision } = inputs;
   const vocabulary = ops.sizeOf(table, 0);
   const hiddenChunks = ops.split(hidden, chunks);
@@ -45,14 +45,14 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
     expectedRows.push(ops.matMul(probabilities, table, { precision }));
     tableParts.push(ops.matMul(probabilities, weightedChunks[index], { transposeA: true, precision }));
   });
-  const surprise = ops.multiply(ops.sum(ops.multiply(ops.log(ops.concat(likelihoods, 0)), weights), 0), -1);
+  const nll = ops.multiply(ops.sum(ops.multiply(ops.log(ops.concat(likelihoods, 0)), weights), 0), -1);
 
   // Smoothing moves a share of the target from the target's row of the table to the mean row.
   const targetRows = ops.gather(table, targets);
   const counts = multiplicities ?? ops.fill(table.graph.float(1), [vocabulary]);
   const shares = ops.expand(ops.divide(counts, ops.sum(counts, 0)), 0);
   const shift = ops.multiply(ops.subtract(targetRows, ops.matMul(shares, table)), smoothing);
-  const loss = ops.add(surprise, ops.sum(ops.sum(ops.multiply(weighted, shift), 1), 0));
+  const loss = ops.add(nll, ops.sum(ops.sum(ops.multiply(weighted, shift), 1), 0));
 
   withGradient(loss, [hidden, table], (gradient) => {
     const ofHidden = ops.add(ops.subtract(ops.concat(expectedRows, 0), targetRows), shift);
@@ -61,5 +61,5 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; surpri
     const ofTable = ops.addAll([...tableParts, toTargets, toAll]);
     return [ops.multiply(ofHidden, ops.multiply(rowWeights, gradient)), ops.multiply(ofTable, gradient)];
   });
-  return { loss, surprise };
+  return { loss, nll };
 }

@@ -6,14 +6,16 @@ const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*/gu;
 const CONTEXT = 4;
 
 /**
- * Gives `translation` each of its source's marks exactly once. One that the model did not write goes as far through
- * the translation's words as it stood through the source's, which takes no training.
+ * Gives `translation` each of its source's placeholders exactly once. One that the model did not write goes as far
+ * through the translation's words as it stood through the source's, which takes no training.
  */
 export function placePlaceholders(translation: string, source: ProtectedText): string {
   const written = new Set<number>();
   const text = translation.replace(/ ?[\udc00-\udfff]/gu, (found) => {
     const number = placeholderNumber(found);
-    return number < source.spans.length && !written.has(number) && written.add(number) ? found : '';
+    if (number >= source.spans.length || written.has(number)) return '';
+    written.add(number);
+    return found;
   });
   if (written.size === source.spans.length) return text.trim();
 
@@ -22,8 +24,10 @@ export function placePlaceholders(translation: string, source: ProtectedText): s
   const insertions = [...source.text.matchAll(ENCLOSED_PLACEHOLDER)]
     .filter(([found]) => !written.has(placeholderNumber(found)))
     .map(({ 0: found, index }) => {
-      const [before, after] = [source.text.slice(0, index), source.text.slice(index + found.length)];
-      const [left, right] = [/\s$/u.test(before) ? ' ' : '', /^\s/u.test(after) ? ' ' : ''];
+      const before = source.text.slice(0, index);
+      const after = source.text.slice(index + found.length);
+      const left = /\s$/u.test(before) ? ' ' : '';
+      const right = /^\s/u.test(after) ? ' ' : '';
       const isBare = (side: string): boolean => side.replace(ENCLOSED_PLACEHOLDER, '').trim() === '';
       if (isBare(before)) return { place: 0, text: found + right };
       if (isBare(after) || words.length === 0) return { place: text.length, text: left + found };

@@ -1,5 +1,6 @@
 import type { Example } from '@macaronic/formats';
 
+/** Gives the length of an example's longer side. */
 export function exampleLength({ encoder, decoder }: Example): number {
   return Math.max(encoder.ids.length, decoder?.ids.length ?? 0);
 }

@@ -58,9 +58,9 @@ function perplexityOn(network: Network, examples: Example[]): () => number {
   });
   const weight = 1 / countTargets(examples);
   const batches = batchByLength(examples, exampleLength, BATCH_TOKENS);
-  const surprise = (batch: Example[]): number =>
-    network.graph.run(plain.feeds(batch, weight, new Random()), [plain.surprise])[0][0];
-  return () => Math.exp(batches.reduce((sum, batch) => sum + surprise(batch), 0));
+  const nll = (batch: Example[]): number =>
+    network.graph.run(plain.feeds(batch, weight, new Random()), [plain.nll])[0][0];
+  return () => Math.exp(batches.reduce((sum, batch) => sum + nll(batch), 0));
 }
 
 async function bleuOn(

@@ -31,7 +31,8 @@ export const translate: JobFunction<typeof TranslatorService.method.translate> =
 async function* windows(lines: AsyncIterable<string>, size: number): AsyncIterable<string[]> {
   let window: string[] = [];
   for await (const line of lines) {
-    if (window.push(line) < size) continue;
+    window.push(line);
+    if (window.length < size) continue;
     yield window;
     window = [];
   }

@@ -10,7 +10,7 @@ import {
 } from '@macaronic/graph';
 import { LANGUAGE_TABLE, parameterShapes, TOKEN_TABLE, type ModelSize } from './parameters.ts';
 
-/** Tokens of many sentences, end to end, with no padding between them. */
+/** The tokens of many sentences lie end to end, with no padding between them. */
 export interface Tokens {
   /** [tokens] */
   readonly ids: IntTensor;
@@ -19,14 +19,14 @@ export interface Tokens {
 }
 
 /**
- * The named attention, from its queries and the input that they were projected from to the mixed values, all
+ * Computes the named attention, from its queries and the input that they were projected from to the mixed values, all
  * [tokens, width]. Training and cached decoding differ only in this.
  */
 export type Attend = (name: string, queries: Tensor, input: Tensor) => Tensor;
 
 const NO_DROPOUT: Dropout = (x) => x;
 
-/** A Transformer's parameters in a graph, and the functions that they define. */
+/** This holds a Transformer's parameters in a graph, and gives the functions that they define. */
 export class Network implements Disposable {
   readonly graph = new Graph();
   readonly architecture: Architecture;

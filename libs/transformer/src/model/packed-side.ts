@@ -4,11 +4,14 @@ import type { Attend, Network, Tokens } from './network.ts';
 
 /** Token counts are rounded up to this, so that the loss splits evenly and few kernels are compiled. */
 const TOKEN_MULTIPLE = 32;
-/** Attention's rows and length are rounded up to this: a kernel is kept for each shape, so memory grows with their number. */
+/**
+ * Attention's rows and length are rounded up to this: a kernel is kept for each shape, so memory grows with their
+ * number.
+ */
 const GRID_MULTIPLE = 4;
 const HIDDEN = -1e9;
 
-/** Always leaves room for at least one filler token. */
+/** Rounds a number of tokens up, and always leaves room for at least one filler token. */
 export function paddedLength(tokens: number): number {
   return Math.ceil((tokens + 1) / TOKEN_MULTIPLE) * TOKEN_MULTIPLE;
 }
@@ -30,8 +33,8 @@ function gridOf(sequences: readonly Sequence[]): [rows: number, length: number] 
 }
 
 /**
- * One side of a batch. Its tokens stay packed everywhere but in attention, where one gather both pads them into a
- * grid and splits the heads. The grid has a spare last row: filler tokens live there, and every empty cell reads a
+ * This is one side of a batch. Its tokens stay packed everywhere but in attention, where one gather both pads them into
+ * a grid and splits the heads. The grid has a spare last row: filler tokens live there, and every empty cell reads a
  * filler token. No gradient reaches either, so the gradient of each gather is the other one.
  */
 export class PackedSide implements Tokens {
@@ -64,7 +67,7 @@ export class PackedSide implements Tokens {
     return withGradient(this.gatherGrid(x), [x], (gradient) => [this.gatherTokens(gradient)]);
   }
 
-  /** Attention from this side to `memory` on another, or else to itself. */
+  /** Gives attention from this side to `memory` on another, or else to itself. */
   attention(bias: Tensor, memory?: { side: PackedSide; states: Tensor }): Attend {
     return (name, queries, input) => {
       const projected = this.network.keysAndValues(name, memory?.states ?? input);
@@ -80,7 +83,7 @@ export class PackedSide implements Tokens {
     return ops.multiply(ops.relu(ops.subtract(places, ops.expand(places, 1))), HIDDEN);
   }
 
-  /** Values for a bias like `paddingBias` that also hides the given indices of each sequence. */
+  /** Gives values for a bias like `paddingBias` that also hides the given indices of each sequence. */
   static biasHiding(sequences: readonly EncoderSide[]): [values: Float32Array, shape: Shape] {
     const [rows, length] = gridOf(sequences);
     const values = new Float32Array(rows * length).fill(HIDDEN);

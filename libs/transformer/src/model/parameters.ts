@@ -1,4 +1,4 @@
-// The model's parameters, under the names that Hugging Face's BART and mBART give them.
+// The model's parameters have the names that Hugging Face's BART and mBART give them.
 import { NormLayout, type Architecture } from '@macaronic/contracts';
 import { sizeOfShape, type Shape } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
@@ -44,6 +44,7 @@ export function parameterShapes({ architecture, vocabulary, languages }: ModelSi
   ];
 }
 
+/** Draws the values that a parameter has before any training. */
 export function initialValues(name: string, shape: Shape, random: Random): Float32Array {
   const values = new Float32Array(sizeOfShape(shape));
   const [rows, columns] = shape;

@@ -1,4 +1,4 @@
-// Plain arrays, since a small typed array costs far more to make and to collect.
+// Sequences are plain arrays, since a small typed array costs far more to make and to collect.
 import type { DecoderSide, Sequence } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 
@@ -15,7 +15,7 @@ function ended(tokens: ArrayLike<number>): number[] {
   return ids;
 }
 
-/** What the encoder reads of a sentence, in training and in translation alike. */
+/** Gives what the encoder reads of a sentence, in training and in translation alike. */
 export function encoderSide(tokens: ArrayLike<number>): Sequence {
   return { ids: ended(tokens), positions: positionsFrom(0, tokens.length + 1) };
 }

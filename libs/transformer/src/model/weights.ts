@@ -8,7 +8,7 @@ const WEIGHTS = { kind: 'weights', version: 1 };
 
 export type Weights = ReadonlyMap<string, StoredTensor>;
 
-/** The network that `model` describes. Its parameters have no values yet. */
+/** Builds the network that `model` describes. Its parameters have no values yet. */
 export function createNetwork(model: Model, precision: Precision): Network {
   const size = {
     architecture: required(model.architecture, 'architecture'),
@@ -18,6 +18,7 @@ export function createNetwork(model: Model, precision: Precision): Network {
   return new Network(size, precision === Precision.BFLOAT16 ? 'bfloat16' : 'float32');
 }
 
+/** Gives the model's tokenizer.json, whose digest ties token ids to their vocabulary. */
 export function tokenizerOf(model: Model): Artifact {
   return required(model.vocabulary?.tokenizer, 'tokenizer');
 }
@@ -32,6 +33,7 @@ export async function readWeights(store: ArtifactStore, model: Model): Promise<W
   return tensors;
 }
 
+/** Writes stored weights into a graph's variables, and refuses any that have another shape. */
 export function restore(variables: VariableSet, weights: Weights): void {
   variables.write((name, shape) => {
     const stored = weights.get(name);

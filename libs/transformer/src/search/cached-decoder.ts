@@ -28,7 +28,7 @@ export class CachedDecoder implements StepDecoder {
     this.rows = new DecoderRows(sources.length, lanes.length);
     const feeds = lanes.flatMap(({ source, kept }, lane): Feed[] => {
       const own = sources.filter((_, at) => at % lanes.length === lane);
-      const places = new Int32Array(this.rows.held).map((_, place) => (place < own.length ? place : 0));
+      const places = new Int32Array(this.rows.paddedSize).map((_, place) => (place < own.length ? place : 0));
       return [...source.feeds(own.map(encoderSide)), [kept, places]];
     });
     this.network.graph.run(feeds, this.entries('start'));
@@ -42,7 +42,7 @@ export class CachedDecoder implements StepDecoder {
   step(lastIds: Int32Array, lastParents: Int32Array, count: number): Continuations {
     const { lanes, rows } = this;
     const position = this.position++;
-    const feeds = rows.spread(lastIds, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
+    const feeds = rows.scatter(lastIds, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
       const { inputs } = lanes[lane];
       return [
         [inputs.ids, ids],
@@ -55,10 +55,11 @@ export class CachedDecoder implements StepDecoder {
       [...feeds, [this.count, Int32Array.of(count), []]],
       [...lanes.flatMap(({ best }) => [best.values, best.indices]), ...this.entries('step')],
     );
-    const [values, indices] = [0, 1].map((part) => lanes.map((_, lane) => fetched[2 * lane + part]));
+    const values = lanes.map((_, lane) => fetched[2 * lane]);
+    const indices = lanes.map((_, lane) => fetched[2 * lane + 1]);
     return {
-      logProbabilities: rows.collect(values, new Float32Array(lastIds.length * count)),
-      tokens: rows.collect(indices, new Int32Array(lastIds.length * count)),
+      logProbabilities: rows.gather(values, new Float32Array(lastIds.length * count)),
+      tokens: rows.gather(indices, new Int32Array(lastIds.length * count)),
     };
   }
 

@@ -51,7 +51,8 @@ export function constrainedSearch(
       const live: Candidate[] = [];
       for (const candidate of takeTurns(candidates)) {
         if (candidate.token === SPECIAL.end) beam.finished.push(translationOf(candidate));
-        else if (live.push(candidate) === width) break;
+        else live.push(candidate);
+        if (live.length === width) break;
       }
       beam.live = live.length < width || beam.finished.length >= width || length >= beam.maxLength ? [] : live;
     },

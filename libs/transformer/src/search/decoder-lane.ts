@@ -1,28 +1,34 @@
 import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
-import { likeliestTokens } from './top-k.ts';
+import { topK } from './top-k.ts';
 import type { Attend, Network } from '../model/network.ts';
 import { PackedSide } from '../model/packed-side.ts';
 
-/** The graph of decoding a token at a time. The keys and values of the source and of earlier tokens stay on the device. */
+type Assignment = ReturnType<Variable['assign']>;
+
+/** This graph decodes a token at a time. The keys and values of the source and of earlier tokens stay on the device. */
 export class DecoderLane {
   readonly source: PackedSide;
   /** [sentences]: the rows of the source's caches that are still being translated. */
   readonly kept: IntTensor;
-  /** [hypotheses] each. */
+  /** A step reads these, which are [hypotheses] each. */
   readonly inputs: Record<'ids' | 'positions' | 'languages' | 'parents', IntTensor>;
-  /** [hypotheses, count] each. */
+  /** A step gives the top k tokens of each hypothesis, as [hypotheses, count]. */
   readonly best: { values: Tensor; indices: IntTensor };
+  /** Running one of these updates the caches. */
   readonly entries: Record<'start' | 'keep' | 'step', Tensor>;
 
   constructor(network: Network, lane: number, count: IntTensor) {
     const { graph, headSize } = network;
     const { heads, width } = network.architecture;
     const vector = (): IntTensor => graph.placeholder('int32', [-1]);
-    const source = (this.source = new PackedSide(network));
+    const source = new PackedSide(network);
+    this.source = source;
     this.kept = vector();
     this.inputs = { ids: vector(), positions: vector(), languages: vector(), parents: vector() };
     const states = network.encode(source, source.attention(source.paddingBias));
-    const [atStart, atKeep, atStep]: ReturnType<Variable['assign']>[][] = [[], [], []];
+    const atStart: Assignment[] = [];
+    const atKeep: Assignment[] = [];
+    const atStep: Assignment[] = [];
 
     const sourceCache = (name: string, value: Tensor): Tensor => {
       const cache = new Variable(graph, `${lane}.${name}`);
@@ -53,20 +59,23 @@ export class DecoderLane {
         atStep.push(cache.assign(extended));
         return extended;
       });
-      return ops.reshape(attendOnce(splitHeads(ops.multiply(queries, headSize ** -0.5)), keys, values), [-1, width]);
+      return ops.reshape(singleQueryAttention(splitHeads(ops.multiply(queries, headSize ** -0.5)), keys, values), [
+        -1,
+        width,
+      ]);
     };
 
     const hidden = network.decode(this.inputs, this.inputs.languages, self, cross);
-    this.best = likeliestTokens(network, hidden, count);
+    this.best = topK(network, hidden, count);
     this.entries = { start: graph.group(atStart), keep: graph.group(atKeep), step: graph.group(atStep) };
   }
 }
 
 /**
- * Attention for one query, in ops that compile no kernel, since every step has a new shape.
+ * This is attention for one query, in ops that compile no kernel, since every step has a new shape.
  * query [1, hypotheses, heads, size]; keys, values [tokens, hypotheses, heads, size] → [hypotheses, heads, size]
  */
-function attendOnce(query: Tensor, keys: Tensor, values: Tensor): Tensor {
+function singleQueryAttention(query: Tensor, keys: Tensor, values: Tensor): Tensor {
   const scores = ops.sum(ops.multiply(keys, query), 3, true);
   const weights = ops.exp(ops.subtract(scores, ops.max(scores, 0, true)));
   return ops.divide(ops.sum(ops.multiply(values, weights), 0), ops.sum(weights, 0));

@@ -1,12 +1,14 @@
 import { SPECIAL } from '@macaronic/subword';
 
-/** For each hypothesis, its `count` likeliest next tokens, best first: both [hypotheses × count]. */
+/** These are the `count` likeliest next tokens of each hypothesis, best first. Both are [hypotheses × count]. */
 export interface Continuations {
   readonly tokens: Int32Array;
   readonly logProbabilities: Float32Array;
 }
 
+/** A search needs only this of a model. */
 export interface StepDecoder {
+  /** Encodes a batch of sources. `language` is the id of the language to write. */
   start(sources: readonly ArrayLike<number>[], language: number): void;
   /** Drops every sentence but these. */
   keep(sentences: Int32Array): void;
@@ -18,18 +20,19 @@ export interface StepDecoder {
 }
 
 export interface SearchSettings {
+  /** This is the id of the language to write. */
   readonly language: number;
   /** 1 is greedy search. */
   readonly beam: number;
-  /** The most tokens that the model can write, its end token included. */
+  /** The model can write at most this many tokens, its end token included. */
   readonly positions: number;
-  /** The most tokens to write for a source, within `positions`. By default twice its length, and 10 more. */
+  /** Gives the most tokens to write for a source, within `positions`. The default is twice its length, and 10 more. */
   readonly maxLength?: (sourceTokens: number) => number;
 }
 
 export interface Translation {
   readonly tokens: number[];
-  /** The log-probability per token. */
+  /** The score is the log-probability per token. */
   readonly score: number;
 }
 
@@ -37,12 +40,12 @@ export interface Hypothesis {
   readonly token: number;
   readonly previous?: Hypothesis;
   readonly logProbability: number;
-  /** The decoder's row for `previous`. */
+  /** This is the decoder's row for `previous`. */
   readonly parent: number;
 }
 
 export interface Beam {
-  /** Its index among the sources. */
+  /** This is the sentence's index among the sources. */
   readonly sentence: number;
   /** Once empty, the sentence leaves the batch. Until then, all sentences have equally many. */
   live: Hypothesis[];
@@ -50,15 +53,15 @@ export interface Beam {
   readonly maxLength: number;
 }
 
-/** How a search goes on from hypotheses of `length` − 1 tokens. */
+/** A strategy says how a search goes on from hypotheses of `length` − 1 tokens. */
 export interface Strategy {
-  /** How many continuations of each hypothesis it needs. */
+  /** Says how many continuations of each hypothesis it needs. */
   count(length: number): number;
   /** `continuations` holds those of each live hypothesis, best first. */
   advance(beam: Beam, continuations: Hypothesis[][], length: number): void;
 }
 
-/** The best translation of each source in a batch. */
+/** Gives the best translation of each source in a batch. */
 export function search(
   decoder: StepDecoder,
   sources: readonly ArrayLike<number>[],
@@ -67,7 +70,7 @@ export function search(
   return searchAll(decoder, sources, settings).map(([best]) => best);
 }
 
-/** The finished translations of each source in a batch, best first. */
+/** Gives the finished translations of each source in a batch, best first. */
 export function searchAll(
   decoder: StepDecoder,
   sources: readonly ArrayLike<number>[],
@@ -84,7 +87,8 @@ export function searchAll(
   for (let active = beams, length = 1; active.length > 0; length++) {
     const count = strategy.count(length);
     const live = active.flatMap((beam) => beam.live);
-    const [ids, parents] = [Int32Array.from(live, ({ token }) => token), Int32Array.from(live, ({ parent }) => parent)];
+    const ids = Int32Array.from(live, ({ token }) => token);
+    const parents = Int32Array.from(live, ({ parent }) => parent);
     const next = decoder.step(ids, parents, count);
     let row = 0;
     for (const beam of active) {

@@ -1,16 +1,14 @@
-// The output layer in decoding.
 import { ops, type IntTensor, type Tensor } from '@macaronic/graph';
 import { SPECIAL } from '@macaronic/subword';
 import type { Network } from '../model/network.ts';
 
 const LEAST_PROBABILITY = 1e-37;
 
-/** hidden [rows, width] → the log-probabilities and ids of each row's best tokens, both [rows, count] */
-export function likeliestTokens(
-  network: Network,
-  hidden: Tensor,
-  count: IntTensor,
-): { values: Tensor; indices: IntTensor } {
+/**
+ * The output layer in decoding gives the log-probabilities and ids of each row's likeliest tokens.
+ * hidden [rows, width] → both [rows, count]
+ */
+export function topK(network: Network, hidden: Tensor, count: IntTensor): { values: Tensor; indices: IntTensor } {
   const offsets = new Float32Array(network.size.vocabulary);
   for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask]) offsets[id] = -1e9;
   const logits = ops.matMul(hidden, network.tokenTable, { transposeB: true, precision: network.precision });

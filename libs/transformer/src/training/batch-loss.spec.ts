@@ -16,7 +16,10 @@ import {
 
 const examples = [maskedExamples()[0], ...mixedExamples(), maskedExamples()[1]];
 
-/** Returns a function that gives the loss, the surprise and every gradient at the network's current weights. */
+/**
+ * Returns a function that gives the loss, the negative log-likelihood and every gradient at the network's current
+ * weights.
+ */
 function differentiate(network, settings) {
   const batch = new BatchLoss(network, {
     dropout: 0,
@@ -33,8 +36,8 @@ function differentiate(network, settings) {
   randomise(network);
   return (seed = 1) => {
     const feeds = batch.feeds(examples, 1 / countTargets(examples), new Random(seed));
-    const [[loss], [surprise], ...values] = network.graph.run(feeds, [batch.loss, batch.surprise, ...fetches]);
-    return { loss, surprise, gradients: new Map(names.map((name, index) => [name, values[index]])) };
+    const [[loss], [nll], ...values] = network.graph.run(feeds, [batch.loss, batch.nll, ...fetches]);
+    return { loss, nll, gradients: new Map(names.map((name, index) => [name, values[index]])) };
   };
 }
 
@@ -44,7 +47,7 @@ test.each(LAYOUTS)('the loss and every gradient agree with eager autodiff (%s-no
   await eagerly(network.parameters.read(), (w) => {
     const { value, grads } = tf.variableGrads(() => meanLoss(w, network.architecture, examples, 0.1), Object.values(w));
     expect(ours.loss).toBeCloseTo(value.arraySync(), 4);
-    expect(ours.surprise).toBeCloseTo(meanLoss(w, network.architecture, examples, 0).arraySync(), 4);
+    expect(ours.nll).toBeCloseTo(meanLoss(w, network.architecture, examples, 0).arraySync(), 4);
     for (const [name, gradient] of ours.gradients) {
       expect(largestDifference(gradient, grads[w[name].name].dataSync()), name).toBeLessThan(1e-5);
     }

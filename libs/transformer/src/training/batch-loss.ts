@@ -11,12 +11,13 @@ const LOSS_CHUNKS = 4;
 export interface LossSettings {
   readonly dropout: number;
   readonly labelSmoothing: number;
-  /** How many tokens beside the batch's targets the softmax samples. Zero for the whole vocabulary. */
+  /** The softmax samples this many tokens beside the batch's targets. Zero means the whole vocabulary. */
   readonly softmaxSamples: number;
-  /** The decoder alone, if absent. */
+  /** These sides have targets. By default only the decoder does. */
   readonly sides?: PredictingSides;
 }
 
+/** Counts the tokens that the examples ask the model to predict. */
 export function countTargets(examples: readonly Example[]): number {
   return examples.reduce(
     (sum, { encoder, decoder }) => sum + (encoder.targets?.ids.length ?? 0) + (decoder?.targets.length ?? 0),
@@ -24,12 +25,12 @@ export function countTargets(examples: readonly Example[]): number {
   );
 }
 
-/** The forward pass of one batch of examples, up to its loss. */
+/** This is the forward pass of one batch of examples, up to its loss. */
 export class BatchLoss {
-  /** What training minimises. */
+  /** Training minimises this, which includes label smoothing. */
   readonly loss: Tensor;
-  /** The negative log-likelihood, without smoothing. */
-  readonly surprise: Tensor;
+  /** This is the negative log-likelihood, without smoothing. */
+  readonly nll: Tensor;
   private readonly encoder: PackedSide;
   private readonly predictions: Predictions[] = [];
   private readonly targets: IntTensor;
@@ -42,7 +43,8 @@ export class BatchLoss {
     private readonly settings: LossSettings,
   ) {
     const { graph, tokenTable } = network;
-    const encoder = (this.encoder = new PackedSide(network));
+    const encoder = new PackedSide(network);
+    this.encoder = encoder;
     this.targets = graph.placeholder('int32', [-1]);
     this.weights = graph.placeholder('float32', [-1]);
     this.seed = graph.placeholder('int32', [2]);
@@ -55,7 +57,7 @@ export class BatchLoss {
     if (settings.sides?.encoder) this.predictions.push(encoderPredictions(network, states));
     if (settings.sides?.decoder ?? true)
       this.predictions.push(decoderPredictions(network, { side: encoder, states }, dropout));
-    ({ loss: this.loss, surprise: this.surprise } = crossEntropy({
+    ({ loss: this.loss, nll: this.nll } = crossEntropy({
       hidden: layers.joinRows(this.predictions.map(({ hidden }) => hidden)),
       table: this.candidates ? layers.lookUp(tokenTable, this.candidates.ids) : tokenTable,
       multiplicities: this.candidates?.multiplicities,
@@ -79,7 +81,8 @@ export class BatchLoss {
     const prepared = this.predictions.map((predictions) => predictions.prepare(examples));
     const counts = prepared.map(({ targets }) => targets.reduce((sum, row) => sum + row.length, 0));
     const rows = counts.reduce((sum, count) => sum + paddedLength(count), 0);
-    const [targets, weights] = [new Int32Array(rows), new Float32Array(rows)];
+    const targets = new Int32Array(rows);
+    const weights = new Float32Array(rows);
     let start = 0;
     counts.forEach((count, index) => {
       packInto(targets.subarray(start), prepared[index].targets);

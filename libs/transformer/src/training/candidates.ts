@@ -1,18 +1,19 @@
 import type { Random } from '@macaronic/random';
 
 export interface Candidates {
-  /** The tokens that the softmax runs over. */
+  /** The softmax runs over these tokens. */
   readonly ids: Int32Array;
-  /** How many tokens of the vocabulary each candidate stands for. */
+  /** Each candidate stands for this many tokens of the vocabulary. */
   readonly multiplicities: Float32Array;
-  /** The targets, as indices into `ids`. */
+  /** The targets are given as indices into `ids`. */
   readonly targets: Int32Array;
 }
 
 /**
- * A sampled softmax: the batch's own targets and inputs, and a uniform sample of the other tokens to make up at least
- * `others` more. Weighting the sample by the share that it stands for keeps the softmax's denominator unbiased.
- * Copying an input is the likeliest mistake, and it would go unpunished whenever the sample lacked that token.
+ * Chooses the tokens of a sampled softmax: the batch's own targets and inputs, and a uniform sample of the other tokens
+ * to make up at least `others` more. Weighting the sample by the share that it stands for keeps the softmax's
+ * denominator unbiased. Copying an input is the likeliest mistake, and it would go unpunished whenever the sample
+ * lacked that token.
  */
 export function sampleCandidates(
   { targets, inputs }: { targets: Int32Array; inputs: Iterable<number> },
@@ -21,7 +22,10 @@ export function sampleCandidates(
   random: Random,
 ): Candidates {
   const indexOf = new Map<number, number>();
-  const admit = (id: number): number => indexOf.get(id) ?? indexOf.set(id, indexOf.size).size - 1;
+  const admit = (id: number): number => {
+    if (!indexOf.has(id)) indexOf.set(id, indexOf.size);
+    return indexOf.get(id)!;
+  };
   const indices = targets.map(admit);
   for (const id of inputs) admit(id);
   const certain = indexOf.size;

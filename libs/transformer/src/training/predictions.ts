@@ -1,10 +1,10 @@
-// The two places where a model predicts tokens.
+// A model predicts tokens in two places: after the encoder, as a masked language model, and after the decoder.
 import type { DecoderSide, Example } from '@macaronic/formats';
 import { layers, type Dropout, type Feed, type Tensor } from '@macaronic/graph';
 import type { Network } from '../model/network.ts';
 import { PackedSide, packInto, paddedLength } from '../model/packed-side.ts';
 
-/** Which sides of the examples have targets. A graph holds only those. */
+/** This says which sides of the examples have targets. A graph holds only those. */
 export interface PredictingSides {
   readonly encoder: boolean;
   readonly decoder: boolean;
@@ -19,7 +19,7 @@ export interface Predictions {
 
 const NO_DECODER: DecoderSide = { ids: [], positions: [], targets: [], language: 0 };
 
-/** A masked language model. `states` [tokens, width] are the encoder's. */
+/** Predicts masked tokens. `states` [tokens, width] are the encoder's. */
 export function encoderPredictions({ graph }: Network, states: Tensor): Predictions {
   const rows = graph.placeholder('int32', [-1]);
   return {
@@ -39,6 +39,7 @@ export function encoderPredictions({ graph }: Network, states: Tensor): Predicti
   };
 }
 
+/** Predicts each next token, attending to the encoder's `memory`. */
 export function decoderPredictions(
   network: Network,
   memory: { side: PackedSide; states: Tensor },
@@ -47,7 +48,8 @@ export function decoderPredictions(
   const decoder = new PackedSide(network);
   const languages = network.graph.placeholder('int32', [-1]);
   const memoryBias = network.graph.placeholder('float32', [-1, 1, 1, -1]);
-  const [self, cross] = [decoder.attention(decoder.causalBias()), decoder.attention(memoryBias, memory)];
+  const self = decoder.attention(decoder.causalBias());
+  const cross = decoder.attention(memoryBias, memory);
   return {
     hidden: network.decode(decoder, languages, self, cross, dropout),
     prepare(examples) {

@@ -7,18 +7,18 @@ import type { Network } from '../model/network.ts';
 const MAX_GRADIENT_NORM = 1;
 
 export interface StepSettings extends LossSettings {
-  /** How many parts of a batch are computed side by side. */
+  /** A batch is computed in this many parts, side by side. */
   readonly lanes: number;
-  /** How many batches' gradients are summed for one update. */
+  /** The gradients of this many batches are summed for one update. */
   readonly accumulate: number;
 }
 
-/** Forward pass, gradients, clipping and Adam, as one run of the graph for each batch. */
+/** The forward pass, the gradients, clipping and Adam are one run of the graph for each batch. */
 export class TrainingStep {
   readonly adam: Adam;
   private readonly lanes: BatchLoss[];
-  private readonly surprise: Tensor;
-  /** What to run for each batch of a step. The last one updates the weights. */
+  private readonly nll: Tensor;
+  /** One of these runs for each batch of a step. The last one updates the weights. */
   private readonly passes: Tensor[];
 
   constructor(
@@ -31,7 +31,7 @@ export class TrainingStep {
     );
     this.adam = new Adam(graph, parameters, trained);
     this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, settings));
-    this.surprise = ops.addAll(this.lanes.map(({ surprise }) => surprise));
+    this.nll = ops.addAll(this.lanes.map(({ nll }) => nll));
     const weights = trained.map(([name]) => parameters.get(name).value);
     const fresh = gradients(layers.total(...this.lanes.map(({ loss }) => loss)), weights);
     if (settings.accumulate === 1) {
@@ -48,12 +48,12 @@ export class TrainingStep {
   /** Takes step number `step`, from 1, on `accumulate` batches. Returns the negative log-likelihood per target. */
   run(batches: readonly (readonly Example[])[], step: number, rate: number, random: Random): number {
     const weight = 1 / Math.max(1, countTargets(batches.flat()));
-    let surprise = 0;
+    let nll = 0;
     this.passes.forEach((pass, index) => {
       const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.adam.feeds(step, rate)];
-      surprise += this.network.graph.run(feeds, [this.surprise, pass])[0][0];
+      nll += this.network.graph.run(feeds, [this.nll, pass])[0][0];
     });
-    return surprise;
+    return nll;
   }
 
   private laneFeeds(batch: readonly Example[], weight: number, random: Random): Feed[] {
