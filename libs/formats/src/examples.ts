@@ -5,6 +5,7 @@ import { packRows, unpackRows, type ShardEntry } from './shards.ts';
 
 const EXAMPLE_SHARD: TensorFormat = { kind: 'example shard', version: 1 };
 
+/** The tokens that the encoder or the decoder reads. */
 export interface Sequence {
   readonly ids: ArrayLike<number>;
   /** Each token's row of the position table. */
@@ -19,7 +20,9 @@ export interface EncoderSide extends Sequence {
 }
 
 export interface DecoderSide extends Sequence {
+  /** The token to predict at each place. */
   readonly targets: ArrayLike<number>;
+  /** The place of the language to write among the model's languages. */
   readonly language: number;
 }
 
@@ -42,6 +45,7 @@ const COLUMNS = {
   'decoder.language': ({ decoder }) => decoder && [decoder.language],
 } satisfies Record<string, (example: Example) => ArrayLike<number> | undefined>;
 
+/** Stores examples in columns, with the digest of the tokenizer that their ids belong to. */
 export async function putExampleShard(
   store: ArtifactStore,
   examples: readonly Example[],
@@ -61,12 +65,15 @@ export async function putExampleShard(
   return { shard, rows: examples.length, tokens: examples.reduce((sum, { encoder }) => sum + encoder.ids.length, 0) };
 }
 
+/** The examples are views of the shard's bytes. */
 export async function readExampleShard(store: ArtifactStore, entry: ShardEntry): Promise<Example[]> {
   const { tensors } = decodeSafetensors(EXAMPLE_SHARD, await store.read(required(entry.shard, 'shard') as Artifact));
   const columns = new Map(Object.keys(COLUMNS).map((name) => [name, unpackRows(name, tensors)]));
   return Array.from({ length: columns.get('encoder.ids')!.length }, (_, row): Example => {
     const cell = (name: keyof typeof COLUMNS): Int32Array => columns.get(name)![row];
-    const [places, hidden, [language]] = [cell('encoder.places'), cell('encoder.hidden'), cell('decoder.language')];
+    const places = cell('encoder.places');
+    const hidden = cell('encoder.hidden');
+    const [language] = cell('decoder.language');
     const encoder = {
       ids: cell('encoder.ids'),
       positions: cell('encoder.positions'),
@@ -74,7 +81,11 @@ export async function readExampleShard(store: ArtifactStore, entry: ShardEntry):
       hidden: hidden.length > 0 ? hidden : undefined,
     };
     if (language === undefined) return { encoder };
-    const [ids, positions, targets] = [cell('decoder.ids'), cell('decoder.positions'), cell('decoder.targets')];
-    return { encoder, decoder: { ids, positions, targets, language } };
+    const decoder = {
+      ids: cell('decoder.ids'),
+      positions: cell('decoder.positions'),
+      targets: cell('decoder.targets'),
+    };
+    return { encoder, decoder: { ...decoder, language } };
   });
 }

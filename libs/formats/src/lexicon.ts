@@ -8,7 +8,7 @@ export interface Translation {
   probability: number;
 }
 
-/** Source tokens in frequency order, each with its best translation first. */
+/** A lexicon lists its sources from the most frequent down, and gives each its best translation first. */
 export type Lexicon = Map<string, Translation[]>;
 
 interface StoredLexicon {
@@ -17,11 +17,13 @@ interface StoredLexicon {
   rows: [source: string, translations: Translation[]][];
 }
 
+/** Stores a lexicon as JSON, in its order. */
 export function putLexicon(store: ArtifactStore, lexicon: Lexicon): Promise<Artifact> {
   const stored: StoredLexicon = { kind: 'lexicon', version: LEXICON_VERSION, rows: [...lexicon] };
   return store.put(Buffer.from(JSON.stringify(stored)));
 }
 
+/** Reads what `putLexicon` stored, and refuses a later version. */
 export async function readLexicon(store: ArtifactStore, artifact: Artifact): Promise<Lexicon> {
   const stored = JSON.parse(new TextDecoder().decode(await store.read(artifact))) as StoredLexicon;
   if (stored.kind !== 'lexicon') throw badInput('This is not a macaronic lexicon.');
@@ -29,7 +31,7 @@ export async function readLexicon(store: ArtifactStore, artifact: Artifact): Pro
   return new Map(stored.rows);
 }
 
-/** Lines of source, target and probability. Sub-words are spelled as in WordPiece: " play", "ing" → play, ##ing. */
+/** Writes a line of source, target and probability for each translation. */
 export function lexiconToTsv(lexicon: Lexicon, unit: 'word' | 'subword'): string {
   const spell = unit === 'word' ? visible : spellSubword;
   const lines = [...lexicon].flatMap(([source, translations]) =>
@@ -38,6 +40,7 @@ export function lexiconToTsv(lexicon: Lexicon, unit: 'word' | 'subword'): string
   return lines.join('');
 }
 
+/** Spells a token as WordPiece does: " play" gives play, and "ing" gives ##ing. */
 export function spellSubword(token: string): string {
   return token.startsWith(' ') ? visible(token.slice(1) || ' ') : `##${visible(token)}`;
 }

@@ -14,7 +14,9 @@ import { z } from 'zod';
 const FORMAT = 'macaronic-model';
 const VERSION = 1;
 
+/** The names of the files in a model folder. */
 export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer.json', config: 'config.json' };
+/** The norm layouts, by the names that config.json and recipes give them. */
 export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
 
 const size = z.int().positive();
@@ -45,7 +47,7 @@ const config = header.extend({
   }),
 });
 
-/** A model folder's config.json. */
+/** Writes a model folder's config.json. */
 export function encodeModelConfig(model: Model): string {
   const vocabulary = required(model.vocabulary, 'vocabulary');
   const architecture = required(model.architecture, 'architecture');
@@ -61,6 +63,7 @@ export function encodeModelConfig(model: Model): string {
   return `${JSON.stringify(contents, undefined, 2)}\n`;
 }
 
+/** Reads a model folder's config.json, which messages call `name`, and refuses a later version. */
 export function decodeModelConfig(json: string, name: string, weights: Artifact, tokenizer: Artifact): Model {
   const read = <Contents>(schema: z.ZodType<Contents>): Contents => {
     try {
@@ -80,7 +83,7 @@ export function decodeModelConfig(json: string, name: string, weights: Artifact,
   });
 }
 
-/** The trained direction that writes `to`; with none named, the model's first. */
+/** Finds the trained direction that writes `to`. With no language named, it gives the model's first direction. */
 export function directionTo({ directions }: Model, to?: string): Direction {
   const found = directions.find((direction) => !to || direction.to.toLowerCase() === to.toLowerCase());
   if (found) return found;

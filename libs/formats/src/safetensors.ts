@@ -27,13 +27,16 @@ interface HeaderEntry {
   data_offsets: [number, number];
 }
 
+/** Writes a safetensors file, with the format's kind and version in its metadata. */
 export function encodeSafetensors(format: TensorFormat, file: TensorFile): Uint8Array {
   // The format allows no gaps, so the widest elements go first to keep every tensor aligned.
   const tensors = [...file.tensors].sort(([, a], [, b]) => b.values.BYTES_PER_ELEMENT - a.values.BYTES_PER_ELEMENT);
   let end = 0;
   const entries = tensors.map(([name, { shape, values }]): [string, HeaderEntry] => {
     const dtype = values instanceof Float32Array ? 'F32' : values instanceof Int32Array ? 'I32' : 'U8';
-    return [name, { dtype, shape, data_offsets: [end, (end += values.byteLength)] }];
+    const start = end;
+    end += values.byteLength;
+    return [name, { dtype, shape, data_offsets: [start, end] }];
   });
   const metadata = { ...file.metadata, kind: format.kind, version: String(format.version) };
   const json = Buffer.from(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
@@ -44,7 +47,7 @@ export function encodeSafetensors(format: TensorFormat, file: TensorFile): Uint8
   return Buffer.concat([header, ...data]);
 }
 
-/** The tensors are views of `bytes` where its alignment allows. */
+/** Refuses another kind or a later version. The tensors are views of `bytes` where its alignment allows. */
 export function decodeSafetensors(format: TensorFormat, bytes: Uint8Array): TensorFile {
   const file = parse(bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes), format.kind);
   if (file.metadata.kind !== format.kind) throw badInput(`This is not a macaronic ${format.kind} file.`);

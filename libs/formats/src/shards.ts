@@ -18,6 +18,7 @@ const TOKEN_SHARD: TensorFormat = { kind: 'token shard', version: 1 };
 
 const EMPTY_ROW = new Int32Array(0);
 
+/** A manifest's record of one shard. */
 export type ShardEntry = MessageInitShape<typeof ShardManifest_EntrySchema>;
 
 /** Stores rows of unequal length as two tensors: all the values, and where each row ends. */
@@ -32,6 +33,7 @@ export function packRows(name: string, rows: readonly ArrayLike<number>[]): [str
   ];
 }
 
+/** Reverses `packRows`. The rows are views of the tensor. */
 export function unpackRows(name: string, tensors: ReadonlyMap<string, StoredTensor>): Int32Array[] {
   const [values, ends] = [name, `${name}.ends`].map((key) => required(tensors.get(key), key).values as Int32Array);
   return Array.from(ends, (end, index) => {
@@ -40,6 +42,7 @@ export function unpackRows(name: string, tensors: ReadonlyMap<string, StoredTens
   });
 }
 
+/** Stores encoded sentences, with the digest of the tokenizer that their ids belong to. */
 export async function putTokenShard(
   store: ArtifactStore,
   sentences: readonly ArrayLike<number>[],
@@ -55,6 +58,7 @@ export async function readTokenShard(store: ArtifactStore, entry: ShardEntry): P
   return unpackRows('ids', decodeSafetensors(TOKEN_SHARD, bytes).tensors);
 }
 
+/** Stores the list of shards that make up a text or a set of examples. */
 export async function putManifest(store: ArtifactStore, entries: ShardEntry[], tokenizer: Artifact): Promise<Shards> {
   const manifest = create(ShardManifestSchema, { formatVersion: MANIFEST_VERSION, tokenizer, entries });
   return create(ShardsSchema, {
@@ -71,6 +75,7 @@ export async function readManifest(store: ArtifactStore, shards: Shards, tokeniz
   return manifest;
 }
 
+/** Refuses data or weights whose recorded `digest` is not that of `tokenizer`. */
 export function checkSameVocabulary(what: string, digest: string | undefined, tokenizer: Artifact): void {
   if (digest === tokenizer.digest) return;
   const [found, expected] = [digest ?? 'none', tokenizer.digest].map((name) => name.slice(0, 12));

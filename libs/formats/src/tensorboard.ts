@@ -4,6 +4,7 @@ import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 const CASTAGNOLI = 0x82f63b78;
 const CHECKSUM_MASK = 0xa282ead8;
 
+/** TensorBoard reads the files that have "tfevents" in their names. */
 export const EVENT_FILE = 'events.out.tfevents.macaronic';
 
 /** Every file begins with this record. */
@@ -11,7 +12,7 @@ export function encodeEventHeader(): Uint8Array {
   return record(event().tag(3, WireType.LengthDelimited).string('brain.Event:2').finish());
 }
 
-/** One record, with the scalars that are defined, by their tags. */
+/** Writes one record that holds each defined scalar under its tag. */
 export function encodeScalars(step: number, scalars: Readonly<Record<string, number | undefined>>): Uint8Array {
   const writer = event().tag(2, WireType.Varint).int64(step).tag(5, WireType.LengthDelimited).fork();
   for (const [name, value] of Object.entries(scalars)) {

@@ -18,10 +18,12 @@ export async function putText(store: ArtifactStore, lines: Lines): Promise<Text>
   return create(TextSchema, { lines: artifact, sentences });
 }
 
+/** Streams the lines that `putText` stored. */
 export function readText(store: ArtifactStore, text: Text): AsyncIterable<string> {
   return decodeText(store.open(required(text.lines, 'text')));
 }
 
+/** Gives the bytes of a stored text, for a caller that writes them somewhere else than to a store. */
 export async function* encodeText(lines: Lines, onLine?: (line: string) => void): AsyncIterable<Uint8Array> {
   let pending = `${MAGIC}${VERSION}\n`;
   for await (const line of lines) {
@@ -35,6 +37,7 @@ export async function* encodeText(lines: Lines, onLine?: (line: string) => void)
   yield Buffer.from(pending);
 }
 
+/** Reverses `encodeText`. */
 export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
   const decoder = new StringDecoder();
   let header: string | undefined;
@@ -42,7 +45,10 @@ export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncIterab
   for await (const chunk of smallChunks(bytes)) {
     const lines = (unfinished + decoder.write(chunk)).split('\n');
     unfinished = lines.pop()!;
-    if (header === undefined && lines.length > 0) checkHeader((header = lines.shift()!));
+    if (header === undefined && lines.length > 0) {
+      header = lines.shift()!;
+      checkHeader(header);
+    }
     for (const line of lines) yield line;
   }
   if (header === undefined) checkHeader('');

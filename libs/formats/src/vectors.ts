@@ -4,8 +4,9 @@ import { decodeSafetensors, encodeSafetensors, type StoredTensor, type TensorFor
 
 const VECTORS: TensorFormat = { kind: 'vectors', version: 1 };
 
+/** A table of embeddings, with one row for each token. */
 export interface Vectors {
-  /** Distinct, most frequent first. */
+  /** The tokens are distinct, and the most frequent comes first. */
   readonly tokens: readonly string[];
   readonly dimensions: number;
   /** [tokens, dimensions] */

@@ -4,17 +4,18 @@ import type { Metric } from './metric.ts';
 
 const SAMPLES = 1000;
 const SEED = 1;
-/** Of the samples, on each side of a 95% interval. */
+/** This many samples fall on each side of a 95% interval. */
 const TAIL = SAMPLES / 40;
 
 /**
- * For each system, its score on each resampled test set. All get the same sentences, which pairs them.
+ * Scores each system on each resampled test set. All get the same sentences, which pairs them.
  *
  * @param systems The statistics of each, by sentence.
  */
 export function resample(metric: Metric, systems: readonly (readonly number[][])[]): number[][] {
   const random = new Random(SEED);
-  const [sentences, columns] = [systems[0].length, systems[0][0].length];
+  const sentences = systems[0].length;
+  const columns = systems[0][0].length;
   const totals = new Float64Array(Math.ceil((systems.length * columns) / 4) * 4);
   const table = new Float64Array(sentences * totals.length);
   systems.forEach((rows, system) => rows.forEach((row, at) => table.set(row, at * totals.length + system * columns)));
@@ -33,7 +34,10 @@ export function resample(metric: Metric, systems: readonly (readonly number[][])
 function sumRows(table: Float64Array, weights: Float64Array, totals: Float64Array): void {
   const columns = totals.length;
   for (let column = 0; column < columns; column += 4) {
-    let [a, b, c, d] = [0, 0, 0, 0];
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
     for (let row = 0, cell = column; row < weights.length; row++, cell += columns) {
       const weight = weights[row];
       a += weight * table[cell];
@@ -45,13 +49,13 @@ function sumRows(table: Float64Array, weights: Float64Array, totals: Float64Arra
   }
 }
 
-/** Holds the middle 95% of the resampled scores. */
+/** Gives the interval that holds the middle 95% of the resampled scores. */
 export function confidenceInterval(resampled: readonly number[]): { low: number; high: number } {
   const sorted = resampled.toSorted((a, b) => a - b);
   return { low: sorted[TAIL], high: sorted[SAMPLES - 1 - TAIL] };
 }
 
-/** Two-sided, as in sacreBLEU: the chance of a gap as large as the `observed` one between equal systems. */
+/** Gives the chance of a gap as large as the `observed` one between equal systems. As in sacreBLEU, it is two-sided. */
 export function pValue(observed: number, system: readonly number[], baseline: readonly number[]): number {
   const gaps = system.map((score, sample) => Math.abs(score - baseline[sample]));
   const mean = gaps.reduce((sum, gap) => sum + gap) / SAMPLES;

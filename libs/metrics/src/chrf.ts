@@ -5,9 +5,11 @@ import { charactersOf, wordsOf } from './spaces.ts';
 const ORDERS = 6;
 /** Recall weighs this many times as much as precision. */
 const BETA = 2;
+/** The longest word n-grams that chrF can be asked to count. */
 export const MAX_WORD_ORDER = 6;
 /** A word loses one ASCII mark from its end, or else from its start. */
-const [MARK_AT_END, MARK_AT_START] = [/^(.+)([!-/:-@[-`{-~])$/s, /^([!-/:-@[-`{-~])(.+)$/s];
+const MARK_AT_END = /^(.+)([!-/:-@[-`{-~])$/s;
+const MARK_AT_START = /^([!-/:-@[-`{-~])(.+)$/s;
 
 /**
  * chrF (Popović 2015), and with word n-grams chrF++ (Popović 2017). Its statistics, for each order of characters and
@@ -44,7 +46,9 @@ function compare(hypothesis: string[], reference: string[], orders: number): num
 }
 
 function score(totals: ArrayLike<number>): number {
-  let [precision, recall, orders] = [0, 0, 0];
+  let precision = 0;
+  let recall = 0;
+  let orders = 0;
   for (let start = 0; start < totals.length; start += 3) {
     if (totals[start] === 0) continue;
     precision += totals[start + 2] / totals[start];

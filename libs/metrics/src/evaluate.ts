@@ -23,7 +23,7 @@ export interface EvaluationOptions extends ScoringOptions {
 export interface Measurement {
   readonly score: number;
   readonly signature: string;
-  /** 95%. */
+  /** The 95% confidence interval. */
   readonly interval?: { readonly low: number; readonly high: number };
   readonly baselineScore?: number;
   readonly pValue?: number;
@@ -35,6 +35,7 @@ export interface Evaluation {
   readonly warnings: string[];
 }
 
+/** Scores translations by BLEU and chrF, and says if there is a reason to distrust the scores. */
 export function evaluate(translations: Translations, options: EvaluationOptions): Evaluation {
   return {
     bleu: measure(bleu(options), translations, options),
@@ -43,12 +44,13 @@ export function evaluate(translations: Translations, options: EvaluationOptions)
   };
 }
 
-/** The chrF of each line by itself. */
+/** Gives the chrF of each line by itself. */
 export function sentenceScores({ hypotheses, references }: Translations, options: EvaluationOptions): number[] {
   const metric = chrf(options);
   return corpusStatistics(metric, hypotheses, references).map((statistics) => metric.score(statistics));
 }
 
+/** Scores translations by one metric, with an interval and a paired test where they are asked for. */
 export function measure(metric: Metric, translations: Translations, { confidence }: EvaluationOptions): Measurement {
   const { hypotheses, references, baseline } = translations;
   const statistics = corpusStatistics(metric, hypotheses, references);

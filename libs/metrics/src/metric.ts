@@ -3,16 +3,20 @@ import { badInput } from '@macaronic/contracts';
 /** A metric is counts for each sentence, and a pure function of their sum. That makes resampling cheap. */
 export interface Metric {
   statistics(hypothesis: string, references: readonly string[]): number[];
-  /** From 0 to 100. */
+  /** Gives a score from 0 to 100. */
   score(totals: ArrayLike<number>): number;
-  /** The settings, in sacreBLEU's notation. */
+  /** Names the settings, in sacreBLEU's notation. */
   signature(references: number): string;
 }
 
 /** Ends every signature. It changes only if a score would. */
 export const SIGNATURE_VERSION = 'version:macaronic-1';
 
-/** @param references One list for each set of references, aligned with the hypotheses. */
+/**
+ * Gives the statistics of each sentence.
+ *
+ * @param references One list for each set of references, aligned with the hypotheses.
+ */
 export function corpusStatistics(
   metric: Metric,
   hypotheses: readonly string[],
@@ -31,6 +35,7 @@ export function corpusStatistics(
   );
 }
 
+/** Sums the sentences' statistics, and scores the totals. */
 export function corpusScore(metric: Metric, statistics: readonly (readonly number[])[]): number {
   const totals = new Float64Array(statistics[0].length);
   for (const row of statistics) row.forEach((count, column) => (totals[column] += count));

@@ -1,7 +1,7 @@
 const ABSENT = -1;
 
 /**
- * For n from 1 to `orders`, how many of the hypothesis's n-grams the references hold. An n-gram counts at most as
+ * Counts, for n from 1 to `orders`, how many of the hypothesis's n-grams the references hold. An n-gram counts at most as
  * often as it occurs in one reference: `a a a b` against `a a b` gives [3, 2] for two orders.
  */
 export function clippedMatches(
@@ -37,9 +37,10 @@ export function ngramCount(length: number, order: number): number {
 }
 
 function intern<Key>(ids: Map<Key, number>, key: Key): number {
-  let id = ids.get(key);
-  if (id === undefined) ids.set(key, (id = ids.size));
-  return id;
+  const known = ids.get(key);
+  if (known !== undefined) return known;
+  ids.set(key, ids.size);
+  return ids.size - 1;
 }
 
 function countClipped(grams: number[][], distinct: number): number {

@@ -1,6 +1,7 @@
 import { BleuTokenizer } from '@macaronic/contracts';
 import { charactersOf, trimEnd, trimStart, wordsOf } from './spaces.ts';
 
+/** The ways that BLEU can split words, by their names in sacreBLEU. */
 export const BLEU_TOKENIZERS = {
   '13a': BleuTokenizer.BLEU_TOKENIZER_13A,
   intl: BleuTokenizer.BLEU_TOKENIZER_INTL,
@@ -58,6 +59,7 @@ const SPLITTERS: Record<BleuTokenizerName, (text: string) => string[]> = {
   none: wordsOf,
 };
 
+/** Splits a line into the words that BLEU counts. */
 export function tokenize(text: string, name: BleuTokenizerName): string[] {
   return SPLITTERS[name](trimEnd(text));
 }

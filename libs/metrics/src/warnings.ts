@@ -3,7 +3,7 @@ import type { BleuTokenizerName } from './tokenizers.ts';
 /** Below this many lines, repeats say nothing. */
 const MIN_LINES = 10;
 
-/** Reasons to distrust a score. */
+/** Gives the reasons to distrust a score, if there are any. */
 export function scoringWarnings(
   hypotheses: readonly string[],
   references: readonly string[],

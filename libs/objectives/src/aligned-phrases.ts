@@ -11,12 +11,13 @@ export interface Phrase {
   readonly counterpart: ArrayLike<number>;
 }
 
+/** A sentence's words, and those of its phrases that have a counterpart. */
 export interface AlignedPhrases {
   readonly words: readonly Word[];
   readonly phrases: Phrase[];
 }
 
-/** Each phrase of `sentence`, with the most probable of its counterparts in `table` that `translation` holds. */
+/** Finds each phrase of `sentence`, with the most probable of its counterparts in `table` that `translation` holds. */
 export function findPhrases(
   sentence: Int32Array,
   translation: Int32Array,
@@ -25,14 +26,15 @@ export function findPhrases(
 ): AlignedPhrases {
   const runsOf = (tokens: Int32Array, words: readonly Word[]): Run[] =>
     runs(words, ({ start }) => !tokenizer.isFixed(tokens[start]));
-  const [words, otherWords] = [tokenizer.words(sentence), tokenizer.words(translation)];
-  const held = new Map(runsOf(translation, otherWords).map((run) => [run.text, run]));
+  const words = tokenizer.words(sentence);
+  const otherWords = tokenizer.words(translation);
+  const candidates = new Map(runsOf(translation, otherWords).map((run) => [run.text, run]));
   const phrases: Phrase[] = [];
   for (const { text, first, end } of runsOf(sentence, words)) {
-    const best = table.get(text)?.find(({ target }) => held.has(target));
+    const best = table.get(text)?.find(({ target }) => candidates.has(target));
     // A full stop that stands for a full stop switches nothing.
     if (!best || best.target === text) continue;
-    const run = held.get(best.target)!;
+    const run = candidates.get(best.target)!;
     phrases.push({
       first,
       end,
@@ -59,6 +61,7 @@ export function choosePhrases<P extends Pick<Phrase, 'first' | 'end'>>(
   return chosen.sort((a, b) => a.first - b.first);
 }
 
+/** Puts the counterpart of each chosen phrase in its place. The phrases must be in order. */
 export function replacePhrases(sentence: Int32Array, words: readonly Word[], chosen: readonly Phrase[]): number[] {
   return chosen.reduceRight(
     (tokens, { first, end, counterpart }) =>

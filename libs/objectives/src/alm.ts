@@ -2,7 +2,7 @@
 import type { Example } from '@macaronic/formats';
 import { choosePhrases, replacePhrases } from './aligned-phrases.ts';
 import { mlm } from './mlm.ts';
-import type { Switching } from './objective.ts';
+import type { Switching } from './switching.ts';
 
 /** Fewer than this share of a sentence's words are replaced. */
 const MAX_SHARE = 0.3;

@@ -2,9 +2,9 @@
 import type { Example } from '@macaronic/formats';
 import { decoderSide, encoderSide } from '@macaronic/transformer';
 import { chooseFragment, shuffleLocally } from './noise.ts';
-import type { Switching, Unit } from './objective.ts';
+import type { Switching, Unit } from './switching.ts';
 
-/** The paper's objective. The encoder reads the sentence with the fragment [u, v) switched; the decoder restores it. */
+/** As in the paper, the encoder reads the sentence with the fragment [u, v) switched, and the decoder restores it. */
 export function cspSpan(sentence: Int32Array, switching: Switching): Example {
   const [u, v] = chooseFragment(sentence.length, switching.random);
   const fragment = switching.units(sentence, u, v).flatMap((unit) => replace(unit, switching));
@@ -14,7 +14,7 @@ export function cspSpan(sentence: Int32Array, switching: Switching): Example {
   };
 }
 
-/** Our variant, after mRASP2. The decoder restores the whole sentence, so it also learns to start and to stop. */
+/** In our variant, after mRASP2, the decoder restores the whole sentence, so it also learns to start and to stop. */
 export function cspSentence(sentence: Int32Array, switching: Switching): Example {
   const { random } = switching;
   const share = 0.3 + 0.7 * random.uniform();
@@ -27,7 +27,7 @@ export function cspSentence(sentence: Int32Array, switching: Switching): Example
   };
 }
 
-/** A translation 80% of the time, random tokens 10% of the time, and the tokens themselves 10% of the time. */
+/** Gives a translation 80% of the time, random tokens 10% of the time, and the tokens themselves 10% of the time. */
 function replace(unit: Unit, switching: Switching): readonly number[] {
   const draw = switching.random.uniform();
   return draw < 0.8
@@ -37,7 +37,7 @@ function replace(unit: Unit, switching: Switching): readonly number[] {
       : unit.tokens;
 }
 
-/** Several times as fast as `flat`. */
+/** This is several times as fast as `flat`. */
 function joined(parts: readonly (readonly number[])[]): number[] {
   return ([] as number[]).concat(...parts);
 }

@@ -3,16 +3,17 @@ import type { Example } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 import { decoderSide, encoderSide } from '@macaronic/transformer';
 import { shuffleLocally } from './noise.ts';
-import type { Switching } from './objective.ts';
+import type { Switching } from './switching.ts';
 
-const [DROPPED, BLANKED] = [0.1, 0.1];
+const DROPPED = 0.1;
+const BLANKED = 0.1;
 
-/** The trainer puts its own translation in place of the encoder's side. */
+/** Gives the sentence on both sides. To back-translate, the trainer puts its own translation on the encoder's side. */
 export function copy(sentence: Int32Array, { language }: Switching): Example {
   return { encoder: encoderSide(sentence), decoder: decoderSide(sentence, language) };
 }
 
-/** XLM's noise: shuffle within three places, drop a tenth of the tokens, and blank a tenth. */
+/** Restores a sentence from XLM's noise, which shuffles it locally, drops a tenth of its tokens and blanks a tenth. */
 export function denoise(sentence: Int32Array, { language, random }: Switching): Example {
   const noisy = shuffleLocally([...sentence], 3, random)
     .filter(() => random.uniform() >= DROPPED)

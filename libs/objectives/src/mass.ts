@@ -4,7 +4,7 @@ import { SPECIAL } from '@macaronic/subword';
 import { decoderSide, encoderSide } from '@macaronic/transformer';
 import { mask } from './mlm.ts';
 import { chooseFragment } from './noise.ts';
-import type { Switching } from './objective.ts';
+import type { Switching } from './switching.ts';
 
 /** The encoder reads the sentence with the fragment [u, v) masked; the decoder restores it, blind to the masks. */
 export function mass(sentence: Int32Array, switching: Switching): Example {

@@ -2,23 +2,23 @@
 import type { EncoderSide, Example, Sequence } from '@macaronic/formats';
 import { SPECIAL } from '@macaronic/subword';
 import { encoderSide } from '@macaronic/transformer';
-import type { Switching } from './objective.ts';
+import type { Switching } from './switching.ts';
 
 const PREDICTED_SHARE = 0.15;
 
-/** The masked language model. */
+/** The masked language model predicts the tokens that were masked in a sentence. */
 export function mlm(sentence: ArrayLike<number>, switching: Switching): Example {
   return { encoder: maskSome(encoderSide(sentence), switching) };
 }
 
-/** The translation language model: the same on a sentence and its translation, whose positions restart. */
+/** The translation language model does the same on a sentence and its translation, whose positions restart. */
 export function tlm(sentence: Int32Array, translation: Int32Array, switching: Switching): Example {
   const sides = [sentence, translation].map((tokens) => encoderSide(tokens));
   const join = (key: keyof Sequence): number[] => sides.flatMap((side) => Array.from(side[key]));
   return { encoder: maskSome({ ids: join('ids'), positions: join('positions') }, switching) };
 }
 
-/** The mask 80% of the time, a random token 10% of the time, and the token itself 10% of the time. */
+/** Gives the mask 80% of the time, a random token 10% of the time, and the token itself 10% of the time. */
 export function mask(token: number, switching: Switching): number {
   const draw = switching.random.uniform();
   return draw < 0.8 ? SPECIAL.mask : draw < 0.9 ? switching.randomToken(token) : token;

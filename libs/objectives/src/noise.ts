@@ -1,7 +1,7 @@
 // The random choices that several objectives share.
 import type { Random } from '@macaronic/random';
 
-/** Half the sentence. As in MASS, it opens the sentence 20% of the time, and closes it 20% of the time. */
+/** Chooses half the sentence. As in MASS, the fragment opens it 20% of the time, and closes it 20% of the time. */
 export function chooseFragment(length: number, random: Random): [u: number, v: number] {
   const size = Math.ceil(length / 2);
   const lastStart = length - size;
@@ -10,7 +10,7 @@ export function chooseFragment(length: number, random: Random): [u: number, v: n
   return [u, u + size];
 }
 
-/** No item moves as far as `places`. */
+/** Shuffles the items so that none moves as far as `places`. */
 export function shuffleLocally<Item>(items: readonly Item[], places: number, random: Random): Item[] {
   return items
     .map((item, position) => ({ item, rank: position + places * random.uniform() }))

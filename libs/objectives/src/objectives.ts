@@ -6,12 +6,13 @@ import { mlm, tlm } from './mlm.ts';
 import type { Objective } from './objective.ts';
 import { switchSource } from './switched-source.ts';
 
-/** What an objective's examples are made from, beside monolingual text. */
+/** An input that an objective needs, beside monolingual text. */
 export type Need = 'lexicons' | 'pairs' | 'phrases';
 
+/** An objective to pre-train with, and what the pipeline must know to use it. */
 export interface Pretraining extends Objective {
   readonly needs: readonly Need[];
-  /** It leaves the decoder untrained. */
+  /** Whether it leaves the decoder untrained. */
   readonly encoderOnly?: boolean;
   /** The default peak rate for the tiny model, where the usual one is too high. */
   readonly learningRate?: number;
@@ -19,7 +20,7 @@ export interface Pretraining extends Objective {
   readonly variants?: Record<string, Objective>;
 }
 
-/** What a recipe can pre-train with. */
+/** The objectives that a recipe can pre-train with, by name. */
 export const PRETRAINING = {
   csp: { needs: ['lexicons'], variants: { span: { fromSentence: cspSpan }, sentence: { fromSentence: cspSentence } } },
   alm: { needs: ['pairs', 'phrases'], encoderOnly: true, fromSentence: mlm, fromPair: alm, pairShare: 0.8 },

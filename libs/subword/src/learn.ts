@@ -4,16 +4,17 @@ import { learnCasing, showsCase } from './casing.ts';
 import { placeholderOf, protect } from '@macaronic/text';
 import { GAP, learnMerges } from './merges.ts';
 import { preparer, type Preparation } from './preparation.ts';
-import { RESERVED_TOKENS, slotTokens } from './special.ts';
+import { RESERVED_TOKENS, placeholderTokens } from './special.ts';
 import { writeTokenizerFile } from './tokenizer-file.ts';
 import { splitWords } from './words.ts';
 
+/** Bytes and special tokens take 260, and a few characters must fit beside them. */
 export const MIN_VOCABULARY_SIZE = 300;
 /** A script of thousands of characters must leave room for merges. Its rarest ones fall back to bytes. */
 const MAX_ALPHABET_SHARE = 0.75;
-const MAX_SLOTS = 16;
-/** A model cannot learn where to put a slot that it sees less often. */
-const MIN_SLOT_USES = 10;
+const MAX_PLACEHOLDER_TOKENS = 16;
+/** A model cannot learn where to put a placeholder that it sees less often. */
+const MIN_PLACEHOLDER_USES = 10;
 
 type Counts = Map<string, number>;
 
@@ -26,7 +27,7 @@ interface Counted {
 /**
  * Learns a vocabulary of at most `size` tokens, and returns its tokenizer.json.
  *
- * @param samples One a language. They weigh the same, however many lines each has.
+ * @param samples The text of each language. They weigh the same, however many lines each has.
  */
 export async function learnTokenizer(
   samples: readonly Lines[],
@@ -43,27 +44,33 @@ export async function learnTokenizer(
   );
   const words = weighEqually(counted);
   const room = size - RESERVED_TOKENS.length;
-  const slots = slotTokens(countSlots(counted, Math.min(MAX_SLOTS, Math.floor(room / 10))));
-  const alphabet = chooseAlphabet(words, Math.floor((room - slots.length) * MAX_ALPHABET_SHARE));
+  const placeholders = placeholderTokens(
+    countPlaceholders(counted, Math.min(MAX_PLACEHOLDER_TOKENS, Math.floor(room / 10))),
+  );
+  const alphabet = chooseAlphabet(words, Math.floor((room - placeholders.length) * MAX_ALPHABET_SHARE));
   const tokens = [...RESERVED_TOKENS, ...alphabet];
   const { symbols, weights } = spell(words, new Map(tokens.map((token, id) => [token, id])));
   const merges: [string, string][] = [];
   for (const [left, right] of learnMerges(symbols, weights, tokens.length)) {
     merges.push([tokens[left], tokens[right]]);
-    if (tokens.push(tokens[left] + tokens[right]) === size - slots.length) break;
+    tokens.push(tokens[left] + tokens[right]);
+    if (tokens.length === size - placeholders.length) break;
   }
   const casing = lowercase
     ? undefined
     : counted.map((sample) => learnCasing(Array.from(sample.words, ([word, { inner }]) => [word, inner] as const)));
-  return writeTokenizerFile({ tokens: [...tokens, ...slots], merges, lowercase, casing });
+  return writeTokenizerFile({ tokens: [...tokens, ...placeholders], merges, lowercase, casing });
 }
 
-function countSlots(counted: readonly Counted[], limit: number): number {
-  const uses = (mark: string): number =>
-    counted.reduce((sum, { words }) => sum + (words.get(mark)?.count ?? 0) + (words.get(` ${mark}`)?.count ?? 0), 0);
-  let slots = 0;
-  while (slots < limit && uses(placeholderOf(slots)) >= MIN_SLOT_USES) slots++;
-  return slots;
+function countPlaceholders(counted: readonly Counted[], limit: number): number {
+  const uses = (placeholder: string): number =>
+    counted.reduce(
+      (sum, { words }) => sum + (words.get(placeholder)?.count ?? 0) + (words.get(` ${placeholder}`)?.count ?? 0),
+      0,
+    );
+  let placeholders = 0;
+  while (placeholders < limit && uses(placeholderOf(placeholders)) >= MIN_PLACEHOLDER_USES) placeholders++;
+  return placeholders;
 }
 
 /** Scaling the smaller sample up, rather than cutting the larger one down, wastes no text. */
@@ -82,7 +89,8 @@ async function countWords(sample: Lines, prepare: (text: string) => string, lowe
   for await (const line of sample) {
     lines++;
     splitWords(prepare(protect(line).text), lowercase).forEach((word, index, all) => {
-      const entry = words.get(word) ?? words.set(word, { count: 0, inner: 0 }).get(word)!;
+      if (!words.has(word)) words.set(word, { count: 0, inner: 0 });
+      const entry = words.get(word)!;
       entry.count++;
       if (!lowercase && showsCase(all[index - 1])) entry.inner++;
     });

@@ -39,7 +39,8 @@ export function* learnMerges(symbols: Int32Array, weights: Float64Array, firstId
     if (left === GAP || right === GAP) return;
     let pair = pairs[left].get(right);
     if (!pair) {
-      pairs[left].set(right, (pair = { left, right, count: 0, queued: 0, places: [] }));
+      pair = { left, right, count: 0, queued: 0, places: [] };
+      pairs[left].set(right, pair);
       fresh.push(pair);
     }
     pair.count += sign * weights[place];

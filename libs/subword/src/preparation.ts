@@ -8,13 +8,19 @@ export interface Preparation {
   readonly replacements: readonly { readonly from: string; readonly to: string }[];
 }
 
+/** Names a vocabulary's languages. A request need not give their codes, and then they are known by their roles. */
+export function languagesOf(preparation: readonly Preparation[]): string[] {
+  const codes = preparation.map(({ language }) => language);
+  return new Set(codes).size >= 2 ? codes : ['source', 'target'];
+}
+
 /** Gives a function that applies the replacements, and then cuts Chinese into words. */
 export function preparer(preparation: Preparation | undefined, lowercase: boolean): (text: string) => string {
   const replace = replacer(preparation?.replacements ?? [], lowercase);
   return isChinese(preparation?.language ?? '') ? (text) => cutChinese(replace(text).normalize()) : replace;
 }
 
-/** What to write for each piece of text. A rule also serves for capitals, unless another spells them out. */
+/** Says what to write for each piece of text. A rule also serves for capitals, unless another spells them out. */
 export function replacementTable(rules: Preparation['replacements'], lowercase: boolean): Map<string, string> {
   const asWritten = (text: string): string => text;
   const cases = lowercase ? [lowerCase] : [(text: string) => text.toUpperCase(), capitalise, asWritten];
@@ -28,7 +34,7 @@ export function replacementTable(rules: Preparation['replacements'], lowercase: 
   );
 }
 
-/** One pass, longest match first. */
+/** Replaces in one pass, taking the longest match first. */
 function replacer(rules: Preparation['replacements'], lowercase: boolean): (text: string) => string {
   if (rules.length === 0) return (text) => text;
   const table = replacementTable(rules, lowercase);

@@ -1,3 +1,4 @@
+/** The ids of the special tokens, which are the same in every vocabulary. */
 export const SPECIAL = { pad: 0, start: 1, end: 2, mask: 3 } as const;
 
 /** The special tokens' names, by id. Text never encodes to them, because punctuation is split from words. */
@@ -12,12 +13,12 @@ export const RESERVED_TOKENS = [
   ...Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`),
 ];
 
-/** A slot stands for a line's placeholder of that number. It has two tokens: without a space before it, and with one. */
-export function slotTokens(slots: number): string[] {
-  return Array.from({ length: slots }, (_, slot) => [`<slot${slot}>`, ` <slot${slot}>`]).flat();
+/** Names the tokens of a line's first `count` placeholders. Each has one without a space before it, and one with. */
+export function placeholderTokens(count: number): string[] {
+  return Array.from({ length: count }, (_, number) => [`<slot${number}>`, ` <slot${number}>`]).flat();
 }
 
-/** Those that a vocabulary has are its last tokens. */
-export function isSlotToken(token: string): boolean {
+/** Says whether a token stands for a placeholder. Such tokens are the last of a vocabulary. */
+export function isPlaceholderToken(token: string): boolean {
   return /^ ?<slot\d+>$/.test(token);
 }

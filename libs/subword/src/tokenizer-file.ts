@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { badInput, checkVersion } from '@macaronic/contracts';
 import type { Casing } from './casing.ts';
-import { isSlotToken, SPECIAL_TOKENS } from './special.ts';
+import { isPlaceholderToken, SPECIAL_TOKENS } from './special.ts';
 import { FINAL_SIGMA, SPACES, WORD } from './words.ts';
 
 const VERSION = 1;
 
 /** All that a tokenizer.json of ours says. */
 export interface TokenizerData {
-  /** By id. */
+  /** The tokens, in the order of their ids. */
   readonly tokens: readonly string[];
-  /** In the order in which they apply. */
+  /** The merges, in the order in which they apply. */
   readonly merges: readonly (readonly [string, string])[];
   readonly lowercase: boolean;
-  /** By language, unless the text is lower-cased. */
+  /** How each language cases its words. It is absent if the text is lower-cased. */
   readonly casing?: readonly Casing[];
 }
 
@@ -50,6 +50,7 @@ function normalizer(lowercase: boolean): object {
   };
 }
 
+/** Writes a tokenizer.json that Hugging Face's library can run too. */
 export function writeTokenizerFile({ tokens, merges, lowercase, casing }: TokenizerData): string {
   return JSON.stringify({
     version: '1.0',
@@ -63,7 +64,7 @@ export function writeTokenizerFile({ tokens, merges, lowercase, casing }: Tokeni
     decoder: {
       type: 'Sequence',
       decoders: [
-        replace([...SPECIAL_TOKENS, ...tokens.filter(isSlotToken)].join('|'), ''),
+        replace([...SPECIAL_TOKENS, ...tokens.filter(isPlaceholderToken)].join('|'), ''),
         { type: 'ByteFallback' },
         { type: 'Fuse' },
         { type: 'Strip', content: ' ', start: 1, stop: 0 },
@@ -81,6 +82,7 @@ export function writeTokenizerFile({ tokens, merges, lowercase, casing }: Tokeni
   });
 }
 
+/** Refuses a file that we did not write, since its steps may be others than those that `Tokenizer` takes. */
 export function readTokenizerFile(json: string): TokenizerData {
   const file = parse(json);
   const foreign = badInput('This tokenizer.json was not written by macaronic, or was edited. Restore the original.');

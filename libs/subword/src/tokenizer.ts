@@ -11,12 +11,14 @@ import {
   protect,
   wellFormed,
 } from '@macaronic/text';
-import { preparer, type Preparation } from './preparation.ts';
-import { FIRST_TEXT_ID, isSlotToken, RESERVED_TOKENS } from './special.ts';
+import { languagesOf, preparer, type Preparation } from './preparation.ts';
+import { FIRST_TEXT_ID, isPlaceholderToken, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
 import { foldSpaces, matchWords, splitWords } from './words.ts';
 
 const CACHED_WORDS = 2 ** 17;
+
+type Language = string | number;
 
 /** Tokens `start` up to but not including `end` of a sentence spell `text`. */
 export interface Word {
@@ -29,23 +31,26 @@ export interface Word {
 export class Tokenizer {
   readonly size: number;
   /** How many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
-  readonly slots: number;
+  readonly placeholders: number;
+  /** The codes of the languages, in the order of the decoder's language vectors. */
+  readonly languages: readonly string[];
   private readonly data: TokenizerData;
-  /** By language. */
+  /** This and the two lists below are in the order of `languages`. */
   private readonly preparation: readonly Preparation[];
-  private readonly firstSlotId: number;
   private readonly preparers: ((text: string) => string)[];
   private readonly recasers: ((line: string) => string)[];
+  private readonly firstPlaceholderId: number;
   private readonly ids: Map<string, number>;
   /** By left id, then right id: the merged token's id. Ids follow the order of the merges, so the lowest goes first. */
   private readonly merged: (Map<number, number> | undefined)[];
   private readonly cache = new Map<string, number[]>();
 
-  private constructor(data: TokenizerData, preparation: readonly Preparation[]) {
+  private constructor(data: TokenizerData, preparation: readonly Preparation[], languages: readonly string[]) {
     this.data = data;
+    this.languages = languages;
     this.size = data.tokens.length;
-    this.firstSlotId = data.tokens.findLastIndex((token) => !isSlotToken(token)) + 1;
-    this.slots = (this.size - this.firstSlotId) / 2;
+    this.firstPlaceholderId = data.tokens.findLastIndex((token) => !isPlaceholderToken(token)) + 1;
+    this.placeholders = (this.size - this.firstPlaceholderId) / 2;
     this.preparation = preparation;
     this.preparers = preparation.map((language) => preparer(language, data.lowercase));
     this.recasers = data.casing?.map(recaser) ?? [];
@@ -56,45 +61,57 @@ export class Tokenizer {
     }
   }
 
-  static fromJson(json: string, preparation: readonly Preparation[] = []): Tokenizer {
-    return new Tokenizer(readTokenizerFile(json), preparation);
+  /** Reads a tokenizer.json of ours. The languages are those that `preparation` names, unless they are given. */
+  static fromJson(
+    json: string,
+    preparation: readonly Preparation[] = [],
+    languages: readonly string[] = languagesOf(preparation),
+  ): Tokenizer {
+    return new Tokenizer(readTokenizerFile(json), preparation, languages);
   }
 
-  /** As Hugging Face does with tokenizer.json: no preparation, no slots, and no start or end token. */
+  /** Gives the number by which the decoder and stored examples know a language. */
+  languageId(language: Language): number {
+    const id = typeof language === 'number' ? language : this.languages.indexOf(language);
+    if (id < 0) throw new RangeError(`The vocabulary is for ${this.languages.join(' and ')}, not for ${language}.`);
+    return id;
+  }
+
+  /** Encodes as Hugging Face does with tokenizer.json: with no preparation, placeholders, or start or end token. */
   encode(text: string): number[] {
     return this.encodePrepared(wellFormed(text));
   }
 
-  /** Drops special tokens and slots. The result is one line, whatever bytes a model chose. */
+  /** Drops special tokens and placeholders. The result is one line, whatever bytes a model chose. */
   decode(ids: Iterable<number>): string {
     return this.decodeProtected(Array.from(ids).filter((id) => !this.isFixed(id)));
   }
 
-  /** `encode`, after the preparation of the model's first (0) or second (1) language, with slots for placeholders. */
-  encodeAs(language: number, text: string): number[] {
+  /** Prepares and encodes a text of one language, with a placeholder for each protected span. */
+  encodeAs(language: Language, text: string): number[] {
     return this.encodeProtected(language, protect(text).text);
   }
 
-  /** The reverse of `encodeAs`. A slot does not know its placeholder's text, and gives `{0}`, `{1}` and so on. */
-  decodeAs(language: number, ids: Iterable<number>): string {
+  /** Reverses `encodeAs`. A placeholder does not know its span's text, and gives `{0}`, `{1}` and so on. */
+  decodeAs(language: Language, ids: Iterable<number>): string {
     return this.join(language, this.decodeProtected(ids)).replace(
       PLACEHOLDER,
-      (mark) => `{${placeholderNumber(mark)}}`,
+      (found) => `{${placeholderNumber(found)}}`,
     );
   }
 
-  /** `encodeAs` for a text that `protect` gave. */
-  encodeProtected(language: number, text: string): number[] {
-    const kept = dropPlaceholders(text, this.slots);
-    return this.encodePrepared(this.preparers.at(language)?.(kept) ?? kept);
+  /** Does what `encodeAs` does, for a text that `protect` gave. */
+  encodeProtected(language: Language, text: string): number[] {
+    const kept = dropPlaceholders(text, this.placeholders);
+    return this.encodePrepared(this.preparers.at(this.languageId(language))?.(kept) ?? kept);
   }
 
   /** Puts a line in capitals into the case that is usual in the language, if the vocabulary keeps case. */
-  recase(language: number, line: string): string {
-    return this.recasers.at(language)?.(line) ?? line;
+  recase(language: Language, line: string): string {
+    return this.recasers.at(this.languageId(language))?.(line) ?? line;
   }
 
-  /** With marks for slots, and Chinese still cut. */
+  /** Decodes to a text that holds placeholders, and in which Chinese is still cut into words. */
   decodeProtected(ids: Iterable<number>): string {
     let text = '';
     for (const [piece] of this.pieces(Array.from(ids).filter((id) => id >= FIRST_TEXT_ID))) text += piece;
@@ -102,38 +119,44 @@ export class Tokenizer {
   }
 
   /** Takes out the spaces that the language's preparation puts in. */
-  join(language: number, text: string): string {
-    return isChinese(this.preparation.at(language)?.language ?? '') ? joinChinese(text) : text;
+  join(language: Language, text: string): string {
+    return isChinese(this.preparation.at(this.languageId(language))?.language ?? '') ? joinChinese(text) : text;
   }
 
-  /** Whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
+  /** Says whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
   isFixed(id: number): boolean {
-    return id < FIRST_TEXT_ID || id >= this.firstSlotId;
+    return id < FIRST_TEXT_ID || id >= this.firstPlaceholderId;
   }
 
-  /** The number of the slot that the token stands for, or -1. */
-  slotOf(id: number): number {
-    return id < this.firstSlotId ? -1 : (id - this.firstSlotId) >> 1;
+  /** Gives the number of the placeholder that the token stands for, or -1. */
+  placeholderOf(id: number): number {
+    return id < this.firstPlaceholderId ? -1 : (id - this.firstPlaceholderId) >> 1;
   }
 
-  slotIds(slot: number): [unspaced: number, spaced: number] {
-    return [this.firstSlotId + 2 * slot, this.firstSlotId + 2 * slot + 1];
+  /** Gives the two tokens of the placeholder with this number. */
+  placeholderIds(number: number): [unspaced: number, spaced: number] {
+    return [this.firstPlaceholderId + 2 * number, this.firstPlaceholderId + 2 * number + 1];
   }
 
-  /** The words and punctuation marks of an encoded sentence. A fixed token is a word, with its name for text. */
+  /** Finds the words and punctuation marks of an encoded sentence. A fixed token is a word, with its name for text. */
   words(ids: ArrayLike<number>): Word[] {
     const tokensBefore = new Map<number, number>();
     let text = '';
-    for (const [piece, end] of this.pieces(ids)) tokensBefore.set((text += piece).length, end);
+    for (const [piece, end] of this.pieces(ids)) {
+      text += piece;
+      tokensBefore.set(text.length, end);
+    }
     const words: Word[] = [];
-    let [start, from] = [0, 0];
+    let start = 0;
+    let from = 0;
     for (const { 0: word, index } of matchWords(text)) {
       const end = tokensBefore.get(index + word.length);
       // A model can write tokens in an order that puts a word's end inside one.
       if (end === undefined) continue;
       const spelled = this.isFixed(ids[end - 1]) ? this.token(ids[end - 1]) : text.slice(from, index + word.length);
       words.push({ text: spelled.replace(/^ +/, ''), start, end });
-      [start, from] = [end, index + word.length];
+      start = end;
+      from = index + word.length;
     }
     return words;
   }
@@ -147,7 +170,7 @@ export class Tokenizer {
     return this.ids.get(token);
   }
 
-  /** The text of each token or run of bytes, and the index that follows it. A fixed token gives a mark. */
+  /** Gives the text of each token or run of bytes, and the index that follows it. A fixed token gives a placeholder. */
   *pieces(ids: ArrayLike<number>): Iterable<[text: string, end: number]> {
     const isByte = (id: number): boolean => id >= FIRST_TEXT_ID && id < RESERVED_TOKENS.length;
     const continuesCharacter = (id: number): boolean => isByte(id) && (id - FIRST_TEXT_ID) >> 6 === 0b10;
@@ -158,8 +181,8 @@ export class Tokenizer {
         while (continuesCharacter(ids[end])) bytes.push(ids[end++] - FIRST_TEXT_ID);
         yield [Buffer.from(bytes).toString(), end];
       } else if (id < FIRST_TEXT_ID) yield [placeholderOf(MAX_PLACEHOLDERS), end];
-      else if (id < this.firstSlotId) yield [this.token(id), end];
-      else yield [this.token(id).replace(/\S+/, placeholderOf(this.slotOf(id))), end];
+      else if (id < this.firstPlaceholderId) yield [this.token(id), end];
+      else yield [this.token(id).replace(/\S+/, placeholderOf(this.placeholderOf(id))), end];
     }
   }
 
@@ -172,8 +195,8 @@ export class Tokenizer {
   }
 
   private encodeWord(word: string): number[] {
-    const slot = placeholderNumber(word);
-    if (slot >= 0) return [this.slotIds(slot)[word.startsWith(' ') ? 1 : 0]];
+    const number = placeholderNumber(word);
+    if (number >= 0) return [this.placeholderIds(number)[word.startsWith(' ') ? 1 : 0]];
     const ids: number[] = [];
     for (const character of word) {
       const id = this.ids.get(character);
@@ -181,10 +204,13 @@ export class Tokenizer {
       else for (const byte of Buffer.from(character)) ids.push(FIRST_TEXT_ID + byte);
     }
     for (;;) {
-      let [first, place] = [this.size, -1];
+      let first = this.size;
+      let place = -1;
       for (let index = 0; index + 1 < ids.length; index++) {
         const merged = this.merged[ids[index]]?.get(ids[index + 1]);
-        if (merged !== undefined && merged < first) [first, place] = [merged, index];
+        if (merged === undefined || merged >= first) continue;
+        first = merged;
+        place = index;
       }
       if (place < 0) break;
       ids.splice(place, 2, first);
@@ -196,10 +222,12 @@ export class Tokenizer {
   }
 }
 
+/** Reads a vocabulary's tokenizer from the store. For a model's vocabulary, pass the model's `languages`. */
 export async function loadTokenizer(
   store: ArtifactStore,
   { tokenizer, preparation }: Partial<Pick<Vocabulary, 'tokenizer' | 'preparation'>>,
+  languages?: readonly string[],
 ): Promise<Tokenizer> {
   const bytes = await store.read(required(tokenizer, 'tokenizer'));
-  return Tokenizer.fromJson(new TextDecoder().decode(bytes), preparation);
+  return Tokenizer.fromJson(new TextDecoder().decode(bytes), preparation, languages);
 }

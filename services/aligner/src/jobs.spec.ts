@@ -100,7 +100,7 @@ test("encoded pairs are aligned by the tokenizer's words, and placeholders stay 
   const json = await learnTokenizer([Array(10).fill('ab %s')], { size: 300, lowercase: false });
   const [tokenizer, artifact] = [Tokenizer.fromJson(json), await store.put(Buffer.from(json))];
   const shards = async (line) =>
-    putManifest(store, [await putTokenShard(store, [tokenizer.encodeAs(0, line)], artifact)], artifact);
+    putManifest(store, [await putTokenShard(store, [tokenizer.encodeAs('source', line)], artifact)], artifact);
   const text = {
     form: { case: 'encoded', value: { source: await shards("Ha'e, Ana %s"), target: await shards("Ha'e, Ana %s") } },
   };

@@ -6,6 +6,7 @@ import { evaluate, sentenceScores } from '@macaronic/metrics';
 
 const EXTREMES = 6;
 
+/** Scores a system's translations, and picks out its best and worst lines. */
 export const score: JobFunction<typeof EvaluatorService.method.score> = async (request, { store }) => {
   const linesOf = (text: Text): Promise<string[]> => allLines(readText(store, text));
   const translations = {
@@ -14,11 +15,9 @@ export const score: JobFunction<typeof EvaluatorService.method.score> = async (r
     baseline: request.baseline && (await linesOf(request.baseline)),
   };
   const scoring = request.scoring ?? { tokenizer: BleuTokenizer.BLEU_TOKENIZER_13A, lowercase: false };
+  const scores = sentenceScores(translations, scoring);
   // Of lines that score alike, the longer shows more.
-  const [lengths, scores] = [
-    translations.hypotheses.map(({ length }) => length),
-    sentenceScores(translations, scoring),
-  ];
+  const lengths = translations.hypotheses.map(({ length }) => length);
   const extremes = (sign: number): { line: number; chrf: number }[] =>
     scores
       .map((chrf, line) => ({ line, chrf }))

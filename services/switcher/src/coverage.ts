@@ -1,12 +1,14 @@
-import { required, type SwitcherService } from '@macaronic/contracts';
+import { required, reverse, type SwitcherService } from '@macaronic/contracts';
 import type { JobFunction } from '@macaronic/jobs';
+import type { Matcher } from '@macaronic/objectives';
 import { loadTokenizer } from '@macaronic/subword';
 import { openText } from './encoded-text.ts';
-import { loadMatcher, type Matcher } from './matchers.ts';
+import { forwardDirection, loadMatcher } from './lexicons.ts';
 
 /** Encoded text is shuffled, so its first sentences are a fair sample. */
 const SAMPLE_SENTENCES = 5000;
 
+/** Measures the share of each language's running words that each lexicon, and any of them, can switch. */
 export const measureCoverage: JobFunction<typeof SwitcherService.method.measureCoverage> = async (
   request,
   { store },
@@ -15,10 +17,12 @@ export const measureCoverage: JobFunction<typeof SwitcherService.method.measureC
   const tokenizer = await loadTokenizer(store, vocabulary);
   const each = request.lexicons.map(() => ({ shares: [] as number[] }));
   const together = { shares: [] as number[] };
-  for (const [language, shards] of request.texts.entries()) {
+  const forward = forwardDirection(tokenizer.languages);
+  const directions = [forward, reverse(forward)];
+  for (const [id, shards] of request.texts.entries()) {
     const text = await openText(store, shards, vocabulary);
     const matchers = await Promise.all(
-      request.lexicons.map((lexicons) => loadMatcher(store, lexicons, language, tokenizer)),
+      request.lexicons.map((lexicons) => loadMatcher(store, lexicons, directions[id], tokenizer)),
     );
     // [words, lexicons]
     const known = (await text.read(0, Math.min(text.rows, SAMPLE_SENTENCES))).flatMap((sentence) => {

@@ -2,14 +2,16 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, type ShardManifest_Entry, type Shards, type Vocabulary } from '@macaronic/contracts';
 import { readManifest, readTokenShard } from '@macaronic/formats';
 
+/** One language's sentences as token ids, read a shard at a time. */
 export interface EncodedText {
   readonly rows: number;
-  /** Of a sentence, with its end token. */
+  /** The mean number of tokens in a sentence, counting its end token. */
   readonly meanLength: number;
-  /** `count` sentences from row `first` on, starting over at the end of the text. */
+  /** Reads `count` sentences from row `first` on, starting over at the end of the text. */
   read(first: number, count: number): Promise<Int32Array[]>;
 }
 
+/** Refuses a text that is empty, or that another vocabulary encoded. */
 export async function openText(
   store: ArtifactStore,
   text: Shards | undefined,

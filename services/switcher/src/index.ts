@@ -9,6 +9,7 @@ import { makeTranslationExamples } from './translation.ts';
 
 const { method } = SwitcherService;
 
+/** The switcher makes training examples, and measures and shows what they are made from. */
 export const switcherStage: Stage = [
   handle(method.makeShard, makeShard),
   handle(method.makeTranslationExamples, makeTranslationExamples),

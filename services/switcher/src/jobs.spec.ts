@@ -5,7 +5,7 @@ import { createTestContext } from '@macaronic/jobs/testing';
 import { OBJECTIVES } from '@macaronic/objectives';
 import { afterAll, expect, test } from 'vitest';
 import { measureCoverage } from './coverage.ts';
-import { createWorkshop } from './material.fixture.ts';
+import { createInputs } from './inputs.fixture.ts';
 import { preview } from './preview.ts';
 import { sampleText } from './sample-text.ts';
 import { makeShard } from './shard.ts';
@@ -18,7 +18,7 @@ const { store } = context;
 
 const ENGLISH = ['a dog runs', 'a cat runs', 'a dog sits', 'a cat sits'];
 const GERMAN = ['ein Hund rennt', 'eine Katze rennt', 'ein Hund sitzt', 'eine Katze sitzt und sitzt und sitzt'];
-const { tokenizer, vocabulary, encode, lexiconsOf, materialOf, examplesOf } = await createWorkshop(context, [
+const { tokenizer, vocabulary, encode, lexiconsOf, materialOf, examplesOf } = await createInputs(context, [
   ENGLISH,
   GERMAN,
 ]);

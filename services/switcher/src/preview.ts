@@ -1,23 +1,24 @@
 import { Preview_Change, required, type SwitcherService } from '@macaronic/contracts';
 import type { JobFunction } from '@macaronic/jobs';
 import { loadTokenizer, SPECIAL } from '@macaronic/subword';
-import { makeExamples } from './material.ts';
+import { makeExamples } from './examples.ts';
 
-/** Enough for a preview's examples, however long its sentences are. */
+/** This is enough for a preview's examples, however long its sentences are. */
 const TOKENS_EACH = 256;
 const SPELLED = new Map<number, string>([
   [SPECIAL.mask, ' ___'],
   [SPECIAL.end, ' ‖'],
 ]);
 
+/** Spells out a few examples, evenly spaced through a small shard, with the tokens that were changed. */
 export const preview: JobFunction<typeof SwitcherService.method.preview> = async (request, { store }) => {
-  const material = required(request.material, 'material');
-  const tokenizer = await loadTokenizer(store, required(material.vocabulary, 'vocabulary'));
-  const { examples } = await makeExamples(store, material, 0, Math.max(1, request.examples) * TOKENS_EACH);
+  const inputs = required(request.material, 'material');
+  const tokenizer = await loadTokenizer(store, required(inputs.vocabulary, 'vocabulary'));
+  const { examples } = await makeExamples(store, inputs, 0, Math.max(1, request.examples) * TOKENS_EACH);
   const count = Math.min(request.examples, examples.length);
-  const spread = Array.from({ length: count }, (_, n) => examples[Math.floor((n * examples.length) / count)]);
+  const chosen = Array.from({ length: count }, (_, n) => examples[Math.floor((n * examples.length) / count)]);
   return {
-    examples: spread.map(({ sentence, language, example: { encoder, decoder } }) => {
+    examples: chosen.map(({ sentence, language, example: { encoder, decoder } }) => {
       const predicted = Array.from(encoder.targets?.places ?? []);
       const changeAt = (id: number, place: number): Preview_Change => {
         if (id === SPECIAL.mask || predicted.includes(place)) return Preview_Change.MASKED;
@@ -32,7 +33,7 @@ export const preview: JobFunction<typeof SwitcherService.method.preview> = async
         };
       });
       return {
-        language,
+        language: tokenizer.languageId(language),
         original: tokenizer.decode(sentence),
         input: pieces.slice(0, -1),
         target: decoder

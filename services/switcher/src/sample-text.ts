@@ -3,17 +3,23 @@ import { putText, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 
+/** Draws sentences from a text without replacement, and stores them in order, in parts. */
 export const sampleText: JobFunction<typeof SwitcherService.method.sampleText> = async (request, { store }) => {
   const text = required(request.text, 'text');
   if (request.partSentences === 0) throw badInput('A part must hold at least one sentence.');
   const random = new Random(request.seed);
   const parts: Text[] = [];
-  let [wanted, left, part] = [request.sentences, text.sentences, [] as string[]];
+  let wanted = request.sentences;
+  let left = text.sentences;
+  let part: string[] = [];
   // Selection sampling (Knuth's algorithm S): one pass, and exactly as many as wanted.
   for await (const line of readText(store, text)) {
-    if (random.below(left--) >= wanted) continue;
+    const chosen = random.below(left) < wanted;
+    left--;
+    if (!chosen) continue;
     wanted--;
-    if (part.push(line) < request.partSentences) continue;
+    part.push(line);
+    if (part.length < request.partSentences) continue;
     parts.push(await putText(store, part));
     part = [];
   }

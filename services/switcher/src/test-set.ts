@@ -1,26 +1,41 @@
 // The CSP paper's code-switched tests: A replaces phrases by their translations, and B words by their nearest words.
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type SwitcherService, type SwitchTestSetRequest } from '@macaronic/contracts';
+import {
+  badInput,
+  required,
+  type Direction,
+  type SwitcherService,
+  type SwitchTestSetRequest,
+} from '@macaronic/contracts';
 import { putText, readText, type Lexicon } from '@macaronic/formats';
 import { readDictionary } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
-import { choosePhrases, findPhrases, type AlignedPhrases, type Phrase } from '@macaronic/objectives';
+import {
+  choosePhrases,
+  findPhrases,
+  wordMatcher,
+  type AlignedPhrases,
+  type Matcher,
+  type Phrase,
+} from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { loadTokenizer, type Tokenizer, type Word } from '@macaronic/subword';
-import { lexiconFrom, loadMatcher, wordMatcher, type Matcher } from './matchers.ts';
+import { forwardDirection, loadLexicon, loadMatcher } from './lexicons.ts';
 
 type Finder = (sentence: Int32Array, reference: Int32Array) => AlignedPhrases;
 
+/** Translates some of each source line's words in place, and leaves the rest of the line as it is. */
 export const switchTestSet: JobFunction<typeof SwitcherService.method.switchTestSet> = async (request, { store }) => {
   const tokenizer = await loadTokenizer(store, required(request.vocabulary, 'vocabulary'));
-  const find = await finderOf(store, request, tokenizer);
+  const direction = forwardDirection(tokenizer.languages);
+  const find = await finderOf(store, request, direction, tokenizer);
   const random = new Random(request.seed);
   const references = readText(store, required(request.text?.target, 'references'))[Symbol.asyncIterator]();
   const count = { words: 0, replaced: 0 };
   async function* lines(): AsyncIterable<string> {
     for await (const line of readText(store, required(request.text?.source, 'sources'))) {
-      const sides = [line, (await references.next()).value as string];
-      const [sentence, reference] = sides.map((side, language) => Int32Array.from(tokenizer.encodeAs(language, side)));
+      const sentence = Int32Array.from(tokenizer.encodeAs(direction.from, line));
+      const reference = Int32Array.from(tokenizer.encodeAs(direction.to, (await references.next()).value as string));
       const { words, phrases } = find(sentence, reference);
       const spans = locate(line, words);
       const found = phrases.filter(({ first, end }) => spans.slice(first, end).every(Boolean));
@@ -29,7 +44,7 @@ export const switchTestSet: JobFunction<typeof SwitcherService.method.switchTest
       count.words += words.length;
       for (const { first, end } of chosen) count.replaced += end - first;
       yield chosen.reduceRight((text, { first, end, counterpart }) => {
-        const translation = tokenizer.decodeAs(1, Array.from(counterpart));
+        const translation = tokenizer.decodeAs(direction.to, Array.from(counterpart));
         return splice(text.slice(0, spans[first]![0]), translation, text.slice(spans[end - 1]![1]));
       }, line);
     }
@@ -38,21 +53,26 @@ export const switchTestSet: JobFunction<typeof SwitcherService.method.switchTest
   return { source, share: count.replaced / Math.max(1, count.words) };
 };
 
-async function finderOf(store: ArtifactStore, { by }: SwitchTestSetRequest, tokenizer: Tokenizer): Promise<Finder> {
+async function finderOf(
+  store: ArtifactStore,
+  { by }: SwitchTestSetRequest,
+  direction: Direction,
+  tokenizer: Tokenizer,
+): Promise<Finder> {
   switch (by.case) {
     case 'phrases': {
-      const table = await lexiconFrom(store, by.value, 0);
+      const table = await loadLexicon(store, by.value, direction, tokenizer);
       return (sentence, reference) => findPhrases(sentence, reference, table, tokenizer);
     }
     case 'dictionary': {
       const entries = await readDictionary(store.open(required(by.value.content, 'content')), by.value.name);
       const bestLast = entries.toReversed().sort((a, b) => a.weight - b.weight);
       const lexicon: Lexicon = new Map(bestLast.map(({ source, target }) => [source, [{ target, probability: 1 }]]));
-      return bestTranslations([wordMatcher(lexicon, 0, tokenizer)], tokenizer);
+      return bestTranslations([wordMatcher(lexicon, direction, tokenizer)], tokenizer);
     }
     case 'nearest':
       return bestTranslations(
-        await Promise.all(by.value.lexicons.map((each) => loadMatcher(store, each, 0, tokenizer))),
+        await Promise.all(by.value.lexicons.map((each) => loadMatcher(store, each, direction, tokenizer))),
         tokenizer,
       );
     default:
@@ -60,7 +80,7 @@ async function finderOf(store: ArtifactStore, { by }: SwitchTestSetRequest, toke
   }
 }
 
-/** Only whole words, and only to what begins a word. */
+/** Switches only whole words, and only to what begins a word. */
 function bestTranslations(matchers: Matcher[], tokenizer: Tokenizer): Finder {
   return (sentence) => {
     const words = tokenizer.words(sentence);
@@ -79,7 +99,7 @@ function bestTranslations(matchers: Matcher[], tokenizer: Tokenizer): Finder {
   };
 }
 
-/** Where each word stands in the raw line, so that the rest of it stays as it is. Preparation may have changed a few. */
+/** Finds where each word stands in the raw line. A word that preparation has changed is not found. */
 function locate(line: string, words: readonly Word[]): ([start: number, end: number] | undefined)[] {
   // Lower-casing must not move anything, and İ would grow.
   const fold = (text: string): string => text.replace(/./gsu, (letter) => letter.toLowerCase().slice(0, letter.length));
@@ -87,7 +107,9 @@ function locate(line: string, words: readonly Word[]): ([start: number, end: num
   let from = 0;
   return words.map(({ text }) => {
     const start = folded.indexOf(fold(text), from);
-    return start < 0 ? undefined : [start, (from = start + text.length)];
+    if (start < 0) return undefined;
+    from = start + text.length;
+    return [start, from];
   });
 }
 

@@ -12,6 +12,7 @@ const SHARD_TOKENS = 2 ** 19;
 /** Fixed, so that runs with different seeds share the shards. Those who read them shuffle again. */
 const SEED = 1;
 
+/** Encodes one text, or the sides of a parallel text, and stores the sentences in shuffled shards. */
 export const encode: JobFunction<typeof TokenizerService.method.encode> = async (request, context) => {
   const { store, scratch } = context;
   const { texts, firstLanguage } = request;
@@ -26,12 +27,14 @@ export const encode: JobFunction<typeof TokenizerService.method.encode> = async 
 
   const tokenizer = await loadTokenizer(store, vocabulary);
   const shuffle = new DiskShuffle(scratch, { rows: total, sides: texts.length }, new Random(SEED));
-  let [done, tokens] = [0, 0];
+  const languages = texts.map((_, side) => tokenizer.languages[(firstLanguage + side) % tokenizer.languages.length]);
+  let done = 0;
+  let tokens = 0;
   for await (const lines of zip(texts.map((text) => readText(store, text)))) {
-    // A placeholder has one slot on both sides, wherever the translation moves it.
+    // A placeholder has one number on both sides, wherever the translation moves it.
     const first = protect(lines[0]);
     const row = lines.map((line, side) =>
-      tokenizer.encodeProtected((firstLanguage + side) % 2, (side === 0 ? first : protect(line, first)).text),
+      tokenizer.encodeProtected(languages[side], (side === 0 ? first : protect(line, first)).text),
     );
     shuffle.add(row);
     tokens += longestSide(row);
@@ -61,7 +64,8 @@ function* cutEvenly(rows: Iterable<Row>, tokens: number): Iterable<Row[]> {
   for (const row of rows) {
     if (filled >= share && longestSide(row) > 0) {
       yield shard;
-      [shard, filled] = [[], 0];
+      shard = [];
+      filled = 0;
     }
     shard.push(row);
     filled += longestSide(row);

@@ -8,6 +8,7 @@ import { select } from './streams.ts';
 /** About this many of a language's sentences are counted. More would cost memory and hardly change the merges. */
 const SAMPLE_SENTENCES = 1_000_000;
 
+/** Learns one vocabulary for all the languages, from a sample of each. */
 export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVocabulary> = async (
   request,
   context,

@@ -1,5 +1,5 @@
 // On-the-fly back-translation (Lample et al. 2018): the current weights translate, and a step recovers the original.
-import { required } from '@macaronic/contracts';
+import { required, reverse, type Direction } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
 import type { Random } from '@macaronic/random';
 import { batchByLength, encoderSide, search, type CachedDecoder } from '@macaronic/transformer';
@@ -7,34 +7,37 @@ import type { Batches } from './batch-stream.ts';
 
 const SEARCH_TOKENS = 12_000;
 
+/** An encoded sentence, with the code of its language. */
 export interface Sentence {
   readonly tokens: readonly number[];
-  readonly language: number;
+  readonly language: string;
 }
 
 /** Translates each sentence to the other language. */
 export type Translate = (sentences: readonly Sentence[]) => Sentence[];
 
-export function sentenceOf({ decoder }: Example): Sentence {
+/** Gives the sentence that an example's decoder writes. `languages` are the model's. */
+export function sentenceOf({ decoder }: Example, languages: readonly string[]): Sentence {
   const { targets, language } = required(decoder, 'decoder side');
-  return { tokens: Array.from(targets).slice(0, -1), language };
+  return { tokens: Array.from(targets).slice(0, -1), language: languages[language] };
 }
 
-/** Greedy, and without dropout. */
-export function translateWith(decoder: CachedDecoder, positions: number): Translate {
+/** Translates between the model's two `languages` by greedy search, without dropout. */
+export function translateWith(decoder: CachedDecoder, positions: number, languages: readonly string[]): Translate {
   // A translation cut off at this length must still fit the encoder, with its end token.
   const settings = { beam: 1, positions: positions - 1, maxLength: (tokens: number) => Math.floor(1.3 * tokens + 5) };
+  const forward: Direction = { from: languages[0], to: languages[1] };
   return (sentences) => {
     const translations = new Map<Sentence, Sentence>();
-    for (const language of [0, 1]) {
-      const own = sentences.filter((sentence) => sentence.language !== language);
+    for (const { from, to } of [reverse(forward), forward]) {
+      const own = sentences.filter((sentence) => sentence.language === from);
       for (const batch of batchByLength(own, ({ tokens }) => tokens.length + 1, SEARCH_TOKENS)) {
         const found = search(
           decoder,
           batch.map(({ tokens }) => tokens),
-          { ...settings, language },
+          { ...settings, language: languages.indexOf(to) },
         );
-        found.forEach(({ tokens }, index) => translations.set(batch[index], { tokens, language }));
+        found.forEach(({ tokens }, index) => translations.set(batch[index], { tokens, language: to }));
       }
     }
     return sentences.map((sentence) => translations.get(sentence)!);
@@ -49,14 +52,19 @@ export function dropTokens(sentences: readonly Sentence[], share: number, random
   }));
 }
 
-/** Decoding is much faster for many sentences at once, so it runs `together` batches ahead. */
-export async function* backTranslate(batches: Batches, together: number, translate: Translate): Batches {
+/** Replaces each example's input by a translation of its output. Decoding runs `together` batches ahead, for speed. */
+export async function* backTranslate(
+  batches: Batches,
+  together: number,
+  translate: Translate,
+  languages: readonly string[],
+): Batches {
   for (;;) {
-    const held: Example[][] = [];
-    while (held.length < together) held.push((await batches.next()).value);
-    const translations = translate(held.flat().map(sentenceOf));
+    const pending: Example[][] = [];
+    while (pending.length < together) pending.push((await batches.next()).value);
+    const translations = translate(pending.flat().map((example) => sentenceOf(example, languages)));
     let next = 0;
-    for (const batch of held)
+    for (const batch of pending)
       yield batch.map(({ decoder }) => ({ encoder: encoderSide(translations[next++].tokens), decoder }));
   }
 }

@@ -14,31 +14,33 @@ export interface ExampleShards {
   read(index: number): Promise<Example[]>;
 }
 
+/** An endless stream of batches. */
 export type Batches = AsyncGenerator<Example[], never>;
 
-export interface Source {
+/** One of the sets of examples that batches are mixed from. */
+export interface Dataset {
   readonly shards: ExampleShards;
-  /** Of the tokens of every batch. */
+  /** Its share of the tokens of every batch. */
   readonly share: number;
-  /** Changes the source's batches on their way. */
+  /** Changes the dataset's batches on their way. */
   readonly transform?: (batches: Batches) => Batches;
 }
 
-/** Batches that hold each source's share. `positions` has one entry for each source. */
+/** Gives batches that hold each dataset's share. `positions` has one entry for each dataset. */
 export async function* mixBatches(
-  sources: readonly Source[],
+  datasets: readonly Dataset[],
   batchTokens: number,
   seed: number,
   positions: DataPosition[],
 ): Batches {
-  const streams = sources.map(({ shards, share, transform = (batches) => batches }, index) =>
+  const streams = datasets.map(({ shards, share, transform = (batches) => batches }, index) =>
     transform(streamBatches(shards, share * batchTokens, seed + index, positions[index])),
   );
   for (;;) yield (await Promise.all(streams.map((stream) => stream.next()))).flatMap(({ value }) => value);
 }
 
 /**
- * Batches without end, from one shard at a time; it advances `position` in place. The order is a function of the seed
+ * Gives batches without end, from one shard at a time, and advances `position` in place. The order follows from the seed
  * and the position alone, so a resumed run continues without replaying anything.
  */
 async function* streamBatches(

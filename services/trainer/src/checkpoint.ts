@@ -13,44 +13,47 @@ import type { Snapshots } from './snapshots.ts';
 
 const CHECKPOINT = { kind: 'checkpoint', version: 1 };
 
-/** With the weights and the moments, all that the next step depends on. Its random draws follow from `step`. */
+/** The next step depends only on this, the weights and the moments. Its random draws follow from `step`. */
 export interface TrainingState {
   step: number;
   readonly data: DataPosition[];
   encoderTokens: number;
-  /** Summed since the last validation. */
+  /** The sum of the losses since the last validation. */
   recentLoss: number;
   readonly history: Measured[];
-  /** Summed since the last of `losses`. */
+  /** The sum of the losses since the last entry of `losses`. */
   unplottedLoss: number;
   readonly losses: Measured[];
 }
 
+/** The tensors that a checkpoint saves and restores. */
 export interface Checkpointed {
   readonly parameters: VariableSet;
   readonly moments: VariableSet;
   readonly snapshots: Snapshots;
 }
 
-export async function saveCheckpoint(context: JobContext, state: TrainingState, held: Checkpointed): Promise<void> {
+/** Stores a checkpoint, and records it as the one that the job resumes from. */
+export async function saveCheckpoint(context: JobContext, state: TrainingState, saved: Checkpointed): Promise<void> {
   function* framed(tensors: Weights, metadata: Record<string, string> = {}): Iterable<Uint8Array> {
     const file = encodeSafetensors(CHECKPOINT, { tensors, metadata });
     yield new Uint8Array(BigUint64Array.of(BigInt(file.length)).buffer);
     yield file;
   }
   async function* files(): AsyncIterable<Uint8Array> {
-    const { steps } = held.snapshots;
-    yield* framed(held.parameters.read(), { state: JSON.stringify(state), snapshots: JSON.stringify(steps) });
-    yield* framed(held.moments.read());
-    for (const step of steps) yield* framed(await held.snapshots.read(step));
+    const { steps } = saved.snapshots;
+    yield* framed(saved.parameters.read(), { state: JSON.stringify(state), snapshots: JSON.stringify(steps) });
+    yield* framed(saved.moments.read());
+    for (const step of steps) yield* framed(await saved.snapshots.read(step));
   }
   await context.saveCheckpoint(await context.store.put(files()));
 }
 
+/** Restores the tensors in place, and gives the state to go on from. */
 export async function loadCheckpoint(
   context: JobContext,
   checkpoint: Artifact,
-  held: Checkpointed,
+  saved: Checkpointed,
 ): Promise<TrainingState> {
   // Going through a file checks the digest before anything is restored.
   const path = join(context.scratch, 'checkpoint');
@@ -61,10 +64,10 @@ export async function loadCheckpoint(
     decodeSafetensors(CHECKPOINT, await read(Number((await read(8)).readBigUInt64LE())));
   try {
     const { tensors, metadata } = await next();
-    restore(held.parameters, tensors);
-    restore(held.moments, (await next()).tensors);
+    restore(saved.parameters, tensors);
+    restore(saved.moments, (await next()).tensors);
     for (const step of JSON.parse(metadata.snapshots) as number[])
-      await held.snapshots.add(step, (await next()).tensors);
+      await saved.snapshots.add(step, (await next()).tensors);
     return JSON.parse(metadata.state) as TrainingState;
   } finally {
     await file.close();

@@ -5,15 +5,16 @@ export const MAX_COPY_RATE = 0.6;
 
 const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
 
-/** The share of the translations' words that their sources hold too. */
+/** Gives the share of the translations' words that their sources hold too. */
 export function copyRate(sources: readonly string[], translations: readonly string[]): number {
   const copied = translations.flatMap((translation, index) => {
-    const held = new Set(wordsOf(sources[index]));
-    return wordsOf(translation).map((word) => held.has(word));
+    const sourceWords = new Set(wordsOf(sources[index]));
+    return wordsOf(translation).map((word) => sourceWords.has(word));
   });
   return copied.filter(Boolean).length / Math.max(1, copied.length);
 }
 
+/** Warns of a model whose copy rate is over the limit. */
 export function copyWarnings(rate = 0): string[] {
   if (rate <= MAX_COPY_RATE) return [];
   const remedy = 'Pre-train for longer, or give it a dictionary or a few pairs.';

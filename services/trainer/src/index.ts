@@ -2,4 +2,5 @@ import { TrainerService } from '@macaronic/contracts';
 import { handle, type Stage } from '@macaronic/jobs';
 import { train } from './train.ts';
 
+/** The trainer pre-trains and fine-tunes models. */
 export const trainerStage: Stage = [handle(TrainerService.method.train, train)];

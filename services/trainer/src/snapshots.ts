@@ -7,22 +7,22 @@ const SNAPSHOT = { kind: 'snapshot', version: 1 };
 
 /** The weights of the best validations so far. They wait on disk, so averaging many costs the memory of two. */
 export class Snapshots {
-  private readonly held = new Set<number>();
+  private readonly stored = new Set<number>();
 
   constructor(private readonly folder: string) {}
 
   get steps(): number[] {
-    return [...this.held];
+    return [...this.stored];
   }
 
   async add(step: number, tensors: Weights): Promise<void> {
     await writeFile(this.path(step), encodeSafetensors(SNAPSHOT, { tensors, metadata: {} }));
-    this.held.add(step);
+    this.stored.add(step);
   }
 
   async keepOnly(steps: readonly number[]): Promise<void> {
-    for (const step of this.steps.filter((held) => !steps.includes(held))) {
-      this.held.delete(step);
+    for (const step of this.steps.filter((stored) => !steps.includes(stored))) {
+      this.stored.delete(step);
       await rm(this.path(step));
     }
   }

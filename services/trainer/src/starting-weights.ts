@@ -5,7 +5,7 @@ import { initialValues, type Weights } from '@macaronic/transformer';
 
 type Changes = Pick<TrainRequest, 'decoderFromEncoder' | 'reset'>;
 
-/** Earlier weights, as a new course of training begins with them. */
+/** Gives the weights that a new training run starts from: the earlier ones, with the requested parts changed. */
 export function startingWeights(earlier: Weights, { decoderFromEncoder, reset }: Changes, random: Random): Weights {
   const startOf = (name: string, stored: StoredTensor): StoredTensor => {
     if (reset.includes(partOf(name))) return { shape: stored.shape, values: initialValues(name, stored.shape, random) };

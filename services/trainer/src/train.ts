@@ -14,15 +14,16 @@ import {
   TrainingStep,
 } from '@macaronic/transformer';
 import { backTranslate, dropTokens, translateWith, type Translate } from './back-translation.ts';
-import type { Batches, Source } from './batch-stream.ts';
+import type { Batches, Dataset } from './batch-stream.ts';
 import { loadCheckpoint, type TrainingState } from './checkpoint.ts';
 import { copyWarnings } from './copying.ts';
+import { fade, openDatasets } from './datasets.ts';
 import { Snapshots } from './snapshots.ts';
-import { fade, openSources } from './sources.ts';
 import { startingWeights } from './starting-weights.ts';
 import { chooseWeights, runSteps, type Training } from './training.ts';
 import { createValidator } from './validator.ts';
 
+/** Trains a model on a mix of examples, from its last checkpoint if it has one, and gives the best weights. */
 export const train: JobFunction<typeof TrainerService.method.train> = async (request, context) => {
   const { store } = context;
   const model = required(request.model, 'model');
@@ -30,24 +31,26 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   for (const field of ['steps', 'batchTokens', 'accumulate', 'validateEvery', 'average'] as const) {
     if (schedule[field] === 0) throw badInput(`The schedule's ${field} must be at least 1.`);
   }
-  const sources = await openSources(store, request.sources, tokenizerOf(model));
+  const datasets = await openDatasets(store, request.sources, tokenizerOf(model));
 
   context.progress({ activity: 'building the graph' });
   using network = createNetwork(model, request.precision);
-  const sides = BatchLoss.sidesOf(sources.flatMap(({ sample }) => sample));
+  const sides = BatchLoss.sidesOf(datasets.flatMap(({ sample }) => sample));
   const lanes = claimLanes();
   const step = new TrainingStep(network, { ...schedule, sides, lanes });
   let built: CachedDecoder | undefined;
   const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network, lanes));
-  const monolingual = sources.find(({ requested }) => requested.backTranslated)?.sample;
-  const translate = monolingual && translateWith(decoder(), network.architecture.positions);
+  const monolingual = datasets.find(({ requested }) => requested.backTranslated)?.sample;
+  const translate = monolingual && translateWith(decoder(), network.architecture.positions, model.languages);
   const stepsAhead = (translate && request.translateEvery) || 1;
-  const sourcesAt = (state: TrainingState): Source[] =>
-    sources.map(({ requested: { share, backTranslated, fades }, shards }) => {
+  const datasetsAt = (state: TrainingState): Dataset[] =>
+    datasets.map(({ requested: { share, backTranslated, fades }, shards }) => {
       const noisily: Translate = (sentences) =>
         dropTokens(translate!(sentences), request.sourceDropout, new Random(request.seed, state.step, -2));
       const transform = (batches: Batches): Batches => {
-        const read = backTranslated ? backTranslate(batches, stepsAhead * schedule.accumulate, noisily) : batches;
+        const read = backTranslated
+          ? backTranslate(batches, stepsAhead * schedule.accumulate, noisily, model.languages)
+          : batches;
         return fades ? fade(read, () => 1 - state.step / schedule.steps) : read;
       };
       return { shards, share, transform };
@@ -57,7 +60,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     seed: request.seed,
     checkpointSeconds: request.checkpointSeconds,
     checkpointMultiple: stepsAhead,
-    sources: sourcesAt,
+    datasets: datasetsAt,
     step,
     validate: await createValidator(
       store,
@@ -72,7 +75,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   const checkpoint = await context.lastCheckpoint();
   const state = checkpoint
     ? await loadCheckpoint(context, checkpoint, training)
-    : await begin(training, request, context);
+    : await initialise(training, request, context);
   if (checkpoint) context.progress({ activity: 'resuming', note: `resuming at step ${state.step}` });
   await runSteps(training, state, context);
   const { weights, steps } = await chooseWeights(training, state);
@@ -87,7 +90,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   };
 };
 
-async function begin(training: Training, request: TrainRequest, { store }: JobContext): Promise<TrainingState> {
+async function initialise(training: Training, request: TrainRequest, { store }: JobContext): Promise<TrainingState> {
   const random = new Random(training.seed);
   if (request.model?.weights)
     restore(training.parameters, startingWeights(await readWeights(store, request.model), request, random));

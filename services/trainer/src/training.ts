@@ -4,7 +4,7 @@ import type { Example } from '@macaronic/formats';
 import type { JobContext } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import { restore, type TrainingStep, type Weights } from '@macaronic/transformer';
-import { mixBatches, type Source } from './batch-stream.ts';
+import { mixBatches, type Dataset } from './batch-stream.ts';
 import { saveCheckpoint, type Checkpointed, type TrainingState } from './checkpoint.ts';
 import { learningRate } from './learning-rate.ts';
 import { bestFirst, bestSteps, outOfPatience } from './selection.ts';
@@ -13,13 +13,14 @@ import type { Validator } from './validator.ts';
 const LOSSES_A_VALIDATION = 20;
 const MAX_LOSSES = 2000;
 
+/** All that a training run works with, apart from its state. */
 export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;
   readonly checkpointSeconds: number;
   /** A checkpoint is possible only at a multiple of this many steps, where no batch has been read ahead. */
   readonly checkpointMultiple: number;
-  readonly sources: (state: TrainingState) => Source[];
+  readonly datasets: (state: TrainingState) => Dataset[];
   readonly step: TrainingStep;
   readonly validate: Validator;
 }
@@ -27,13 +28,14 @@ export interface Training extends Checkpointed {
 /** Advances `state` to the last step, or until validation stops improving. */
 export async function runSteps(training: Training, state: TrainingState, context: JobContext): Promise<void> {
   const { schedule, seed } = training;
-  const stream = mixBatches(training.sources(state), schedule.batchTokens, seed, state.data);
+  const stream = mixBatches(training.datasets(state), schedule.batchTokens, seed, state.data);
   const start = { time: performance.now(), tokens: state.encoderTokens };
   let savedAt = start.time;
   while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {
     const batches: Example[][] = [];
     while (batches.length < schedule.accumulate) batches.push((await stream.next()).value);
-    const step = ++state.step;
+    state.step++;
+    const { step } = state;
     const loss = training.step.run(batches, step, learningRate(schedule, step), new Random(seed, step, -1));
     checkFinite(loss, step, schedule);
     state.recentLoss += loss;
@@ -82,7 +84,7 @@ async function validate(training: Training, state: TrainingState, loss: number):
   await training.snapshots.keepOnly(best);
 }
 
-/** The mean of the best snapshots, unless the best one alone validates better. */
+/** Gives the mean of the best snapshots, unless the best one alone validates better. */
 export async function chooseWeights(
   training: Training,
   state: TrainingState,

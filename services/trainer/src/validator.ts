@@ -26,7 +26,7 @@ const ROUND_TRIP_SENTENCES = 500;
 export type Validator = () => Omit<Measured, 'step' | 'loss'>;
 
 /** What is validated. The decoder joins the graph only if something asks for it. */
-export interface Subject {
+export interface ValidationContext {
   readonly network: Network;
   readonly model: Model;
   readonly decoder: () => CachedDecoder;
@@ -37,15 +37,15 @@ export interface Subject {
 /** Adds what validation needs to the network's graph, so it comes before the graph's first run. */
 export async function createValidator(
   store: ArtifactStore,
-  subject: Subject,
+  context: ValidationContext,
   validation?: Validation,
 ): Promise<Validator> {
   if (!validation) return () => ({});
-  const manifest = validation.examples && (await readManifest(store, validation.examples, tokenizerOf(subject.model)));
+  const manifest = validation.examples && (await readManifest(store, validation.examples, tokenizerOf(context.model)));
   const examples = (await Promise.all(manifest?.entries.map((entry) => readExampleShard(store, entry)) ?? [])).flat();
-  const perplexity = examples.length > 0 ? perplexityOn(subject.network, examples) : undefined;
+  const perplexity = examples.length > 0 ? perplexityOn(context.network, examples) : undefined;
   const measure = validation.text ? bleuOn : validation.roundTrip ? roundTripOn : undefined;
-  const translations = await measure?.(store, subject, validation);
+  const translations = await measure?.(store, context, validation);
   return () => ({ perplexity: perplexity?.(), ...translations?.() });
 }
 
@@ -65,7 +65,7 @@ function perplexityOn(network: Network, examples: Example[]): () => number {
 
 async function bleuOn(
   store: ArtifactStore,
-  { network, model, decoder: getDecoder }: Subject,
+  { network, model, decoder: getDecoder }: ValidationContext,
   { text, scoring }: Validation,
 ): Promise<Validator> {
   const linesOf = (side?: Text): Promise<string[]> => allLines(readText(store, required(side, 'validation text')));
@@ -81,13 +81,18 @@ async function bleuOn(
 }
 
 /** A model that copies gets no credit for its round trip. */
-async function roundTripOn(store: ArtifactStore, subject: Subject, { scoring }: Validation): Promise<Validator> {
-  const tokenizer = await loadTokenizer(store, required(subject.model.vocabulary, 'vocabulary'));
-  const translate = translateWith(subject.decoder(), subject.network.architecture.positions);
+async function roundTripOn(
+  store: ArtifactStore,
+  context: ValidationContext,
+  { scoring }: Validation,
+): Promise<Validator> {
+  const tokenizer = await loadTokenizer(store, required(context.model.vocabulary, 'vocabulary'));
+  const { languages } = context.model;
+  const translate = translateWith(context.decoder(), context.network.architecture.positions, languages);
   const originals = new Random(1)
-    .shuffle([...subject.monolingual])
+    .shuffle([...context.monolingual])
     .slice(0, ROUND_TRIP_SENTENCES)
-    .map(sentenceOf);
+    .map((example) => sentenceOf(example, languages));
   const spell = (sentences: Sentence[]): string[] => sentences.map(({ tokens }) => tokenizer.decode(tokens));
   return () => {
     const there = translate(originals);

@@ -84,7 +84,7 @@ describe('lines', () => {
   });
 
   test('never come out blank, though a lone space or a stray slot scores best', () => {
-    const outputs = [[slotted.idOf(' ')], [slotted.slotIds(0)[1]], slotted.encode('jetzt')];
+    const outputs = [[slotted.idOf(' ')], [slotted.placeholderIds(0)[1]], slotted.encode('jetzt')];
     expect(translatorWith(slotted, () => outputs).translate(['now']).lines).toEqual(['jetzt']);
   });
 

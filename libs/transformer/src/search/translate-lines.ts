@@ -41,7 +41,7 @@ export function translateLines(
   const maxTokens = Math.min(Math.floor(positions / 2), MAX_PLACEHOLDERS);
   const countTokens = (text: string): number => {
     const { ids, masked } = preparePiece(text, tokenizer, { ...settings, glossary: undefined });
-    return ids.length + Math.max(0, masked.spans.length - tokenizer.slots);
+    return ids.length + Math.max(0, masked.spans.length - tokenizer.placeholders);
   };
   const piecesByLine = lines.map((line) =>
     splitLine(line, maxTokens, countTokens).map((text) => preparePiece(text, tokenizer, settings)),

@@ -70,12 +70,12 @@ export function translatePieces(
 
 function slotsOf(ids: readonly number[], tokenizer: Tokenizer): number[] {
   return ids
-    .map((id) => tokenizer.slotOf(id))
+    .map((id) => tokenizer.placeholderOf(id))
     .filter((slot) => slot >= 0)
     .sort((a, b) => a - b);
 }
 
 function requirementsOf({ ids, terms }: Piece, tokenizer: Tokenizer): Requirement[] {
-  const slots = slotsOf(ids, tokenizer).map((slot) => tokenizer.slotIds(slot).map((id) => [id]));
+  const slots = slotsOf(ids, tokenizer).map((slot) => tokenizer.placeholderIds(slot).map((id) => [id]));
   return [...slots, ...terms.map(({ spellings }) => spellings)];
 }

@@ -11,7 +11,7 @@ const TOKEN_IDS = {
   decoder_start_token_id: SPECIAL.start,
 };
 
-/** config.json */
+/** Gives the contents of config.json. */
 export function modelConfig(architecture: Architecture, vocabulary: number, { from, to }: Direction): object {
   const { width, feedForward, heads, encoderLayers, decoderLayers, positions, norm } = architecture;
   const family = norm === NormLayout.PRE ? 'MBart' : 'Bart';
@@ -38,7 +38,7 @@ export function modelConfig(architecture: Architecture, vocabulary: number, { fr
   };
 }
 
-/** generation_config.json: our search, as far as `generate` has words for it. */
+/** Gives the contents of generation_config.json, which sets our search as far as `generate` has words for it. */
 export function generationConfig({ positions }: Architecture, beam: number): object {
   return {
     ...TOKEN_IDS,

@@ -9,13 +9,13 @@ import { exportWeights } from './weights.ts';
 export { EXPORT_MARK } from './configs.ts';
 
 export interface Exported {
-  /** By name. */
+  /** The contents of the folder's files, by name. */
   readonly files: Record<string, Uint8Array>;
   /** What the model needs and the folder cannot hold. */
   readonly warnings: string[];
 }
 
-/** One direction of a model as a Hugging Face folder: mBART if it is pre-norm, and BART if post-norm. */
+/** Writes one direction of a model as a Hugging Face folder: mBART if it is pre-norm, and BART if it is post-norm. */
 export async function exportModel(
   store: ArtifactStore,
   model: Model,
@@ -41,12 +41,12 @@ export async function exportModel(
   };
 }
 
-function warningsFor({ from, to }: Direction, { slots }: Tokenizer): string[] {
+function warningsFor({ from, to }: Direction, { placeholders }: Tokenizer): string[] {
   return [
     isChinese(from) &&
       'The exported tokenizer cannot cut Chinese into words, as this model needs. Cut its input with jieba, and join the words with spaces.',
     isChinese(to) && 'The exported model writes Chinese with spaces between the words. Remove them from its output.',
-    slots > 0 &&
+    placeholders > 0 &&
       'The exported tokenizer cannot protect placeholders, tags and URLs, and this model never saw them as text. ' +
         'Translate lines that have them with "macaronic translate" or "macaronic serve".',
   ].filter((warning) => warning !== false);

@@ -17,7 +17,7 @@ test.each([false, true])(
       const ours = Tokenizer.fromJson(json, [{ language: 'gn', replacements }]);
       const theirs = Reference.fromString(exportTokenizer(json, '</s>', replacementTable(replacements, lowercase)));
       for (const text of texts) {
-        expect((await theirs.encode(text)).getIds(), text).toEqual([...ours.encodeAs(0, text), SPECIAL.end]);
+        expect((await theirs.encode(text)).getIds(), text).toEqual([...ours.encodeAs('source', text), SPECIAL.end]);
       }
     };
     const swaps = Object.entries({ a: 'b', b: 'a', ab: 'c', bcc: '' }).map(([from, to]) => ({ from, to }));

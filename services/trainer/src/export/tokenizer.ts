@@ -1,14 +1,15 @@
 import { SPECIAL } from '@macaronic/subword';
 
 /** Two of Unicode's non-characters, which are set aside for a program's own use. */
-const [FOUND, REPLACED] = ['\ufdd0', '\ufdd1'];
+const FOUND = '\ufdd0';
+const REPLACED = '\ufdd1';
 
 interface Step {
   readonly type: string;
   readonly [setting: string]: unknown;
 }
 
-/** tokenizer.json, with the end token appended to every sentence, and the source language's `replacements` applied. */
+/** Rewrites tokenizer.json to apply the source language's `replacements`, and to end each sentence with its token. */
 export function exportTokenizer(json: string, endToken: string, replacements: ReadonlyMap<string, string>): string {
   const file = JSON.parse(json) as { normalizer: { normalizers: Step[] } };
   const own = file.normalizer.normalizers;
@@ -47,7 +48,7 @@ function replaceInOnePass(replacements: ReadonlyMap<string, string>): Step[] {
   ];
 }
 
-/** tokenizer_config.json. `nameOf` gives a special token's name. */
+/** Gives the contents of tokenizer_config.json. `nameOf` gives a special token's name. */
 export function tokenizerConfig(nameOf: (id: number) => string, positions: number): object {
   return {
     tokenizer_class: 'PreTrainedTokenizerFast',

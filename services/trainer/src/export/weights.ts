@@ -5,9 +5,10 @@ import { LANGUAGE_TABLE, TOKEN_TABLE, type Weights } from '@macaronic/transforme
 /** BART and mBART look position p up in row p + 2. */
 const POSITION_OFFSET = 2;
 
-/** model.safetensors for a BART or mBART that writes the model's `language`-th language. */
+/** Gives model.safetensors for a BART or mBART that writes the model's `language`-th language. */
 export function exportWeights(weights: Weights, language: number): Uint8Array {
-  const [tokens, languages] = [weights.get(TOKEN_TABLE), weights.get(LANGUAGE_TABLE)];
+  const tokens = weights.get(TOKEN_TABLE);
+  const languages = weights.get(LANGUAGE_TABLE);
   if (!tokens || !languages) throw badInput('The weights are not those of a translation model.');
   const [vocabulary, width] = tokens.shape;
   const languageVector = languages.values.subarray(language * width, (language + 1) * width);

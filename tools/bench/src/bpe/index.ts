@@ -25,7 +25,7 @@ export const bpe: Benchmark = async function* (workspace) {
     ours: () => {
       // A new one has cached no words.
       const tokenizer = Tokenizer.fromJson(json);
-      return timed(() => lines.map((line) => tokenizer.encodeAs(0, line)));
+      return timed(() => lines.map((line) => tokenizer.encodeAs('source', line)));
     },
     peers: [{ name: 'SentencePiece', time: () => peer.time('encode') }],
     show: perSecond(lines.length, 'sentences'),

@@ -1,12 +1,18 @@
-import { cspSentence, cspSpan } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, SPECIAL } from '@macaronic/subword';
 import { describe, expect, test } from 'vitest';
+import { cspSentence, cspSpan } from './csp.ts';
 import { tokenMatcher } from './matchers.ts';
 import { createSwitching } from './switching.ts';
 
 // Token 100 + n translates to 200 + n, 300 + n or 400 + n. The vocabulary is so large that a random token is none of them.
-const tokenizer = { size: 10_000_000, idOf: Number, isFixed: (id) => id === 99 };
+const tokenizer = {
+  size: 10_000_000,
+  idOf: Number,
+  isFixed: (id) => id === 99,
+  languageId: (code) => ['en', 'de'].indexOf(code),
+};
+const DIRECTION = { from: 'de', to: 'en' };
 const PROBABILITIES = [0.6, 0.3, 0.1];
 const sentenceOf = (length) => Int32Array.from({ length }, (_, position) => 100 + position);
 const lexicon = new Map(
@@ -17,7 +23,7 @@ const lexicon = new Map(
 );
 const draw = (objective, sentence, count = 10_000, rows = lexicon) => {
   const switching = createSwitching(
-    1,
+    DIRECTION,
     { lexicons: [{ matcher: tokenMatcher(rows, tokenizer), weight: 1 }] },
     tokenizer,
     new Random(1),
@@ -103,7 +109,7 @@ describe('the whole-sentence objective', () => {
 });
 
 test('a random token is never a special one', () => {
-  const { randomToken } = createSwitching(0, {}, { ...tokenizer, size: FIRST_TEXT_ID + 2 }, new Random(1));
+  const { randomToken } = createSwitching(DIRECTION, {}, { ...tokenizer, size: FIRST_TEXT_ID + 2 }, new Random(1));
   expect(new Set(Array.from({ length: 100 }, () => randomToken(7)))).toEqual(
     new Set([FIRST_TEXT_ID, FIRST_TEXT_ID + 1]),
   );
@@ -128,7 +134,7 @@ test('merged lexicons are drawn by weight where both know a token, and alone whe
     ),
   });
   const lexicons = [only(3, ['100', '200']), only(1, ['100', '300'], ['101', '301'])];
-  const switching = createSwitching(0, { lexicons }, tokenizer, new Random(1));
+  const switching = createSwitching(DIRECTION, { lexicons }, tokenizer, new Random(1));
   const drawn = Array.from({ length: 4000 }, () => switching.units(sentenceOf(2)).flatMap((unit) => unit.translate()));
   expect(shareOf(drawn, ([first]) => first === 200)).toBeCloseTo(0.75, 1.5);
   expect(shareOf(drawn, ([, second]) => second === 301)).toBe(1);

@@ -4,8 +4,8 @@ import { putLexicon, putManifest, putTokenShard, readExampleShard } from '@macar
 import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { makeShard } from './shard.ts';
 
-/** A vocabulary in which every word of `texts` is one token, and ways to store text and lexicons for it. */
-export async function createWorkshop(context, texts) {
+/** Gives a vocabulary in which every word of `texts` is one token, and ways to store text and lexicons for it. */
+export async function createInputs(context, texts) {
   const { store } = context;
   const json = await learnTokenizer(
     texts.map((lines) => [...lines, ...lines]),

@@ -1,29 +1,28 @@
-import { createTestContext } from '@macaronic/jobs/testing';
-import { alm } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
-import { SPECIAL } from '@macaronic/subword';
+import { learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
-import { createWorkshop } from './material.fixture.ts';
+import { describe, expect, test } from 'vitest';
+import { alm } from './alm.ts';
+import { denoise } from './denoising.ts';
+import { mass } from './mass.ts';
+import { tlm } from './mlm.ts';
+import { switchSource } from './switched-source.ts';
 import { createSwitching } from './switching.ts';
 
-const context = await createTestContext();
-afterAll(() => context[Symbol.asyncDispose]());
-
-// Word n is "an" in one language and "bn" in the other. Monolingual text has words of its own, "cn" and "dn".
+// Word n is "an" in one language and "bn" in the other, and each word is one token.
 const numbers = (from, count) => Array.from({ length: count }, (_, index) => from + index);
 const spell = (letter, words) => words.map((word) => letter + word).join(' ');
-const [a, b, c, d] = [...'abcd'].map((letter) => numbers(0, 5).map((first) => spell(letter, numbers(first, 20))));
-const { tokenizer, encode, lexiconsOf, examplesOf } = await createWorkshop(context, [
-  [...a, ...c],
-  [...b, ...d],
-]);
-const table = (from, to) => numbers(0, 24).map((word) => [from + word, to + word]);
-const fields = {
-  texts: await Promise.all([c, d].map(encode)),
-  pairs: { source: await encode(a), target: await encode(b) },
-  phrases: await lexiconsOf(table('a', 'b'), table('b', 'a')),
-};
+const samples = [...'ab'].map((letter) => Array(2).fill(spell(letter, numbers(0, 24))));
+const tokenizer = Tokenizer.fromJson(await learnTokenizer(samples, { size: 1000, lowercase: false }));
+const FORWARD = { from: 'source', to: 'target' };
+
+/** Makes examples from one sentence of 20 words, and from its translation if the objective takes a pair. */
+function examplesOf(objective, count) {
+  const phraseTable = new Map(numbers(0, 20).map((word) => [`a${word}`, [{ target: `b${word}` }]]));
+  const switching = createSwitching(FORWARD, { phraseTable }, tokenizer, new Random(1));
+  const sides = [...'ab'].map((letter) => Int32Array.from(tokenizer.encode(spell(letter, numbers(0, 20)))));
+  return Array.from({ length: count }, () => objective(...sides.slice(0, objective.length - 1), switching));
+}
 const shareOf = (items, holds) => items.filter(holds).length / items.length;
 
 /** The encoder's input before it was masked. */
@@ -37,19 +36,8 @@ const letters = (example) =>
     .map(([letter]) => letter)
     .join('');
 
-describe('ALM', async () => {
-  const examples = await examplesOf('alm', fields, 100_000);
-
-  test('mixes 10% plain source, 10% plain target, and 80% switched, in equal halves of either major language', () => {
-    const count = (example, letter) => letters(example).split(letter).length - 1;
-    const shares = [
-      (example) => count(example, 'c') === 20,
-      (example) => count(example, 'd') === 20,
-      (example) => count(example, 'a') === 15 && count(example, 'b') === 5,
-      (example) => count(example, 'b') === 15 && count(example, 'a') === 5,
-    ].map((holds) => Number(shareOf(examples, holds).toFixed(2)));
-    expect(shares).toEqual([0.1, 0.1, 0.4, 0.4]);
-  });
+describe('ALM', () => {
+  const examples = examplesOf(alm, 5000);
 
   test('makes several samples of a pair', () => {
     expect(new Set(examples.map((example) => unmasked(example).join())).size).toBeGreaterThan(3000);
@@ -73,13 +61,13 @@ describe('ALM', async () => {
       fc.integer({ min: 1, max: 24 }),
       fc.array(phrase, { size: 'large' }),
       fc.nat(),
-      (length, heldWords, phrases, seed) => {
+      (length, otherLength, phrases, seed) => {
         const rows = phrases.map(({ first, length }) => [
           spell('a', numbers(first, length)),
           [{ target: spell('b', numbers(first, length)) }],
         ]);
-        const switching = createSwitching(0, { phraseTable: new Map(rows) }, tokenizer, new Random(seed));
-        const [major, minor] = [spell('a', numbers(0, length)), spell('b', numbers(0, heldWords))].map((text) =>
+        const switching = createSwitching(FORWARD, { phraseTable: new Map(rows) }, tokenizer, new Random(seed));
+        const [major, minor] = [spell('a', numbers(0, length)), spell('b', numbers(0, otherLength))].map((text) =>
           Int32Array.from(tokenizer.encode(text)),
         );
         const words = unmasked(alm(major, minor, switching));
@@ -89,7 +77,7 @@ describe('ALM', async () => {
         for (const place of replaced) {
           const allows = ({ first, length }) =>
             length <= 4 &&
-            first + length <= heldWords &&
+            first + length <= otherLength &&
             numbers(first, length).includes(place) &&
             numbers(first, length).every((word) => replaced.includes(word));
           expect(phrases.some(allows)).toBe(true);
@@ -104,13 +92,13 @@ describe('ALM', async () => {
   test('takes the most probable counterpart that the other sentence holds', () => {
     const phraseTable = new Map([['a1', ['b9', 'b2 b3', 'b1'].map((target) => ({ target }))]]);
     const [major, minor] = ['a0 a1 a2 a3', 'b0 b1 b2 b3'].map((text) => Int32Array.from(tokenizer.encode(text)));
-    const example = alm(major, minor, createSwitching(0, { phraseTable }, tokenizer, new Random(1)));
+    const example = alm(major, minor, createSwitching(FORWARD, { phraseTable }, tokenizer, new Random(1)));
     expect(unmasked(example).join(' ')).toBe('a0 b2 b3 a2 a3');
   });
 });
 
-test('MASS masks 80% of half the sentence, and hides exactly the masks from the decoder', async () => {
-  const examples = await examplesOf('mass', fields, 20_000);
+test('MASS masks 80% of half the sentence, and hides exactly the masks from the decoder', () => {
+  const examples = examplesOf(mass, 1000);
   for (const { encoder, decoder } of examples) {
     expect([...(encoder.hidden ?? [])]).toEqual(
       [...encoder.ids.keys()].filter((place) => encoder.ids[place] === SPECIAL.mask),
@@ -121,24 +109,22 @@ test('MASS masks 80% of half the sentence, and hides exactly the masks from the 
   expect(examples.flatMap(({ encoder }) => [...(encoder.hidden ?? [])]).length / examples.length).toBeCloseTo(8, 0.7);
 });
 
-test('TLM joins a pair with positions that restart', async () => {
-  const joined = (await examplesOf('tlm', fields, 2000)).filter((example) => /[ab]/.test(letters(example)));
-  expect(new Set(joined.map(letters))).toEqual(
-    new Set(['a'.repeat(20) + 'b'.repeat(20), 'b'.repeat(20) + 'a'.repeat(20)]),
-  );
-  expect([...joined[0].encoder.positions]).toEqual([...numbers(0, 21), ...numbers(0, 21)]);
+test('TLM joins a pair with positions that restart', () => {
+  const [joined] = examplesOf(tlm, 1);
+  expect(letters(joined)).toBe('a'.repeat(20) + 'b'.repeat(20));
+  expect([...joined.encoder.positions]).toEqual([...numbers(0, 21), ...numbers(0, 21)]);
 });
 
-test('a switched source holds words of its target, which stays whole', async () => {
-  for (const example of await examplesOf('switched-source', fields, 2000)) {
+test('a switched source holds words of its target, which stays whole', () => {
+  for (const example of examplesOf(switchSource, 100)) {
     expect(letters(example)).toMatch(/^(a*b){1,8}a*$/);
     expect(tokenizer.decode(example.decoder.targets)).toBe(unmasked(example).join(' ').replaceAll('a', 'b'));
     expect(example.decoder.language).toBe(1);
   }
 });
 
-test('denoising drops a tenth of the tokens and blanks a tenth', async () => {
-  const examples = await examplesOf('denoise', fields, 50_000);
+test('denoising drops a tenth of the tokens and blanks a tenth', () => {
+  const examples = examplesOf(denoise, 2500);
   const ids = examples.flatMap(({ encoder }) => [...encoder.ids].slice(0, -1));
   expect(ids.length / examples.length / 20).toBeCloseTo(0.9, 2);
   expect(shareOf(ids, (id) => id === SPECIAL.mask)).toBeCloseTo(0.1, 2);

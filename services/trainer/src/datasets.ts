@@ -1,22 +1,28 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type Artifact, type Source as Requested } from '@macaronic/contracts';
+import { badInput, required, type Artifact, type Source as DatasetRequest } from '@macaronic/contracts';
 import { readExampleShard, readManifest, type Example } from '@macaronic/formats';
 import type { Batches, ExampleShards } from './batch-stream.ts';
 
-export interface OpenSource {
-  readonly requested: Requested;
+/** One of a request's sets of examples, ready to be read. */
+export interface StoredDataset {
+  readonly requested: DatasetRequest;
   readonly shards: ExampleShards;
-  /** The examples of one shard. They show which sides of the model the source trains. */
+  /** The examples of one shard. They show which sides of the model the dataset trains. */
   readonly sample: Example[];
 }
 
-export function openSources(store: ArtifactStore, sources: Requested[], tokenizer: Artifact): Promise<OpenSource[]> {
-  const total = sources.reduce((sum, { share }) => sum + share, 0);
-  if (!sources.every(({ share }) => share > 0) || Math.abs(total - 1) > 1e-6) {
+/** Opens the sets of examples, and refuses shares that do not sum to 1. */
+export function openDatasets(
+  store: ArtifactStore,
+  datasets: DatasetRequest[],
+  tokenizer: Artifact,
+): Promise<StoredDataset[]> {
+  const total = datasets.reduce((sum, { share }) => sum + share, 0);
+  if (!datasets.every(({ share }) => share > 0) || Math.abs(total - 1) > 1e-6) {
     throw badInput('Each source needs a share, and all must sum to 1.');
   }
   return Promise.all(
-    sources.map(async (requested): Promise<OpenSource> => {
+    datasets.map(async (requested): Promise<StoredDataset> => {
       const manifest = await readManifest(store, required(requested.examples, 'examples'), tokenizer);
       const entries = manifest.entries.filter(({ rows }) => rows > 0);
       if (entries.length === 0) throw badInput('There is nothing to train on: every sentence was empty or too long.');

@@ -1,11 +1,10 @@
 // Finds a lexicon's entries in encoded sentences.
-import type { ArtifactStore } from '@macaronic/artifacts';
-import { LexiconUnit, required, type Lexicons } from '@macaronic/contracts';
+import type { Direction } from '@macaronic/contracts';
 import { foldWord } from '@macaronic/corpus';
-import { readLexicon, type Lexicon } from '@macaronic/formats';
+import type { Lexicon } from '@macaronic/formats';
 import type { Tokenizer } from '@macaronic/subword';
 
-/** Best first. */
+/** An entry's translations, with the best first. */
 export type Row = readonly { readonly tokens: readonly number[]; readonly probability: number }[];
 
 /** An entry that covers the tokens up to but not including `end`. */
@@ -14,25 +13,10 @@ export interface Match {
   readonly row: Row;
 }
 
-/** For one sentence: the longest entry that starts at token `start` and ends by `limit`. */
+/** Gives, for one sentence, a function that finds the longest entry that starts at token `start` and ends by `limit`. */
 export type Matcher = (sentence: Int32Array) => (start: number, limit: number) => Match | undefined;
 
-export function lexiconFrom(store: ArtifactStore, lexicons: Lexicons, language: number): Promise<Lexicon> {
-  return readLexicon(store, required(language === 0 ? lexicons.forward : lexicons.backward, 'lexicon'));
-}
-
-export async function loadMatcher(
-  store: ArtifactStore,
-  lexicons: Lexicons,
-  language: number,
-  tokenizer: Tokenizer,
-): Promise<Matcher> {
-  const lexicon = await lexiconFrom(store, lexicons, language);
-  return lexicons.unit === LexiconUnit.WORD
-    ? wordMatcher(lexicon, language, tokenizer)
-    : tokenMatcher(lexicon, tokenizer);
-}
-
+/** Matches single tokens, for a lexicon of sub-words. */
 export function tokenMatcher(lexicon: Lexicon, tokenizer: Pick<Tokenizer, 'idOf' | 'isFixed'>): Matcher {
   const free = (token: string): number[] => {
     const id = tokenizer.idOf(token);
@@ -50,15 +34,15 @@ export function tokenMatcher(lexicon: Lexicon, tokenizer: Pick<Tokenizer, 'idOf'
 }
 
 /** Matches whole words, whatever their case. */
-export function wordMatcher(lexicon: Lexicon, language: number, tokenizer: Tokenizer): Matcher {
+export function wordMatcher(lexicon: Lexicon, { from, to }: Direction, tokenizer: Tokenizer): Matcher {
   const free = (tokens: number[]): number[] => (tokens.some((id) => tokenizer.isFixed(id)) ? [] : tokens);
   const rows = new Map<string, Row>();
   const prefixes = new Set<string>();
   for (const [source, translations] of lexicon) {
-    const words = tokenizer.words(free(tokenizer.encodeAs(language, source))).map(({ text }) => foldWord(text));
+    const words = tokenizer.words(free(tokenizer.encodeAs(from, source))).map(({ text }) => foldWord(text));
     const row = usable(
       translations.map(({ target, probability }) => ({
-        tokens: free(tokenizer.encodeAs(1 - language, target)),
+        tokens: free(tokenizer.encodeAs(to, target)),
         probability,
       })),
     );
