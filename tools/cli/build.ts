@@ -8,7 +8,7 @@ await build({
     index: 'tools/cli/src/api/index.ts',
     compute: 'tools/cli/src/compute.ts',
     'device-probe': 'tools/cli/src/device-probe.ts',
-    'translator-child': 'tools/cli/src/online/child.ts',
+    'translator-child': 'services/translator/src/process/child.ts',
   },
   outdir: 'dist',
   bundle: true,
@@ -21,4 +21,4 @@ await build({
 });
 await cp('tools/cli/src/api/macaronic.d.ts', 'dist/index.d.ts');
 await cp('libs/report/src/report-assets', 'dist/report-assets', { recursive: true });
-await cp('tools/cli/src/serving/page', 'dist/page', { recursive: true });
+await cp('services/translator/src/server/page', 'dist/page', { recursive: true });

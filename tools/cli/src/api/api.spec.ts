@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
 import { toyPairs } from '../cli.fixture.ts';
-import { createTranslatingProject } from '../online/toy-model.fixture.ts';
+import { createTranslatingProject } from '../cli.fixture.ts';
 import { score } from './score.ts';
 
 const { path, remove } = createTranslatingProject();

@@ -1,11 +1,16 @@
 import { type DictionaryEntry, readDictionary } from '@macaronic/corpus';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
-import { checkOptions, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
-import { Batcher } from '@macaronic/translator/batcher';
+import { fastestPrecision, provideRuntime } from '@macaronic/setup';
+import {
+  Batcher,
+  checkOptions,
+  type TextTranslation,
+  toResponse,
+  type TranslateOptions,
+  TranslatorProcess,
+} from '@macaronic/translator';
 import { z } from 'zod';
 import { openFile } from '../files.ts';
-import { presented } from '../online/presented.ts';
-import { TranslatorProcess } from '../online/translator-process.ts';
 import { checked, coded, followingKeys, signalSchema } from './edge.ts';
 import type * as Api from './macaronic.d.ts';
 
@@ -29,9 +34,9 @@ export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =
   coded(async () => {
     const { precision, glossary, signal, onProgress } = checked('options', loadSchema, options);
     const child = await TranslatorProcess.start(checked('model', z.string(), model), {
-      precision,
+      precision: precision ?? fastestPrecision(),
       glossary: await entriesOf(glossary),
-      say: (message) => onProgress?.({ type: 'note', message }),
+      deviceEnvironment: () => provideRuntime((message) => onProgress?.({ type: 'note', message })),
       signal,
     });
     return translatorOn(child);
@@ -52,7 +57,7 @@ function translatorOn(child: TranslatorProcess): Api.Translator {
       const translations: Api.Translation[] = [];
       for (let start = 0; start < texts.length; start += WINDOW_TEXTS) {
         translations.push(
-          ...(await batcher.submit(texts.slice(start, start + WINDOW_TEXTS), options, signal)).map(presented),
+          ...(await batcher.submit(texts.slice(start, start + WINDOW_TEXTS), options, signal)).map(toResponse),
         );
       }
       return typeof input === 'string' ? translations[0] : translations;

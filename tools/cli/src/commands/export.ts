@@ -5,8 +5,8 @@ import { badInput, RunResultSchema } from '@macaronic/contracts';
 import { directionTo, MODEL_FILES } from '@macaronic/formats';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { EXPORT_MARK, exportModel } from '@macaronic/trainer/export';
+import { readModelFolder } from '@macaronic/translator';
 import { Command } from 'commander';
-import { readModelFolder } from '../online/model-folder.ts';
 import { display } from '../progress.ts';
 import { checkOutputFolder, writeOutputFolder } from '../runs/output-folder.ts';
 

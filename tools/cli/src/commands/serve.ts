@@ -1,17 +1,19 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { badInput } from '@macaronic/contracts';
 import { readDictionary } from '@macaronic/corpus';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
+import { fastestPrecision, provideRuntime } from '@macaronic/setup';
+import type { ServeOptions } from '@macaronic/translator/server';
 import { Command } from 'commander';
 import { portNumber } from '../cluster/options.ts';
 import { openFile } from '../files.ts';
-import { precisionOption } from '../online/options.ts';
-import { positiveInteger } from '../options.ts';
-import type { ServeOptions } from '../serving/serve-model.ts';
+import { positiveInteger, precisionOption } from '../options.ts';
 
-type Options = Omit<ServeOptions, 'glossary'> & { glossary?: string; run?: string; system?: string };
+type Options = Omit<ServeOptions, 'glossary' | 'precision' | 'provideRuntime'> & {
+  precision?: ServeOptions['precision'];
+  glossary?: string;
+  run?: string;
+  system?: string;
+};
 
 export const serveCommand: Command = new Command('serve')
   .description('answer translation requests over gRPC and HTTP, with a page to try the model')
@@ -36,13 +38,7 @@ export const serveCommand: Command = new Command('serve')
     if (system !== undefined && run === undefined)
       throw badInput("--system needs --run. Name the system's own folder.");
     const glossary = terms === undefined ? undefined : await readDictionary(openFile(terms), terms);
-    const { serveModel } = await import('../serving/serve-model.ts');
-    if (run === undefined) return serveModel(() => Promise.resolve(folder!), { ...rest, glossary });
-    const { fetchStoredModel } = await import('../serving/stored-model.ts');
-    const copy = await mkdtemp(join(tmpdir(), 'macaronic-model-'));
-    try {
-      await serveModel(() => fetchStoredModel(run, system, copy), { ...rest, glossary });
-    } finally {
-      await rm(copy, { recursive: true, force: true });
-    }
+    const options = { ...rest, precision: rest.precision ?? fastestPrecision(), glossary, provideRuntime };
+    const { serveFolder, serveRun } = await import('../serving/serve.ts');
+    await (run === undefined ? serveFolder(folder!, options) : serveRun(run, system, options));
   });

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { readLines } from '@macaronic/corpus';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MACARONIC, toyPairs } from '../cli.fixture.ts';
-import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';
+import { createTranslatingProject, train } from '../cli.fixture.ts';
 import { windowsOf } from './translate-windows.ts';
 
 describe('translate', () => {

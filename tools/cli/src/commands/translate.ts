@@ -3,12 +3,17 @@ import { pipeline } from 'node:stream/promises';
 import { badInput } from '@macaronic/contracts';
 import { readDictionary, readLines } from '@macaronic/corpus';
 import { DEFAULT_BEAM, type PRECISIONS } from '@macaronic/recipe';
-import { checkOptions, notesOn, TranslationWatch, type TextTranslation } from '@macaronic/translator';
+import { fastestPrecision, provideRuntime } from '@macaronic/setup';
+import {
+  checkOptions,
+  notesOn,
+  TranslationWatch,
+  TranslatorProcess,
+  type TextTranslation,
+} from '@macaronic/translator';
 import { Command } from 'commander';
 import { checkReadable, openFile } from '../files.ts';
-import { precisionOption } from '../online/options.ts';
-import { TranslatorProcess } from '../online/translator-process.ts';
-import { positiveInteger } from '../options.ts';
+import { positiveInteger, precisionOption } from '../options.ts';
 import { display } from '../progress.ts';
 import { encodingOption } from './text-options.ts';
 import { windowsOf } from './translate-windows.ts';
@@ -43,7 +48,11 @@ export const translateCommand = new Command('translate')
         throw badInput('The text and the glossary cannot both be standard input. Name a file.');
       const glossary =
         glossaryFile === undefined ? undefined : await readDictionary(openFile(glossaryFile), glossaryFile);
-      await using translator = await TranslatorProcess.start(folder, { precision, glossary, say: display.say });
+      await using translator = await TranslatorProcess.start(folder, {
+        precision: precision ?? fastestPrecision(),
+        glossary,
+        deviceEnvironment: () => provideRuntime(display.say),
+      });
       checkOptions(translator.model, options);
 
       const lines = readLines(openFile(file), file === '-' ? 'standard input' : file, encoding);

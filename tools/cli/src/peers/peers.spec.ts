@@ -9,7 +9,7 @@ import { SPECIAL } from '@macaronic/subword';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { score } from '../api/score.ts';
 import { toyPairs } from '../cli.fixture.ts';
-import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';
+import { createTranslatingProject, train } from '../cli.fixture.ts';
 
 /** Blocks that Python and Node both know, whichever versions of Unicode they have. */
 const BLOCKS = [

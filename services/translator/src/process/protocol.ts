@@ -1,6 +1,6 @@
 import type { Failure, Model, Precision } from '@macaronic/contracts';
 import type { DictionaryEntry } from '@macaronic/corpus';
-import type { TextTranslation, TranslateOptions } from '@macaronic/translator';
+import type { TextTranslation, TranslateOptions } from '../translator.ts';
 
 /** What a translator's process is asked. It answers each question once, in order, and `load` comes first. */
 export interface Questions {

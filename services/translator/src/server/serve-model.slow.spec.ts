@@ -10,10 +10,9 @@ import { s3Settings } from '@macaronic/jobs/cluster';
 import { connect, Settings } from '@macaronic/rpc';
 import { launchBrowser, openPage } from '@macaronic/setup/browser';
 import { prepareServers } from '@macaronic/setup/servers';
+import { makeCertificate, until } from '@macaronic/testing/helpers';
+import { createTranslatingProject, toyPairs, train } from '@macaronic/testing/toy-project';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { toyPairs } from '../cli.fixture.ts';
-import { makeCertificate, until } from '../cluster/test-cluster.fixture.ts';
-import { createTranslatingProject, train } from '../online/toy-model.fixture.ts';
 import { startServer } from './server.fixture.ts';
 
 const project = createTranslatingProject();

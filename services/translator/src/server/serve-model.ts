@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MacaronicError, ServingService } from '@macaronic/contracts';
 import { createLog, probes, toldToStop } from '@macaronic/jobs/cluster';
 import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/rpc';
-import { type StartOptions, TranslatorProcess } from '../online/translator-process.ts';
+import { type StartOptions, TranslatorProcess } from '../process/translator-process.ts';
 import { httpListener } from './http.ts';
 import { KeptTranslator } from './kept-translator.ts';
 import { type ServiceOptions, TranslationService } from './service.ts';
@@ -19,6 +19,8 @@ export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precis
   /** For either port, 0 takes any that is free. */
   readonly port: number;
   readonly grpcPort: number;
+  /** Returns what a process needs in its environment to run TensorFlow, and tells `say` of any set-up. */
+  readonly provideRuntime: (say: (message: string) => void) => Promise<Record<string, string>>;
 }
 
 /** Serves the model folder that `findModel` gives until SIGTERM or SIGINT, and then answers the requests that it holds. */
@@ -29,8 +31,10 @@ export async function serveModel(findModel: () => Promise<string>, options: Serv
   const drainMs = settings.wholeNumber('DRAIN_SECONDS', 60) * 1000;
   const log = createLog('serve');
   const folder = await findModel();
+  const deviceEnvironment = (): Promise<Record<string, string>> =>
+    options.provideRuntime((message) => log.info(message));
   const start = (): Promise<TranslatorProcess> =>
-    TranslatorProcess.start(folder, { precision, glossary, say: (message) => log.info(message) });
+    TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
   await using translator = new KeptTranslator(await start(), start, log);
   const stopped = Promise.race([toldToStop(), translator.lost]);
   const service = new TranslationService(translator, options);

@@ -1,7 +1,7 @@
 import { MacaronicError, type Model } from '@macaronic/contracts';
-import type { TextTranslation, TranslateOptions } from '@macaronic/translator';
 import type { Logger } from 'pino';
-import type { TranslatorProcess } from '../online/translator-process.ts';
+import type { TranslatorProcess } from '../process/translator-process.ts';
+import type { TextTranslation, TranslateOptions } from '../translator.ts';
 
 /** A translator's process that is started again whenever it dies. */
 export class KeptTranslator implements AsyncDisposable {

@@ -1,10 +1,10 @@
 import { badInput, MacaronicError, type ServingService } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
 import { Busy, type Handlers } from '@macaronic/rpc';
-import { checkOptions, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
-import { Batcher } from '@macaronic/translator/batcher';
 import { Counter, Gauge, Histogram } from 'prom-client';
-import { presented } from '../online/presented.ts';
+import { Batcher } from '../batcher.ts';
+import { toResponse } from '../response.ts';
+import { checkOptions, type TextTranslation, type TranslateOptions } from '../translator.ts';
 import type { KeptTranslator } from './kept-translator.ts';
 
 const MAX_TEXTS = 1000;
@@ -87,7 +87,7 @@ export class TranslationService implements Handlers<typeof ServingService> {
       this.#admit(texts, options);
       const results = await this.#batcher.submit(texts, options, signal);
       record({ outcome: 'answered' });
-      return { translations: results.map(presented) };
+      return { translations: results.map(toResponse) };
     } catch (error) {
       record({ outcome: error instanceof Busy ? 'busy' : MacaronicError.from(error).code });
       throw error;

@@ -1,7 +1,7 @@
 // The body of a TranslatorProcess.
 import { toFailure } from '@macaronic/contracts';
-import { Translator } from '@macaronic/translator';
-import { readModelFolder } from './model-folder.ts';
+import { readModelFolder } from '../model-folder.ts';
+import { Translator } from '../translator.ts';
 import type { Answer, Question, Questions } from './protocol.ts';
 
 let translator: Translator;

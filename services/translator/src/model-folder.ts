@@ -4,10 +4,10 @@ import { buffer, text } from 'node:stream/consumers';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore, Content } from '@macaronic/artifacts';
 import { type Artifact, ArtifactSchema, type Model, required } from '@macaronic/contracts';
+import { openFile } from '@macaronic/corpus';
 import { decodeModelConfig, MODEL_FILES } from '@macaronic/formats';
-import { openFile } from '../files.ts';
 
-/** A run's model folder, with its files held in memory. */
+/** Reads a run's model folder into a store that is held in memory. */
 export async function readModelFolder(folder: string): Promise<{ model: Model; store: ArtifactStore }> {
   const store = new MemoryStore();
   const configPath = join(folder, MODEL_FILES.config);

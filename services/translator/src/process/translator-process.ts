@@ -3,13 +3,11 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cancelled, MacaronicError, type Model, fromFailure } from '@macaronic/contracts';
-import type { DictionaryEntry } from '@macaronic/corpus';
+import { checkReadable, type DictionaryEntry } from '@macaronic/corpus';
 import { MODEL_FILES } from '@macaronic/formats';
 import { PRECISIONS } from '@macaronic/recipe';
-import { fastestPrecision, provideRuntime, type Say } from '@macaronic/setup';
-import type { TextTranslation, TranslateOptions } from '@macaronic/translator';
 import pLimit from 'p-limit';
-import { checkReadable } from '../files.ts';
+import type { TextTranslation, TranslateOptions } from '../translator.ts';
 import type { Answer, Question, Questions } from './protocol.ts';
 
 /** The build puts every module in one folder, with this one. */
@@ -17,10 +15,10 @@ const ENTRY = fileURLToPath(new URL('translator-child.js', import.meta.url));
 const OUTPUT_KEPT = 2000;
 
 export interface StartOptions {
-  readonly precision?: keyof typeof PRECISIONS;
+  readonly precision: keyof typeof PRECISIONS;
   readonly glossary?: DictionaryEntry[];
-  /** Hears of the runtime's set-up, the first time. */
-  readonly say?: Say;
+  /** Returns what the process needs in its environment to run TensorFlow. */
+  readonly deviceEnvironment: () => Promise<Record<string, string>>;
   /** Stops the loading. */
   readonly signal?: AbortSignal;
 }
@@ -67,17 +65,17 @@ export class TranslatorProcess implements AsyncDisposable {
 
   static async start(
     folder: string,
-    { precision, glossary, say, signal }: StartOptions = {},
+    { precision, glossary, deviceEnvironment, signal }: StartOptions,
   ): Promise<TranslatorProcess> {
     // A mistyped path should not wait for the runtime to be set up.
     await checkReadable(join(folder, MODEL_FILES.config));
-    const environment = await provideRuntime(say);
+    const environment = await deviceEnvironment();
     if (signal?.aborted) throw cancelled();
     const translator = new TranslatorProcess(environment);
     const close = (): void => void translator.close();
     signal?.addEventListener('abort', close);
     try {
-      const request = { folder, glossary, precision: PRECISIONS[precision ?? fastestPrecision()] };
+      const request = { folder, glossary, precision: PRECISIONS[precision] };
       translator.#model = await translator.#ask({ name: 'load', request });
       return translator;
     } catch (error) {

@@ -1,0 +1,1 @@
+export { serveModel, type ServeOptions } from './serve-model.ts';
