@@ -8,3 +8,21 @@ export interface Direction {
 export function reverse({ from, to }: Direction): Direction {
   return { from: to, to: from };
 }
+
+/** Holds one value for each language, under the language's code. */
+export type ByLanguage<Value> = Readonly<Record<string, Value>>;
+
+/** Gives the direction from the first of a recipe's or a model's languages to the second. */
+export function forwardOf([from, to]: readonly string[]): Direction {
+  return { from, to };
+}
+
+/** Gives the two sides that a request calls source and target, when it is to translate in `direction`. */
+export function sidesOf<Value>(values: ByLanguage<Value>, { from, to }: Direction): { source: Value; target: Value } {
+  return { source: values[from], target: values[to] };
+}
+
+/** Reverses `sidesOf`. */
+export function byLanguage<Value>({ from, to }: Direction, source: Value, target: Value): ByLanguage<Value> {
+  return { [from]: source, [to]: target };
+}

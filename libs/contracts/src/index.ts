@@ -1,7 +1,9 @@
-export { type Direction, reverse } from './direction.ts';
+export { byLanguage, type ByLanguage, type Direction, forwardOf, reverse, sidesOf } from './direction.ts';
 export * from './error.ts';
+export * from './exact-message.ts';
 export * from './failure.ts';
 export * from './generated/index.ts';
+export * from './job-id.ts';
 export * from './job.ts';
 export * from './lexicon-server-name.ts';
 export * from './version.ts';

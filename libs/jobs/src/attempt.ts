@@ -4,7 +4,7 @@ import type { Call } from './call.ts';
 import { advanceCheckpoint, dropCheckpoint, lastCheckpoint } from './checkpoints.ts';
 import type { ComputePool } from './compute/pool.ts';
 import type { Lease } from './lease.ts';
-import { recall, remember } from './results.ts';
+import { getCached, putCached } from './results.ts';
 
 export interface Attempt {
   readonly store: Store;
@@ -22,7 +22,7 @@ export async function attempt(
   { store, pool, lease, signals, onStart, onProgress }: Attempt,
 ): Promise<JobRecord> {
   // The previous holder may have finished just before it let go.
-  const finished = await recall(store, call.key);
+  const finished = await getCached(store, call.key);
   if (finished) return finished;
 
   onStart?.();
@@ -40,7 +40,7 @@ export async function attempt(
       await advanceCheckpoint(store, call.key, digest);
     },
   });
-  const record = await remember(store, call, computed);
+  const record = await putCached(store, call, computed);
   if (checkpoints) await dropCheckpoint(store, call.key, record.made);
   return record;
 }

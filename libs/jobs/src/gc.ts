@@ -1,7 +1,7 @@
 import { artifactName, ARTIFACTS, type Entry, type Store, UNFINISHED } from '@macaronic/artifacts';
 import { CHECKPOINTS, lastCheckpoint } from './checkpoints.ts';
 import { OPEN, PINS } from './pins.ts';
-import { recall, RESULTS } from './results.ts';
+import { getCached, RESULTS } from './results.ts';
 
 export const DEFAULT_KEEP_DAYS = 30;
 
@@ -33,7 +33,7 @@ export async function collectGarbage(
   let pinned = await pinnedNames(store);
   for (const entry of [...(await store.list(RESULTS)), ...(await store.list(CHECKPOINTS))]) {
     const [folder, key] = entry.name.split('/');
-    const made = folder === RESULTS ? (await recall(store, key))?.made : [await lastCheckpoint(store, key)];
+    const made = folder === RESULTS ? (await getCached(store, key))?.made : [await lastCheckpoint(store, key)];
     madeBy.set(entry.name, made?.filter((digest) => digest !== undefined) ?? []);
     if (pinned.has(`job-${key}`) || !isOld(entry)) continue;
     await store.remove(entry.name);

@@ -14,11 +14,11 @@ export interface JobOutcome<J extends Job> {
   readonly seconds: number;
 }
 
-/** Where jobs run. */
+/** A host is where jobs run: on this machine, or on a cluster. */
 export interface JobHost {
   run<J extends Job>(job: J, request: RequestInit<J>, options?: JobOptions): Promise<JobOutcome<J>>;
-  /** The stored outcome of a job, if there is one. It computes nothing. */
-  recall<J extends Job>(job: J, request: RequestInit<J>): Promise<JobOutcome<J> | undefined>;
+  /** Gives the stored outcome of a job, if there is one. It computes nothing. */
+  getCached<J extends Job>(job: J, request: RequestInit<J>): Promise<JobOutcome<J> | undefined>;
   /** Stops what is running and frees the host's processes and connections. */
   close(): Promise<void>;
 }

@@ -17,7 +17,7 @@ export const RESULTS = 'results';
 const RECORD_FORMAT = 1;
 
 /** The remembered result of a key. One that cannot be read is dropped, so that it is made again. */
-export async function recall(store: Store, key: string): Promise<JobRecord | undefined> {
+export async function getCached(store: Store, key: string): Promise<JobRecord | undefined> {
   const bytes = await store.readRecord(`${RESULTS}/${key}`);
   if (!bytes) return undefined;
   const record = parse(bytes);
@@ -27,10 +27,10 @@ export async function recall(store: Store, key: string): Promise<JobRecord | und
 }
 
 /** Stores a result, or adopts the one that another writer stored first. */
-export async function remember(store: Store, call: Call, computed: Computed): Promise<JobRecord> {
+export async function putCached(store: Store, call: Call, computed: Computed): Promise<JobRecord> {
   const record = create(JobRecordSchema, { formatVersion: RECORD_FORMAT, job: jobName(call.job), ...computed });
   const first = await store.createRecord(`${RESULTS}/${call.key}`, toBinary(JobRecordSchema, record));
-  return first ? record : ((await recall(store, call.key)) ?? record);
+  return first ? record : ((await getCached(store, call.key)) ?? record);
 }
 
 export function outcomeOf<J extends Job>(job: J, key: string, record: JobRecord, remembered: boolean): JobOutcome<J> {
@@ -51,7 +51,7 @@ export async function evict(store: Store, digest: string): Promise<void> {
   const results = await store.list(RESULTS);
   const present = new Set((await store.list(ARTIFACTS)).map(({ name }) => name));
   for (const { name } of results) {
-    const record = await recall(store, name.slice(RESULTS.length + 1));
+    const record = await getCached(store, name.slice(RESULTS.length + 1));
     if (record?.made.some((made) => !present.has(artifactName(made)))) await store.remove(name);
   }
 }

@@ -1,6 +1,7 @@
-export { dryRun, type PlannedJob } from './dry-run/dry-run.ts';
-export { REPORT_FILE, RESULTS_FILE } from './output-files.ts';
-export { runPipeline } from './pipeline.ts';
+export { dryRun, type PlannedStep } from './dry-run/dry-run.ts';
+export type { Estimate } from './dry-run/estimate.ts';
+export { REPORT_FILE, RESULTS_FILE } from './output/files.ts';
+export { LOGS_FOLDER, LOSS_TAG } from './output/training-logs.ts';
 export { previewPipeline } from './preview.ts';
+export { runPipeline } from './run.ts';
 export type { PipelineOptions } from './runner.ts';
-export { LOGS_FOLDER, LOSS_TAG } from './training-logs.ts';

@@ -1,90 +1,92 @@
-import { create } from '@bufbuild/protobuf';
-import {
-  MacaronicError,
-  MapperService,
-  required,
-  RunResultSchema,
-  type Projection,
-  type RunPlan,
-  type RunResult,
-} from '@macaronic/contracts';
-import { measureLexicons } from './coverage.ts';
-import { withEarlierModel } from './earlier-model.ts';
-import { score, scoreUntranslated, translateSets } from './evaluate.ts';
-import { finetune } from './finetune.ts';
-import { usesLexicons } from './lexicon.ts';
-import { baselineOf, Outcome } from './outcome.ts';
-import { failureFiles, outputFiles } from './output-files.ts';
-import { pretrain } from './pretrain.ts';
-import { preview } from './preview.ts';
-import { systemsOf, parseRecipe } from '@macaronic/recipe';
-import { Runner, type PipelineOptions } from './runner.ts';
-import { scoredSets } from './test-sets.ts';
-import { prepareSystem } from './prepare-system.ts';
+import { required } from '@macaronic/contracts';
+import { backTranslatorOf, parseRecipe, systemsOf } from '@macaronic/recipe';
+import { needsOf, pretrainingUsesLexicons, testSetNeeds } from './needs.ts';
+import { baselineOf, Outcome } from './output/outcome.ts';
+import type { Runner } from './runner.ts';
+import { alignWords, buildPhraseTable } from './steps/alignment.ts';
+import { countPairs, readCorpus, settingsFor } from './steps/corpus.ts';
+import { measureCoverage } from './steps/coverage.ts';
+import { withEarlierModel } from './steps/earlier-model.ts';
+import { encodeCorpus } from './steps/encode.ts';
+import { makePretrainingExamples, previewExamples } from './steps/examples.ts';
+import { finetune } from './steps/finetune.ts';
+import { projectSpaces } from './steps/induce-lexicon.ts';
+import { buildLexicons } from './steps/lexicons.ts';
+import { pretrain, startFromEarlier } from './steps/pretrain.ts';
+import { scoreSet, scoreUntranslated } from './steps/score.ts';
+import { makeTestSets, type TestSetTables } from './steps/test-sets.ts';
+import { translateSet } from './steps/translate.ts';
+import { learnVocabulary } from './steps/vocabulary.ts';
 
 const REPORTED_EXAMPLES = 4;
 
-/** Runs a recipe. Finished jobs return at once, so running it again is all the recovery there is. */
-export async function runPipeline(plan: RunPlan, options: PipelineOptions): Promise<RunResult> {
-  using runner = new Runner(plan, options);
-  const outcomes: Outcome[] = [];
-  try {
-    await buildSystems(runner, outcomes);
-  } catch (error) {
-    if (outcomes.length === 0 || options.signal?.aborted) throw error;
-    // If the store is what failed, there can be no report, and the first error is the one to tell.
-    const files = await failureFiles(runner, outcomes, MacaronicError.from(error).message).catch(() => []);
-    options.onFailure?.(create(RunResultSchema, { files }));
-    throw error;
-  }
-  return create(RunResultSchema, { files: await outputFiles(runner, outcomes) });
-}
+/**
+ * Runs every job of a recipe, and notes in `outcomes` what each system has made so far.
+ *
+ *     corpus → vocabulary → encoded text → lexicons → examples → pre-trained model → model → translations → scores
+ *
+ * Every system is read before any lexicon is built, and every lexicon is built before any training, so that bad input
+ * or a failed mapping costs little. No step reads an artifact that a job made, so a dry run can stand in for them all.
+ */
+export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Promise<void> {
+  const recipes = systemsOf(parseRecipe(shared.plan.recipe, 'The recipe'));
 
-/** Every job of a run. It reads none of their artifacts, so that a dry run can stand in for them. */
-export async function buildSystems(runner: Runner, outcomes: Outcome[] = []): Promise<void> {
-  const recipe = parseRecipe(runner.plan.recipe, 'The recipe');
-
-  // Every system is read and judged before any is trained, so that bad input or a failed mapping costs little.
-  const systems = await inTurn(systemsOf(recipe), async ([name, written]) => {
+  const read = await inTurn(recipes, async ([name, written]) => {
+    const runner = shared.forSystem(name);
     const { recipe, earlier } = await withEarlierModel(runner, written);
-    const outcome = new Outcome(await prepareSystem(runner, name, recipe, earlier?.vocabulary));
+    const corpus = await readCorpus(runner, recipe);
+    const settings = settingsFor(recipe, corpus, shared.plan);
+    const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus.monolingual));
+    const outcome = new Outcome(name, settings, corpus);
     outcomes.push(outcome);
-    return { recipe, earlier, outcome, system: outcome.system };
-  });
-  const prepared = await inTurn(systems, async (read) => {
-    const { outcome, system } = read;
-    if (usesLexicons(system)) outcome.lexicons = await measureLexicons(system);
-    outcome.projection = await project(outcome);
-    outcome.previews = await preview(system, REPORTED_EXAMPLES);
-    return { ...read, scored: await scoredSets(system, systems[0].system) };
+    return { runner, recipe, settings, earlier, corpus, vocabulary, outcome };
   });
 
-  const translated = await Promise.all(
-    prepared.map(async ({ outcome, system, recipe, earlier, scored }) => {
-      const { results, sources, start } = await pretrain(system);
-      outcome.pretrained = results;
-      outcome.finetuned = await finetune(system, {
-        recipe,
-        sources,
-        start: earlier ? { weights: earlier.weights } : start,
-      });
-      return translateSets(system, required(outcome.finetuned.model, 'model'), scored);
+  // The main system's tables switch every system's test sets, so that all are scored on the same sentences.
+  const [main] = read;
+  const forTestSets = read.flatMap(({ settings }) => testSetNeeds(settings));
+  let tables: TestSetTables | undefined;
+
+  const prepared = await inTurn(read, async (system) => {
+    const { runner, settings, corpus, vocabulary, outcome } = system;
+    const needs = needsOf(settings, corpus, system === main ? forTestSets : []);
+    const encoded = await encodeCorpus(runner, settings, corpus, vocabulary, needs);
+    const alignment = needs.has('alignment') ? await alignWords(runner, settings, encoded.train) : undefined;
+    const lexicons = needs.has('lexicons') ? await buildLexicons(runner, settings, { corpus, encoded, alignment }) : [];
+    if (pretrainingUsesLexicons(settings)) {
+      outcome.lexicons = await measureCoverage(runner, settings, encoded, lexicons);
+      outcome.projection = await projectSpaces(runner, lexicons);
+    }
+    const phrases = needs.has('phrases') ? await buildPhraseTable(runner, settings, alignment) : undefined;
+    const inputs = { encoded, lexicons, phrases };
+    outcome.previews = await previewExamples(runner, settings, inputs, REPORTED_EXAMPLES);
+    tables ??= { vocabulary, lexicons, phrases, seed: settings.seed };
+    const testSets = await makeTestSets(main.runner, settings, corpus, tables);
+    return { ...system, inputs, testSets };
+  });
+
+  await Promise.all(
+    prepared.map(async ({ runner, recipe, settings, earlier, corpus, vocabulary, inputs, testSets, outcome }) => {
+      const examples = await makePretrainingExamples(runner, settings, inputs);
+      const pretrained = earlier ? startFromEarlier(earlier) : await pretrain(runner, settings, vocabulary, examples);
+      outcome.pretrained = pretrained.results;
+      const backTranslator = backTranslatorOf(recipe, settings.model.width, countPairs(corpus.train));
+      outcome.finetuned = await finetune(runner, settings, { corpus, inputs, pretrained, backTranslator });
+      const model = required(outcome.finetuned.model, 'model');
+      outcome.translations = await inTurn(testSets, (testSet) => translateSet(runner, settings, model, testSet));
     }),
   );
 
-  const baseline = translated[outcomes.indexOf(baselineOf(outcomes))];
-  for (const [index, { system, sets }] of outcomes.entries()) {
-    const against = translated[index] === baseline ? [] : baseline;
-    for (const set of translated[index]) sets.push({ ...set, scores: await score(system, set, against) });
+  const baseline = baselineOf(outcomes);
+  for (const { runner, settings, outcome } of prepared) {
+    const against = outcome === baseline ? [] : baseline.translations;
+    for (const translated of outcome.translations) {
+      outcome.scored.push({ ...translated, scores: await scoreSet(runner, settings, translated, against) });
+    }
   }
-  const [{ system, untranslated }] = outcomes;
-  for (const set of translated[0]) untranslated.set(set.set, await scoreUntranslated(system, set));
-}
-
-async function project({ system, lexicons }: Outcome): Promise<Projection | undefined> {
-  const { sourceVectors, targetVectors } = lexicons.find(({ mapped }) => mapped)?.mapped ?? {};
-  const request = { sourceVectors, targetVectors };
-  return sourceVectors && system.run('plot the mapped spaces', MapperService.method.projectSpaces, request);
+  for (const testSet of main.outcome.translations) {
+    main.outcome.untranslated.set(testSet.name, await scoreUntranslated(main.runner, main.settings, testSet));
+  }
 }
 
 async function inTurn<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {

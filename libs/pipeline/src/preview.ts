@@ -1,36 +1,34 @@
-import { badInput, SwitcherService, type Preview, type RunPlan } from '@macaronic/contracts';
-import { measureLexicons } from './coverage.ts';
-import { usesLexicons } from './lexicon.ts';
-import { materialsOf } from './pretrain.ts';
-import { phasesIn, MAIN_SYSTEM, systemsOf, parseRecipe, phasesOf } from '@macaronic/recipe';
+import { badInput, MAIN_SYSTEM, type Preview, type RunPlan } from '@macaronic/contracts';
+import { parseRecipe, systemsOf, writtenPhases } from '@macaronic/recipe';
+import { previewNeeds } from './needs.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
-import type { System } from './system.ts';
-import { prepareSystem } from './prepare-system.ts';
+import { alignWords, buildPhraseTable } from './steps/alignment.ts';
+import { readCorpus, settingsFor } from './steps/corpus.ts';
+import { measureCoverage } from './steps/coverage.ts';
+import { encodeCorpus } from './steps/encode.ts';
+import { previewExamples } from './steps/examples.ts';
+import { buildLexicons } from './steps/lexicons.ts';
+import { learnVocabulary } from './steps/vocabulary.ts';
 
-/** The examples of each objective of the main system, with no training. */
+/** Takes the main system as far as its examples, and gives `count` of them for each objective. It trains nothing. */
 export async function previewPipeline(
   plan: RunPlan,
-  examples: number,
+  count: number,
   options: PipelineOptions,
 ): Promise<Map<string, Preview>> {
   const [[, recipe]] = systemsOf(parseRecipe(plan.recipe, 'The recipe'));
-  if (phasesOf(recipe).length === 0) throw badInput('There is nothing to preview: the recipe has no pre-training.');
-  using runner = new Runner(plan, options);
-  const system = await prepareSystem(runner, MAIN_SYSTEM, recipe);
-  if (usesLexicons(system)) await measureLexicons(system);
-  return await preview(system, examples);
-}
-
-export async function preview(system: System, examples: number): Promise<Map<string, Preview>> {
-  const previews = new Map<string, Preview>();
-  for (const phase of phasesIn(system.settings)) {
-    for (const { material } of await materialsOf(system, phase)) {
-      const { objective } = material;
-      previews.set(
-        objective,
-        await system.run(`switch examples of ${objective}`, SwitcherService.method.preview, { material, examples }),
-      );
-    }
-  }
-  return previews;
+  if (writtenPhases(recipe).length === 0)
+    throw badInput('There is nothing to preview: the recipe has no pre-training.');
+  using shared = new Runner(plan, options);
+  const runner = shared.forSystem(MAIN_SYSTEM);
+  const corpus = await readCorpus(runner, recipe);
+  const settings = settingsFor(recipe, corpus, plan);
+  const vocabulary = await learnVocabulary(runner, settings, corpus.monolingual);
+  const needs = previewNeeds(settings, corpus);
+  const encoded = await encodeCorpus(runner, settings, corpus, vocabulary, needs);
+  const alignment = needs.has('alignment') ? await alignWords(runner, settings, encoded.train) : undefined;
+  const lexicons = needs.has('lexicons') ? await buildLexicons(runner, settings, { corpus, encoded, alignment }) : [];
+  if (needs.has('lexicons')) await measureCoverage(runner, settings, encoded, lexicons);
+  const phrases = needs.has('phrases') ? await buildPhraseTable(runner, settings, alignment) : undefined;
+  return await previewExamples(runner, settings, { encoded, lexicons, phrases }, count);
 }

@@ -7,7 +7,7 @@ test('many jobs wait at once with no warning of a leak, and the end of the run s
   onTestFinished(() => warned.mockRestore());
   const run = (job, request, { signal }) => new Promise((_, reject) => signal.addEventListener('abort', reject));
   const runner = new Runner({}, { host: { run } });
-  const jobs = Promise.allSettled(Array.from({ length: 50 }, () => runner.run('shard')));
+  const jobs = Promise.allSettled(Array.from({ length: 50 }, () => runner.run({ system: 'main', step: 'switch' })));
   await setImmediate();
   runner[Symbol.dispose]();
   expect((await jobs).filter(({ status }) => status === 'rejected')).toHaveLength(50);

@@ -2,10 +2,12 @@ import { setMaxListeners } from 'node:events';
 import { create, type MessageInitShape } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import {
+  labelOf,
   required,
   RunEventSchema,
   type InputFile,
   type Job,
+  type JobId,
   type Progress,
   type RequestInit,
   type ResultOf,
@@ -18,22 +20,29 @@ import type { Loss } from '@macaronic/report';
 
 const MAX_LOSSES = 1000;
 
+/** These say where a run computes and stores, and who hears of its progress. */
 export interface PipelineOptions {
-  readonly host: Pick<JobHost, 'run' | 'recall'>;
+  readonly host: Pick<JobHost, 'run'>;
   readonly store: ArtifactStore;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
-  /** Gets what a run that fails has to show, before its error is thrown. */
+  /** A run that fails passes what it has to show to this, before it throws its error. */
   readonly onFailure?: (output: RunResult) => void;
 }
 
-/** What the steps of one run share: its files, its host, and a record of what was done and said. */
+/** A step runs its jobs and speaks to the user through this, in the name of one system. */
+export interface SystemRunner extends Pick<Runner, 'store' | 'file' | 'note' | 'warn'> {
+  readonly system: string;
+  run<J extends Job>(step: string | Omit<JobId, 'system'>, job: J, request: RequestInit<J>): Promise<ResultOf<J>>;
+}
+
+/** The runner holds what the systems of one run share: the files, the host, and a record of what was done and said. */
 export class Runner implements Disposable {
   readonly store: ArtifactStore;
   readonly warnings: string[] = [];
-  /** By job key, so that work which systems share counts, and shows, once. */
-  readonly finished = new Map<string, { label: string; seconds: number }>();
-  /** By label, for the trainings that are under way. */
+  /** These are held by job key, so that work which systems share is counted and shown once. */
+  readonly finished = new Map<string, { id: JobId; seconds: number }>();
+  /** This holds the losses of each training that is under way, under its label. */
   readonly losses = new Map<string, Loss[]>();
   private readonly said = new Set<string>();
   private readonly stopped = new AbortController();
@@ -49,6 +58,19 @@ export class Runner implements Disposable {
     setMaxListeners(0, this.signal);
   }
 
+  forSystem(system: string): SystemRunner {
+    return {
+      system,
+      store: this.store,
+      file: (path) => this.file(path),
+      note: (text) => this.note(text),
+      warn: (...texts) => this.warn(...texts),
+      run: (step, job, request) =>
+        this.run(typeof step === 'string' ? { system, step } : { system, ...step }, job, request),
+    };
+  }
+
+  /** Finds the file that the recipe names by `path`. */
   file(path: string): InputFile {
     return required(
       this.plan.files.find(({ name }) => name === path),
@@ -56,7 +78,8 @@ export class Runner implements Disposable {
     );
   }
 
-  async run<J extends Job>(label: string, job: J, request: RequestInit<J>): Promise<ResultOf<J>> {
+  async run<J extends Job>(id: JobId, job: J, request: RequestInit<J>): Promise<ResultOf<J>> {
+    const label = labelOf(id);
     let shown = false;
     const { key, result, remembered, seconds } = await this.options.host.run(job, request, {
       signal: this.signal,
@@ -68,16 +91,22 @@ export class Runner implements Disposable {
     });
     this.losses.delete(label);
     if (shown || !this.finished.has(key)) this.emit(label, { case: 'finished', value: { remembered, seconds } });
-    if (!this.finished.has(key)) this.finished.set(key, { label, seconds });
+    if (!this.finished.has(key)) this.finished.set(key, { id, seconds });
     return result;
   }
 
+  /** Tells the user something, unless this run has said it already. */
   note(text: string): void {
-    if (this.isNew(text)) this.emit('', { case: 'note', value: text });
+    if (this.said.has(text)) return;
+    this.said.add(text);
+    this.emit('', { case: 'note', value: text });
   }
 
+  /** A warning is like a note, but the results keep it too. */
   warn(...texts: string[]): void {
-    for (const text of texts.filter((warning) => this.isNew(warning))) {
+    for (const text of texts) {
+      if (this.said.has(text)) continue;
+      this.said.add(text);
       this.warnings.push(text);
       this.emit('', { case: 'warning', value: text });
     }
@@ -93,10 +122,6 @@ export class Runner implements Disposable {
     const losses = this.losses.get(label) ?? [];
     losses.push({ step, loss });
     this.losses.set(label, losses.length > MAX_LOSSES ? losses.filter((_, index) => index % 2 === 0) : losses);
-  }
-
-  private isNew(text: string): boolean {
-    return !this.said.has(text) && Boolean(this.said.add(text));
   }
 
   private emit(label: string, event: MessageInitShape<typeof RunEventSchema>['event']): void {

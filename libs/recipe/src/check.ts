@@ -1,45 +1,59 @@
-// The rules that tie one key of a recipe to another.
-import { architectureOf } from './defaults.ts';
-import { listOf, PAIR_PARTS } from './files.ts';
-import { checkLexicon } from './lexicon.ts';
-import { MAIN_SYSTEM, systemsOf } from './merge.ts';
-import { checkPreparation } from './preparation.ts';
+// These rules tie one key of a recipe to another. Each check describes the first problem that it finds, if any.
+import { MAIN_SYSTEM } from '@macaronic/contracts';
 import type { Recipe, SystemRecipe } from './schema.ts';
-import { checkByLanguage } from './section.ts';
-import { checkTraining } from './training.ts';
+import { checkAlignment } from './sections/alignment.ts';
+import { checkCodeSwitched } from './sections/code-switched.ts';
+import { checkData, hasPairs, monolingualPaths } from './sections/data.ts';
+import { checkFinetune, modeOf } from './sections/finetune.ts';
+import { checkLanguages } from './sections/languages.ts';
+import { checkLexicon } from './sections/lexicon.ts';
+import { checkModel } from './sections/model.ts';
+import { checkPretrain, mixOf, writtenPhases } from './sections/pretrain.ts';
+import { checkVocabulary } from './sections/vocabulary.ts';
+import { systemsOf } from './systems.ts';
 
 /** A system's name becomes a folder's. */
 const SYSTEM_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_+=. -]{0,63}$/u;
 
-/** The first problem, if there is one. */
+const CHECKS: ((system: SystemRecipe) => string | undefined)[] = [
+  checkLanguages,
+  checkVocabulary,
+  checkData,
+  checkPretrain,
+  checkFinetune,
+  checkCodeSwitched,
+  checkWithoutPairs,
+  checkModel,
+  checkLexicon,
+  checkAlignment,
+];
+
 export function checkSystems(recipe: Recipe): string | undefined {
   for (const name of Object.keys(recipe.compare ?? {})) {
     if (name === MAIN_SYSTEM) return `in compare, "${name}" is the name of the recipe's own system. Choose another.`;
     if (!SYSTEM_NAME.test(name)) return `in compare, "${name}" cannot name a folder. Use letters, digits and dashes.`;
   }
   for (const [name, system] of systemsOf(recipe)) {
-    const problem =
-      checkPreparation(system) ??
-      checkData(system) ??
-      checkTraining(system) ??
-      checkSettings(system) ??
-      checkLexicon(system);
+    const problem = CHECKS.map((check) => check(system)).find(Boolean);
     if (problem) return name === MAIN_SYSTEM ? problem : `in compare.${name}, ${problem}`;
   }
   return undefined;
 }
 
-function checkData({ languages, data }: SystemRecipe): string | undefined {
-  const ofPairs = PAIR_PARTS.flatMap((part) =>
-    listOf(data[part]).map((files) =>
-      typeof files === 'string' ? undefined : checkByLanguage(`data.${part}`, files, languages),
-    ),
-  );
-  return checkByLanguage('data.monolingual', data.monolingual ?? {}, languages, []) ?? ofPairs.find(Boolean);
-}
-
-function checkSettings({ model }: SystemRecipe): string | undefined {
-  const { width, heads } = architectureOf(model);
-  if (width % heads !== 0) return `model.heads (${heads}) must divide model.width (${width}).`;
-  return undefined;
+/** A system with no pairs may ask for nothing that needs them, and must have text in both languages. */
+function checkWithoutPairs(system: SystemRecipe): string | undefined {
+  const { data, codeSwitched, languages } = system;
+  if (hasPairs(data)) return undefined;
+  const mode = modeOf(system);
+  const needsPairs = [
+    ...(mode === 'unsupervised' ? [] : [`${mode} fine-tuning`]),
+    ...writtenPhases(system)
+      .flatMap(({ objective }) => mixOf(objective))
+      .filter(({ needs }) => needs.includes('pairs'))
+      .map(({ name }) => name),
+    ...(codeSwitched?.a === true ? ['codeSwitched.a without a dictionary'] : []),
+  ];
+  if (needsPairs.length > 0) return `data.parallel is missing, and ${needsPairs[0]} needs pairs.`;
+  const lacking = languages.find((language) => monolingualPaths(data, language).length === 0);
+  return lacking && `there is no text in "${lacking}". Give data.monolingual.${lacking}, or data.parallel.`;
 }

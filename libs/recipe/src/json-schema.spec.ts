@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { withDefaults } from './defaults.ts';
+import { withDefaults } from './settings.ts';
 import { keyTable } from './key-table.fixture.ts';
 import { recipeSchema } from './schema.ts';
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { withDefaults } from './defaults.ts';
+import { withDefaults } from './settings.ts';
 import { filesOf } from './files.ts';
-import { systemsOf } from './merge.ts';
+import { systemsOf } from './systems.ts';
 import { parseRecipe } from './parse.ts';
-import { backTranslatorOf } from './training.ts';
+import { backTranslatorOf } from './sections/finetune.ts';
 
 const MINIMAL = 'languages: [en, de]\ndata: { parallel: { en: a.en, de: a.de } }\n';
 const parse = (extra = '', ...settings) => parseRecipe(MINIMAL + extra, 'r.yaml', settings);

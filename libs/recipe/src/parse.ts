@@ -2,10 +2,11 @@ import { badInput } from '@macaronic/contracts';
 import { parse as parseYaml } from 'yaml';
 import type { z } from 'zod';
 import { checkSystems } from './check.ts';
-import { isMapping, merge } from './merge.ts';
+import { suggest } from './keys.ts';
 import { recipeSchema, type Recipe } from './schema.ts';
-import { suggest } from './section.ts';
+import { isMapping, merge } from './systems.ts';
 
+/** A larger file is refused unread. */
 export const MAX_RECIPE_BYTES = 256 * 1024;
 
 /** Reads a recipe's YAML, applies `key.path=value` settings, and checks all that can be checked without the data. */

@@ -1,7 +1,7 @@
 // Options for ECharts, which draws them when the page opens.
 import type { EChartsOption, SeriesOption } from 'echarts';
 import { html, type Markup } from './markup.ts';
-import type { Exhibits, Metric } from './results.ts';
+import type { ReportData, Metric } from './results.ts';
 
 const COLOURS = ['#0b7268', '#c2570c', '#4c5fd5', '#a8328f', '#7a7d12', '#1287b8', '#b3261e', '#6b675e'];
 const GRID = { left: 8, right: 24, top: 12, bottom: 8 };
@@ -90,7 +90,7 @@ function categories(names: string[]): EChartsOption['yAxis'] {
 }
 
 /** Each word is tied to its nearest in the other language. */
-export function plane(title: string, languages: string[], words: NonNullable<Exhibits['projection']>): Markup {
+export function plane(title: string, languages: string[], words: NonNullable<ReportData['projection']>): Markup {
   const at = ({ x, y }: { x: number; y: number }): number[] => [rounded(x), rounded(y)];
   const ties = words.source.flatMap((word, index) => [at(word), at(words.target[index]), ['-', '-']]);
   const sides = [words.source, words.target].map((points, side): SeriesOption => ({

@@ -1,6 +1,6 @@
 import { plane } from './charts.ts';
 import { count, html, note, percent, section, table, type Content } from './markup.ts';
-import type { Exhibits, Results } from './results.ts';
+import type { ReportData, Results } from './results.ts';
 
 const EXAMPLE_LENGTH = 160;
 
@@ -27,7 +27,7 @@ export function cleaningSection({ languages, systems: [{ sentences, dropped }] }
   );
 }
 
-export function lexiconSection({ languages, systems }: Results, { lexicon, projection }: Exhibits): Content {
+export function lexiconSection({ languages, systems }: Results, { lexicon, projection }: ReportData): Content {
   const system = systems.find(({ lexicons }) => lexicons.length > 0);
   if (!system) return false;
   const { mapping, lexicons } = system;
@@ -61,7 +61,7 @@ export function lexiconSection({ languages, systems }: Results, { lexicon, proje
   );
 }
 
-export function examplesSection({ examples }: Exhibits): Content {
+export function examplesSection({ examples }: ReportData): Content {
   const rows = examples.map(({ objective, original, input, target }, index) => [
     examples[index - 1]?.objective !== objective && objective,
     original,

@@ -3,13 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { cleaningSection, examplesSection, lexiconSection } from './data-sections.ts';
 import { html, Markup, section } from './markup.ts';
-import type { Exhibits, Results } from './results.ts';
+import type { ReportData, Results } from './results.ts';
 import { scoresSection, translationsSection } from './score-sections.ts';
 import { timeSection, trainingSection } from './training-sections.ts';
 import { verdictOf, type Verdict } from './verdict.ts';
 
 /** report.html: one file, which may load nothing and run no script but its own. */
-export async function renderReport(results: Results, exhibits: Exhibits): Promise<string> {
+export async function renderReport(results: Results, data: ReportData): Promise<string> {
   const [style, ...scripts] = await Promise.all(
     [
       new URL('report-assets/report.css', import.meta.url),
@@ -20,7 +20,7 @@ export async function renderReport(results: Results, exhibits: Exhibits): Promis
   // A browser hashes a script after it has turned every line ending into LF.
   const hashes = scripts.map((script) => createHash('sha256').update(script.replace(/\r\n?/g, '\n')).digest('base64'));
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${hashes.map((hash) => `'sha256-${hash}'`).join(' ')}`;
-  const { tone, headline, detail, line } = exhibits.failure ? failed(exhibits.failure.message) : verdictOf(results);
+  const { tone, headline, detail, line } = data.failure ? failed(data.failure.message) : verdictOf(results);
   const pair = results.languages.join(' → ');
   const warnings = results.warnings.map((warning) => html`<li>${warning}</li>`);
   return html`<!doctype html>
@@ -48,10 +48,10 @@ export async function renderReport(results: Results, exhibits: Exhibits): Promis
               </ul>`,
             ),
           scoresSection(results),
-          trainingSection(results, exhibits),
+          trainingSection(results, data),
           translationsSection(results),
-          lexiconSection(results, exhibits),
-          examplesSection(exhibits),
+          lexiconSection(results, data),
+          examplesSection(data),
           cleaningSection(results),
           timeSection(results),
           scripts.map((script) => new Markup(`<script>${script}</script>`)),

@@ -1,21 +1,24 @@
-// What a run has to show.
+// These types say what a run has to show.
+import type { JobId } from '@macaronic/contracts';
 
+/** Messages and labels call the scored sets by these names. */
 export const SET_NAMES = { valid: 'the validation set', test: 'the test set', testA: 'test A', testB: 'test B' };
 export type SetName = keyof typeof SET_NAMES;
 export const SETS = Object.keys(SET_NAMES) as SetName[];
 
-/** results.json */
+/** This is the content of results.json. */
 export interface Results {
   version: 1;
   languages: string[];
-  /** The system that the p-values test against. */
+  /** The p-values test against this system. */
   baseline: string;
-  /** The recipe's own is the first. */
+  /** The recipe's own system is the first. */
   systems: SystemResults[];
-  /** The scores of the source text itself, which any translator must beat. */
+  /** These are the scores of the source text itself, which any translator must beat. */
   untranslated: Partial<Record<SetName, Metrics>>;
   warnings: string[];
-  stages: { label: string; seconds: number }[];
+  /** Each job is here once, under the first system that asked for it. */
+  stages: (JobId & { label: string; seconds: number })[];
 }
 
 export interface SystemResults extends Partial<Record<SetName, SetResults>> {
@@ -27,7 +30,7 @@ export interface SystemResults extends Partial<Record<SetName, SetResults>> {
   mapping?: { healthy: boolean; summary: string; agreement: number; meanCosine: number };
   lexicons: { source: string; weight: number; coverage: number[] }[];
   pretrain: TrainingResults[];
-  /** Absent only in the report of a failed run. */
+  /** This is absent only in the report of a failed run. */
   finetune?: TrainingResults;
 }
 
@@ -39,15 +42,15 @@ export interface Metrics {
 export interface Metric {
   score: number;
   signature: string;
-  /** 95%. */
+  /** This is the 95% confidence interval. */
   interval?: { low: number; high: number };
   pValue?: number;
 }
 
 export interface SetResults extends Metrics {
-  /** Placeholders, tags and URLs. */
+  /** These count the placeholders, tags and URLs. */
   placeholders: { total: number; intact: number };
-  /** The first few sentences. */
+  /** The samples are the first few sentences. */
   samples: Sample[];
   best: Sample[];
   worst: Sample[];
@@ -73,11 +76,11 @@ export interface Loss {
   loss: number;
 }
 
-/** What the report shows beyond results.json. */
-export interface Exhibits {
-  /** The most frequent entries of each lexicon. */
+/** The report shows this beyond results.json. */
+export interface ReportData {
+  /** These are the most frequent entries of each lexicon. */
   lexicon: { from: string; source: string; translations: { target: string; probability: number }[] }[];
-  /** Frequent words, and the nearest of the other language to each. */
+  /** This places frequent words, and the nearest word of the other language to each, on a plane. */
   projection?: Record<'source' | 'target', { token: string; x: number; y: number }[]>;
   examples: {
     objective: string;
@@ -87,7 +90,7 @@ export interface Exhibits {
   }[];
   failure?: {
     message: string;
-    /** The trainings that were under way. */
+    /** These trainings were under way. */
     unfinished: { label: string; losses: Loss[] }[];
   };
 }

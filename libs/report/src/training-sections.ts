@@ -1,6 +1,7 @@
+import { labelOf } from '@macaronic/contracts';
 import { bars, colourOf, curves, type Curve } from './charts.ts';
 import { count, html, note, section, type Content } from './markup.ts';
-import type { Exhibits, Loss, Results, TrainingResults } from './results.ts';
+import type { ReportData, Loss, Results, TrainingResults } from './results.ts';
 
 const SHOWN_STAGES = 12;
 
@@ -10,7 +11,7 @@ interface Named {
   readonly training: TrainingResults;
 }
 
-export function trainingSection({ systems }: Results, { failure }: Exhibits): Content {
+export function trainingSection({ systems }: Results, { failure }: ReportData): Content {
   const pretrained = systems.flatMap(({ name, pretrain }, index) =>
     pretrain.map((training, phase) => ({
       name: pretrain.length > 1 ? `${name}, phase ${phase + 1}` : name,
@@ -67,7 +68,7 @@ function pointsOf(losses: Loss[]): Curve['points'] {
 export function timeSection({ stages }: Results): Content {
   const seconds = new Map<string, number>();
   for (const stage of stages) {
-    const name = stage.label.replace(/ shard \d+ of \d+$|, part \d+$/, '');
+    const name = labelOf({ system: stage.system, step: stage.step });
     seconds.set(name, (seconds.get(name) ?? 0) + stage.seconds);
   }
   const longest = [...seconds].sort((a, b) => b[1] - a[1]);

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import type { Store } from '@macaronic/artifacts';
-import { badInput, type RunResult, RunResultSchema, RunState } from '@macaronic/contracts';
+import { MAIN_SYSTEM, badInput, type RunResult, RunResultSchema, RunState } from '@macaronic/contracts';
 import { artifactsIn } from '@macaronic/jobs';
 import { Pins } from '@macaronic/jobs/cluster';
-import { MAIN_SYSTEM } from '@macaronic/recipe';
 import { loadRuns } from './run-records.ts';
 
 const MODEL_FILE = /^(?:systems\/(?<system>[^/]+)\/)?model\/(?<file>.+)$/;

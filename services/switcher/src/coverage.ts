@@ -1,9 +1,9 @@
-import { required, reverse, type SwitcherService } from '@macaronic/contracts';
+import { forwardOf, required, reverse, type SwitcherService } from '@macaronic/contracts';
 import type { JobFunction } from '@macaronic/jobs';
 import type { Matcher } from '@macaronic/objectives';
 import { loadTokenizer } from '@macaronic/subword';
 import { openText } from './encoded-text.ts';
-import { forwardDirection, loadMatcher } from './lexicons.ts';
+import { loadMatcher } from './lexicons.ts';
 
 /** Encoded text is shuffled, so its first sentences are a fair sample. */
 const SAMPLE_SENTENCES = 5000;
@@ -17,7 +17,7 @@ export const measureCoverage: JobFunction<typeof SwitcherService.method.measureC
   const tokenizer = await loadTokenizer(store, vocabulary);
   const each = request.lexicons.map(() => ({ shares: [] as number[] }));
   const together = { shares: [] as number[] };
-  const forward = forwardDirection(tokenizer.languages);
+  const forward = forwardOf(tokenizer.languages);
   const directions = [forward, reverse(forward)];
   for (const [id, shards] of request.texts.entries()) {
     const text = await openText(store, shards, vocabulary);

@@ -1,13 +1,20 @@
 // Applies an objective to its inputs, which the protos call its `Material`.
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, reverse, type Direction, type Material as ObjectiveInputs } from '@macaronic/contracts';
+import {
+  forwardOf,
+  badInput,
+  required,
+  reverse,
+  type Direction,
+  type Material as ObjectiveInputs,
+} from '@macaronic/contracts';
 import type { Example, Lexicon } from '@macaronic/formats';
 import { createSwitching, OBJECTIVES, type Objective, type Switching } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import { exampleLength } from '@macaronic/transformer';
 import { openText, type EncodedText } from './encoded-text.ts';
-import { forwardDirection, loadLexicon, loadMatcher } from './lexicons.ts';
+import { loadLexicon, loadMatcher } from './lexicons.ts';
 
 /** A shard's examples, each with the sentence that it was made from and that sentence's language. */
 export interface ShardExamples {
@@ -64,7 +71,7 @@ async function openDatasets(
   const { fromSentence, fromPair, pairShare = fromPair ? 1 : 0, forwardOnly } = objective;
   const vocabulary = required(inputs.vocabulary, 'vocabulary');
   const tokenizer = await loadTokenizer(store, vocabulary);
-  const forward = forwardDirection(tokenizer.languages);
+  const forward = forwardOf(tokenizer.languages);
   const directions = forwardOnly ? [forward] : [forward, reverse(forward)];
   const texts = new Map(tokenizer.languages.map((language, id) => [language, inputs.texts.at(id)]));
   const datasets: Dataset[] = [];

@@ -1,15 +1,10 @@
 // Opens the lexicons that a request names. A request holds them as forward and backward, and the rest of the switcher
 // asks for them by direction.
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { LexiconUnit, required, type Direction, type Lexicons } from '@macaronic/contracts';
+import { forwardOf, LexiconUnit, required, type Direction, type Lexicons } from '@macaronic/contracts';
 import { readLexicon, type Lexicon } from '@macaronic/formats';
 import { tokenMatcher, wordMatcher, type Matcher } from '@macaronic/objectives';
 import type { Tokenizer } from '@macaronic/subword';
-
-/** The direction that requests call forward goes from the vocabulary's first language to its second. */
-export function forwardDirection([from, to]: readonly string[]): Direction {
-  return { from, to };
-}
 
 /** Reads the one of `lexicons` that translates in `direction`. */
 export function loadLexicon(
@@ -18,7 +13,7 @@ export function loadLexicon(
   direction: Direction,
   { languages }: Tokenizer,
 ): Promise<Lexicon> {
-  const isForward = direction.from === forwardDirection(languages).from;
+  const isForward = direction.from === forwardOf(languages).from;
   return readLexicon(store, required(isForward ? lexicons.forward : lexicons.backward, 'lexicon'));
 }
 

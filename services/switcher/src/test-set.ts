@@ -1,6 +1,7 @@
 // The CSP paper's code-switched tests: A replaces phrases by their translations, and B words by their nearest words.
 import type { ArtifactStore } from '@macaronic/artifacts';
 import {
+  forwardOf,
   badInput,
   required,
   type Direction,
@@ -20,14 +21,14 @@ import {
 } from '@macaronic/objectives';
 import { Random } from '@macaronic/random';
 import { loadTokenizer, type Tokenizer, type Word } from '@macaronic/subword';
-import { forwardDirection, loadLexicon, loadMatcher } from './lexicons.ts';
+import { loadLexicon, loadMatcher } from './lexicons.ts';
 
 type Finder = (sentence: Int32Array, reference: Int32Array) => AlignedPhrases;
 
 /** Translates some of each source line's words in place, and leaves the rest of the line as it is. */
 export const switchTestSet: JobFunction<typeof SwitcherService.method.switchTestSet> = async (request, { store }) => {
   const tokenizer = await loadTokenizer(store, required(request.vocabulary, 'vocabulary'));
-  const direction = forwardDirection(tokenizer.languages);
+  const direction = forwardOf(tokenizer.languages);
   const find = await finderOf(store, request, direction, tokenizer);
   const random = new Random(request.seed);
   const references = readText(store, required(request.text?.target, 'references'))[Symbol.asyncIterator]();

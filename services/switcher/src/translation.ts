@@ -1,4 +1,4 @@
-import { badInput, required, reverse, type SwitcherService } from '@macaronic/contracts';
+import { forwardOf, badInput, required, reverse, type SwitcherService } from '@macaronic/contracts';
 import {
   putExampleShard,
   putManifest,
@@ -10,7 +10,6 @@ import {
 import type { JobFunction } from '@macaronic/jobs';
 import { languagesOf } from '@macaronic/subword';
 import { decoderSide, encoderSide } from '@macaronic/transformer';
-import { forwardDirection } from './lexicons.ts';
 
 /** Turns each sentence pair into one example for each of the requested target languages. */
 export const makeTranslationExamples: JobFunction<typeof SwitcherService.method.makeTranslationExamples> = async (
@@ -21,7 +20,7 @@ export const makeTranslationExamples: JobFunction<typeof SwitcherService.method.
   const tokenizer = required(request.vocabulary?.tokenizer, 'tokenizer');
   if (request.into.some((language) => language > 1)) throw badInput('A language is 0 or 1.');
   const languages = languagesOf(request.vocabulary?.preparation ?? []);
-  const forward = forwardDirection(languages);
+  const forward = forwardOf(languages);
   const directions = request.into.map((id) => (languages[id] === forward.to ? forward : reverse(forward)));
   const entries: ShardEntry[] = [];
   let tooLong = 0;

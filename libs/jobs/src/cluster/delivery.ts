@@ -4,7 +4,7 @@ import { attempt } from '../attempt.ts';
 import type { Call } from '../call.ts';
 import type { ComputePool } from '../compute/pool.ts';
 import type { Lease } from '../lease.ts';
-import { recall } from '../results.ts';
+import { getCached } from '../results.ts';
 import type { Cluster } from './cluster.ts';
 import { RENEWALS_A_LEASE, tryKvLease } from './kv-lease.ts';
 import { jobsRunning, type Report } from './reporter.ts';
@@ -54,7 +54,7 @@ async function compute(delivery: Delivery, lease: Lease, unwanted: AbortSignal):
   const number = await tally.begin();
   jobsRunning.inc();
   try {
-    if (number > settings.attempts && !(await recall(store, call.key))) {
+    if (number > settings.attempts && !(await getCached(store, call.key))) {
       throw new MacaronicError(
         'unavailable',
         `Its worker died or froze while computing ${call.job.name}. Check the service's memory and log.`,

@@ -14,8 +14,8 @@ import type { Call } from '../call.ts';
 import type { JobOptions } from '../host.ts';
 import { jobVersion, stageName } from '../job-options.ts';
 import { Pins } from '../pins.ts';
-import { RememberingHost } from '../remembering-host.ts';
-import { recall } from '../results.ts';
+import { CachingHost } from '../caching-host.ts';
+import { getCached } from '../results.ts';
 import { Alarm } from './alarm.ts';
 import type { Cluster } from './cluster.ts';
 import { subjects } from './subjects.ts';
@@ -23,7 +23,7 @@ import { subjects } from './subjects.ts';
 const POLLS_A_LEASE = 8;
 
 /** Runs one run's jobs on the cluster's workers. The stored result is the truth: events only shorten the wait. */
-export class QueueHost extends RememberingHost {
+export class QueueHost extends CachingHost {
   readonly #cluster: Cluster;
   readonly #run: string;
 
@@ -77,7 +77,7 @@ export class QueueHost extends RememberingHost {
         }
         heard = false;
         await alarm.wait(settings.leaseMs / POLLS_A_LEASE);
-        const record = signal.aborted || closing.aborted ? undefined : await recall(store, call.key);
+        const record = signal.aborted || closing.aborted ? undefined : await getCached(store, call.key);
         if (record) return record;
       }
     } finally {

@@ -9,7 +9,7 @@ import type { Call } from '../call.ts';
 import { type ComputeOptions, ComputePool } from '../compute/pool.ts';
 import type { JobOptions } from '../host.ts';
 import { Pins } from '../pins.ts';
-import { RememberingHost } from '../remembering-host.ts';
+import { CachingHost } from '../caching-host.ts';
 import { tryFileLease } from './file-lease.ts';
 
 export interface LocalHostOptions extends ComputeOptions {
@@ -21,7 +21,7 @@ export interface LocalHostOptions extends ComputeOptions {
 const POLL_MS = 200;
 
 /** Runs jobs on this machine, in child processes. Other processes may use the same store meanwhile. */
-export class LocalHost extends RememberingHost {
+export class LocalHost extends CachingHost {
   readonly #store: FolderStore;
   readonly #pool: ComputePool;
 

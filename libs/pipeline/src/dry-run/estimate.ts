@@ -1,4 +1,4 @@
-// Rough costs, fitted to two cores of an AMD EPYC with bfloat16.
+// These rough costs were fitted to two cores of an AMD EPYC with bfloat16.
 import {
   EmbedderService,
   Precision,
@@ -12,21 +12,33 @@ import {
   type TranslateRequest,
 } from '@macaronic/contracts';
 
+/** An estimate says how long some jobs will take, and the most memory that one of them will use. */
 export interface Estimate {
   readonly seconds: number;
   readonly bytes: number;
-  /** It may stop much sooner, when validation no longer improves. */
+  /** The time is only a ceiling if training may stop as soon as validation no longer improves. */
   readonly ceiling?: boolean;
 }
 
 const FLOPS_A_CORE = { [Precision.BFLOAT16]: 180e9, [Precision.FLOAT32]: 85e9, [Precision.UNSPECIFIED]: 85e9 };
-/** All but the products, for one value of one layer's state. */
+/** Everything but the matrix products takes this long, for one value of one layer's state. */
 const CORE_SECONDS_A_VALUE = 1e-7;
 const WORD2VEC_TOKENS_A_CORE_SECOND = 1e6;
 const TOKENS_A_SENTENCE = 15;
 const SMALL_JOB = { seconds: 2, bytes: 300e6 };
 const RUNTIME_BYTES = 800e6;
 
+/** Gives the cost of running jobs one after another, unless there are none. */
+export function totalOf(estimates: Estimate[]): Estimate | undefined {
+  if (estimates.length === 0) return undefined;
+  return {
+    seconds: estimates.reduce((sum, { seconds }) => sum + seconds, 0),
+    bytes: estimates.reduce((most, { bytes }) => Math.max(most, bytes), 0),
+    ceiling: estimates.some(({ ceiling }) => ceiling),
+  };
+}
+
+/** Estimates one job from its request. */
 export function estimate(job: Job, request: unknown, cores: number): Estimate {
   if (job === TrainerService.method.train) return training(request as TrainRequest, cores);
   if (job === TranslatorService.method.translate) return translating(request as TranslateRequest, cores);
@@ -36,13 +48,14 @@ export function estimate(job: Job, request: unknown, cores: number): Estimate {
 
 function training({ model, schedule, precision, sources }: TrainRequest, cores: number): Estimate {
   const { steps, accumulate, batchTokens, softmaxSamples, patience } = required(schedule, 'schedule');
-  const [sizes, vocabulary] = [required(model?.architecture, 'architecture'), model?.vocabulary?.size ?? 0];
+  const sizes = required(model?.architecture, 'architecture');
+  const vocabulary = model?.vocabulary?.size ?? 0;
   const softmax = softmaxSamples === 0 ? vocabulary : Math.min(vocabulary, softmaxSamples + batchTokens / 2);
   const backTranslated = sources.reduce((sum, source) => sum + (source.backTranslated ? source.share : 0), 0);
   const aToken =
     coreSeconds(sizes, softmax, precision) + (backTranslated * coreSeconds(sizes, vocabulary, precision)) / 2;
   const layers = sizes.encoderLayers + sizes.decoderLayers;
-  // Weights, gradients, two moments, and the copies that a checkpoint makes.
+  // The state is the weights, their gradients, two moments, and the copies that a checkpoint makes.
   const state = 32 * (layerWeights(sizes) + vocabulary * sizes.width);
   const activations = 4 * batchTokens * (layers * (30 * sizes.width + 3 * sizes.feedForward) + softmax);
   const seconds = SMALL_JOB.seconds + (steps * accumulate * batchTokens * aToken) / cores;
@@ -50,7 +63,8 @@ function training({ model, schedule, precision, sources }: TrainRequest, cores: 
 }
 
 function translating({ model, text, beam, precision }: TranslateRequest, cores: number): Estimate {
-  const [sizes, vocabulary] = [required(model?.architecture, 'architecture'), model?.vocabulary?.size ?? 0];
+  const sizes = required(model?.architecture, 'architecture');
+  const vocabulary = model?.vocabulary?.size ?? 0;
   const tokens = (text?.sentences ?? 0) * TOKENS_A_SENTENCE * beam;
   return {
     seconds: SMALL_JOB.seconds + (tokens * coreSeconds(sizes, vocabulary, precision)) / 2 / cores,
@@ -63,7 +77,7 @@ function embedding({ corpus, settings }: EmbedRequest, cores: number): Estimate 
   return { ...SMALL_JOB, seconds: SMALL_JOB.seconds + tokens / WORD2VEC_TOKENS_A_CORE_SECOND / cores };
 }
 
-/** Of training on one token. */
+/** Gives the seconds that one core takes to train on one token. */
 function coreSeconds(sizes: Architecture, softmax: number, precision: Precision): number {
   const products = (6 * (layerWeights(sizes) + softmax * sizes.width)) / FLOPS_A_CORE[precision];
   return products + (sizes.encoderLayers + sizes.decoderLayers) * sizes.width * CORE_SECONDS_A_VALUE;

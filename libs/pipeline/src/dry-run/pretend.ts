@@ -1,4 +1,4 @@
-// Stand-ins for the results of jobs that a dry run does not compute.
+// These stand in for the results of jobs that a dry run does not compute.
 import { createHash } from 'node:crypto';
 import { create, type DescMessage, type Message } from '@bufbuild/protobuf';
 import {
@@ -14,12 +14,12 @@ import {
   type ResultOf,
 } from '@macaronic/contracts';
 
-/** Begins every made-up digest. */
+/** Every made-up digest begins with this. */
 export const PRETENDED = '0'.repeat(16);
 
 type Part = (schema: DescMessage, name: string) => Message;
 
-/** What the pipeline reads of a result, beyond its artifacts. */
+/** An amendment fills in what the pipeline reads of a result, beyond its artifacts. */
 function amend<J extends Job>(
   job: J,
   change: (result: ResultOf<J>, request: RequestOf<J>, part: Part) => unknown,
@@ -29,9 +29,8 @@ function amend<J extends Job>(
 
 const AMENDMENTS = new Map<Job, (result: never, request: never, part: Part) => unknown>([
   amend(MapperService.method.mapSpaces, ({ health }) => Object.assign(health!, { healthy: true })),
-  amend(
-    TrainerService.method.train,
-    (result, { model }) => (result.model = { ...model!, weights: result.model?.weights }),
+  amend(TrainerService.method.train, (result, { model }) =>
+    Object.assign(result, { model: { ...model!, weights: result.model?.weights } }),
   ),
   amend(SwitcherService.method.makeTranslationExamples, ({ examples }) => Object.assign(examples!, { rows: 1 })),
   amend(TokenizerService.method.encode, (result, { texts }, part) =>
@@ -47,7 +46,7 @@ const AMENDMENTS = new Map<Job, (result: never, request: never, part: Part) => u
   }),
 ]);
 
-/** Every message is present, and every artifact has a digest that follows from `key`. */
+/** Makes up a result in which every message is present, and every artifact has a digest that follows from `key`. */
 export function pretendResult<J extends Job>(job: J, request: RequestOf<J>, key: string): ResultOf<J> {
   const part: Part = (schema, name) => {
     if (schema === ArtifactSchema) {

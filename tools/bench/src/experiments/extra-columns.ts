@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MAIN_SYSTEM } from '@macaronic/recipe';
+import { MAIN_SYSTEM } from '@macaronic/contracts';
 import type { Results } from '@macaronic/report';
 import { condaInstall } from '@macaronic/setup';
 import { macaronic } from '../command.ts';

@@ -1,4 +1,4 @@
-import { MAIN_SYSTEM } from '@macaronic/recipe';
+import { MAIN_SYSTEM, type JobId } from '@macaronic/contracts';
 import type { Metric, Results, SetName, SystemResults } from '@macaronic/report';
 
 /** From each heading to its cells, in the order of the systems. */
@@ -48,9 +48,8 @@ function nameOf({ name, objective }: SystemResults): string {
   return name === MAIN_SYSTEM ? objective : name;
 }
 
-function isLastTraining({ name }: SystemResults): (stage: { label: string }) => boolean {
-  const prefix = name === MAIN_SYSTEM ? '' : `${name}: `;
-  return ({ label }) => label === `${prefix}fine-tune` || label === `${prefix}train`;
+function isLastTraining({ name }: SystemResults): (job: JobId) => boolean {
+  return ({ system, step }) => system === name && (step === 'fine-tune' || step === 'train');
 }
 
 function minutesOf(stages: Results['stages']): string {

@@ -36,7 +36,6 @@ export async function measuredRun(recipe: Recipe, home: string, observe?: Observ
   const costs = new Map<string, Cost>();
   const inTurn = pLimit(1);
   const others = new Set(childrenOf(process.pid));
-  const recaller = newHost();
 
   const run: PipelineOptions['host']['run'] = (job, request) =>
     inTurn(async () => {
@@ -70,7 +69,6 @@ export async function measuredRun(recipe: Recipe, home: string, observe?: Observ
   const files = [];
   for (const name of filesOf(recipe).keys()) files.push({ name, content: await store.put(createReadStream(name)) });
   const plan = { recipe: JSON.stringify(recipe), files, automaticPrecision: PRECISIONS[fastestPrecision()] };
-  await runPipeline(create(RunPlanSchema, plan), { store, host: { run, recall: recaller.recall.bind(recaller) } });
-  await recaller.close();
+  await runPipeline(create(RunPlanSchema, plan), { store, host: { run } });
   return costs;
 }

@@ -1,5 +1,5 @@
 import type { Example } from '@macaronic/formats';
-import { architectureOf } from '@macaronic/recipe';
+import { sizesOf } from '@macaronic/recipe';
 import { Random } from '@macaronic/random';
 import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { batchByLength, decoderSide, encoderSide, exampleLength } from '@macaronic/transformer';
@@ -18,7 +18,7 @@ export type Preset = keyof typeof SETTINGS;
 
 /** What both contestants train: the same model, settings and batches. */
 export interface Workload {
-  readonly sizes: ReturnType<typeof architectureOf>;
+  readonly sizes: ReturnType<typeof sizesOf>;
   readonly vocabulary: number;
   readonly dropout: number;
   readonly labelSmoothing: number;
@@ -35,7 +35,7 @@ export async function workloadOf(workspace: Workspace, preset: Preset): Promise<
     decoder: decoderSide(tokenizer.encode(sides[1][line]), 1),
   }));
   const batches = new Random(1).shuffle(batchByLength(examples, exampleLength, BATCH_TOKENS)).slice(0, batchCount);
-  return { sizes: architectureOf(preset), vocabulary, dropout, labelSmoothing: 0.1, batches };
+  return { sizes: sizesOf(preset), vocabulary, dropout, labelSmoothing: 0.1, batches };
 }
 
 /** Target tokens, with no padding. */

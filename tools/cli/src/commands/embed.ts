@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { EmbedderService, required } from '@macaronic/contracts';
 import { readVectors } from '@macaronic/formats';
 import { vectorsToText } from '@macaronic/corpus';
-import { WORD2VEC_DEFAULTS } from '@macaronic/recipe';
+import { EMBEDDING_DEFAULTS, toEmbedRequest } from '@macaronic/recipe';
 import { Command } from 'commander';
 import { checkWritable, importFile } from '../files.ts';
 import { withScratchHost } from '../local.ts';
@@ -10,7 +10,7 @@ import { positiveInteger } from '../options.ts';
 import { display } from '../progress.ts';
 
 /** Whole words are rarer than a recipe's sub-words, and map better after more training. */
-const DEFAULTS = { ...WORD2VEC_DEFAULTS, window: 5, subsample: 1e-4, epochs: 10 };
+const DEFAULTS = { ...EMBEDDING_DEFAULTS, window: 5, subsample: 1e-4, epochs: 10 };
 
 interface EmbedOptions {
   readonly out: string;
@@ -31,14 +31,12 @@ export const embedCommand: Command = new Command('embed')
   .option('--seed <n>', 'the random seed', positiveInteger, 1)
   .option('--threads <n>', 'only 1 gives the same vectors twice (default: all cores)', positiveInteger)
   .addHelpText('after', '\nExample:\n  macaronic embed mono.en.gz --out en.vec')
-  .action(async (path: string, { out, threads, ...settings }: EmbedOptions) => {
+  .action(async (path: string, { out, seed, ...settings }: EmbedOptions) => {
     await checkWritable(out, '--out', [path]);
     await withScratchHost(async ({ store, run }) => {
-      const { vectors, rows } = await run('embed', EmbedderService.method.embed, {
-        corpus: { case: 'words', value: await importFile(store, path) },
-        settings: { ...DEFAULTS, ...settings },
-        threads,
-      });
+      const corpus = { case: 'words', value: await importFile(store, path) } as const;
+      const request = toEmbedRequest({ ...DEFAULTS, ...settings }, seed, corpus);
+      const { vectors, rows } = await run('embed', EmbedderService.method.embed, request);
       await writeFile(out, vectorsToText(await readVectors(store, required(vectors, 'vectors'))));
       display.say(`Wrote ${rows} vectors to ${out}.`);
     });

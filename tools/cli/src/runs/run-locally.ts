@@ -16,7 +16,7 @@ export interface Audience extends Pick<PipelineOptions, 'signal' | 'onEvent'> {
 /** Stores the recipe's files in the user's store, and hands `work` all that a pipeline needs on this machine. */
 export function withLocalPlan<T>(
   loaded: LoadedRecipe,
-  work: (plan: RunPlan, options: PipelineOptions) => Promise<T>,
+  work: (plan: RunPlan, options: PipelineOptions & Pick<Local, 'host'>) => Promise<T>,
   audience?: Audience,
 ): Promise<T> {
   planRuntime();

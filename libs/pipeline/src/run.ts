@@ -1,0 +1,22 @@
+import { create } from '@bufbuild/protobuf';
+import { MacaronicError, RunResultSchema, type RunPlan, type RunResult } from '@macaronic/contracts';
+import { failureFiles, outputFiles } from './output/files.ts';
+import type { Outcome } from './output/outcome.ts';
+import { buildSystems } from './pipeline.ts';
+import { Runner, type PipelineOptions } from './runner.ts';
+
+/** Runs a recipe and gives its output folder. Finished jobs return at once, so recovery is running it again. */
+export async function runPipeline(plan: RunPlan, options: PipelineOptions): Promise<RunResult> {
+  using runner = new Runner(plan, options);
+  const outcomes: Outcome[] = [];
+  try {
+    await buildSystems(runner, outcomes);
+  } catch (error) {
+    if (outcomes.length === 0 || options.signal?.aborted) throw error;
+    // If the store is what failed, there can be no report, and the first error is the one to tell.
+    const files = await failureFiles(runner, outcomes, MacaronicError.from(error).message).catch(() => []);
+    options.onFailure?.(create(RunResultSchema, { files }));
+    throw error;
+  }
+  return create(RunResultSchema, { files: await outputFiles(runner, outcomes) });
+}

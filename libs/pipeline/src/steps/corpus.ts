@@ -1,0 +1,72 @@
+import {
+  badInput,
+  byLanguage,
+  forwardOf,
+  Precision,
+  required,
+  TokenizerService,
+  type ByLanguage,
+  type Dropped,
+  type RunPlan,
+  type Text,
+} from '@macaronic/contracts';
+import {
+  hasPairs,
+  toCleaningRules,
+  toCorpusRequest,
+  withDefaults,
+  type Settings,
+  type SystemRecipe,
+} from '@macaronic/recipe';
+import type { SystemRunner } from '../runner.ts';
+
+/** Each line of one of these texts translates the same line of the others. */
+export type Pairs = ByLanguage<Text>;
+
+/** A corpus is the user's text after cleaning. A part with no sentences is absent. */
+export interface Corpus {
+  /** Each language's text holds its monolingual files and its side of the training pairs. */
+  readonly monolingual: ByLanguage<Text>;
+  readonly train?: Pairs;
+  readonly valid?: Pairs;
+  readonly test?: Pairs;
+  readonly dropped: Dropped[];
+}
+
+/** Reads and cleans a system's text, and tells the user what was dropped. */
+export async function readCorpus(
+  runner: SystemRunner,
+  { languages, data, cleaning }: Pick<SystemRecipe, 'languages' | 'data' | 'cleaning'>,
+): Promise<Corpus> {
+  const forward = forwardOf(languages);
+  const result = await runner.run('read and clean', TokenizerService.method.prepareCorpus, {
+    ...toCorpusRequest(data, forward, runner.file),
+    rules: toCleaningRules(cleaning),
+  });
+  for (const dropped of result.dropped) runner.note(describeDropped(dropped));
+  runner.warn(...result.warnings);
+  if (!result.train && hasPairs(data)) throw badInput('No pair of data.parallel is left after cleaning.');
+
+  const both = (source?: Text, target?: Text): ByLanguage<Text> =>
+    byLanguage(forward, required(source, 'source text'), required(target, 'target text'));
+  const [train, valid, test] = [result.train, result.valid, result.test].map(
+    (pairs) => pairs && both(pairs.source, pairs.target),
+  );
+  const monolingual = both(result.sourceMonolingual, result.targetMonolingual);
+  return { monolingual, train, valid, test, dropped: result.dropped };
+}
+
+/** Fills in a recipe's defaults, which follow from the amount of clean text. */
+export function settingsFor(recipe: SystemRecipe, corpus: Corpus, { automaticPrecision }: RunPlan): Settings {
+  const precision = automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32';
+  return withDefaults(recipe, { pairs: countPairs(corpus.train), precision });
+}
+
+export function countPairs(pairs: Pairs = {}): number {
+  return Object.values(pairs).at(0)?.sentences ?? 0;
+}
+
+function describeDropped({ part, rule, sentences, words, examples }: Dropped): string {
+  const example = examples.length > 0 ? `, such as ${JSON.stringify(examples[0].slice(0, 60))}` : '';
+  return `Cleaning ${part}, ${rule}: dropped ${sentences} (${words} words)${example}.`;
+}

@@ -1,0 +1,30 @@
+import { badInput, required, type Model } from '@macaronic/contracts';
+import { decodeModelConfig } from '@macaronic/formats';
+import { fromArchitecture, modelFiles, type SystemRecipe } from '@macaronic/recipe';
+import type { SystemRunner } from '../runner.ts';
+
+/** Opens the model of `finetune.from`, if any, and gives the recipe that model's sizes and letter case. */
+export async function withEarlierModel(
+  runner: SystemRunner,
+  recipe: SystemRecipe,
+): Promise<{ recipe: SystemRecipe; earlier?: Model }> {
+  const from = recipe.finetune?.from;
+  if (!from) return { recipe };
+  const paths = modelFiles(from);
+  const [config, weights, tokenizer] = [paths.config, paths.weights, paths.tokenizer].map((path) =>
+    required(runner.file(path).content, path),
+  );
+  const json = new TextDecoder().decode(await runner.store.read(config));
+  const earlier = decodeModelConfig(json, paths.config, weights, tokenizer);
+  if (earlier.languages.join() !== recipe.languages.join()) {
+    throw badInput(
+      `The model in ${from} has the languages [${earlier.languages.join(', ')}]. Give the recipe the same, in that order.`,
+    );
+  }
+  const { size, lowercase } = required(earlier.vocabulary, 'vocabulary');
+  if (recipe.model || recipe.vocabulary || (recipe.lowercase ?? lowercase) !== lowercase) {
+    runner.note(`The sizes, the vocabulary and the letter case are those of the model in ${from}.`);
+  }
+  const model = fromArchitecture(required(earlier.architecture, 'architecture'));
+  return { recipe: { ...recipe, model, lowercase, vocabulary: { size } }, earlier };
+}

@@ -1,0 +1,148 @@
+import {
+  AlignerService,
+  forwardOf,
+  MacaronicError,
+  MapperService,
+  required,
+  sidesOf,
+  type Alignment,
+  type Lexicons,
+  type MappedSpaces,
+} from '@macaronic/contracts';
+import type { LexiconSource, LexiconSourceName, Settings } from '@macaronic/recipe';
+import { LexiconServer } from '@macaronic/rpc';
+import type { SystemRunner } from '../runner.ts';
+import { countPairs, type Corpus } from './corpus.ts';
+import type { EncodedCorpus } from './encode.ts';
+import { dictionaryOf, induceLexicons, type InductionSettings } from './induce-lexicon.ts';
+
+/** With fewer sentences than this beyond the pairs, in either language, a mapping is not worth trying. */
+const MIN_MONOLINGUAL_SENTENCES = 1000;
+
+/** One source gives this. A word is switched by one of the sources that know it, in proportion to their weights. */
+export interface BuiltLexicon {
+  /** For `auto`, this is the source that it chose. */
+  readonly source: Exclude<LexiconSourceName, 'auto'>;
+  readonly weight: number;
+  readonly lexicons: Lexicons;
+  /** An induced lexicon has its mapping, and an aligned one has the failed mapping whose place it took. */
+  readonly mapped?: MappedSpaces;
+}
+
+interface LexiconInputs {
+  readonly corpus: Corpus;
+  readonly encoded: EncodedCorpus;
+  readonly alignment?: Alignment;
+}
+
+/** A source may draw on all of this. */
+interface SourceContext extends LexiconInputs {
+  readonly runner: SystemRunner;
+  readonly settings: InductionSettings;
+}
+
+type LexiconNeed = 'monolingual' | 'alignment';
+type Builder = (context: SourceContext, source: LexiconSource) => Promise<BuiltLexicon | BuiltLexicon[]>;
+
+const BUILDERS: Record<LexiconSourceName, Builder> = {
+  auto: buildWhatTheTextAllows,
+  induced: buildInduced,
+  aligned: buildAligned,
+  dictionary: readDictionary,
+  remote: askServer,
+};
+
+/** Builds the lexicon of each source that the recipe names, side by side. */
+export async function buildLexicons(
+  runner: SystemRunner,
+  settings: InductionSettings & Pick<Settings, 'lexicon'>,
+  inputs: LexiconInputs,
+): Promise<BuiltLexicon[]> {
+  const context = { ...inputs, runner, settings };
+  const built = await Promise.all([settings.lexicon].flat().map((source) => BUILDERS[source.source](context, source)));
+  return built.flat();
+}
+
+/** Lists what the recipe's sources read. `auto` takes word links wherever there can be some. */
+export function lexiconNeeds(
+  { lexicon, alignment }: Pick<Settings, 'lexicon' | 'alignment'>,
+  corpus: Corpus,
+): LexiconNeed[] {
+  const canAlign = corpus.train !== undefined || alignment.links !== undefined;
+  const needs: Record<LexiconSourceName, LexiconNeed[]> = {
+    auto: canAlign ? ['monolingual', 'alignment'] : ['monolingual'],
+    induced: ['monolingual'],
+    aligned: ['alignment'],
+    dictionary: [],
+    remote: ['monolingual'],
+  };
+  return [lexicon].flat().flatMap(({ source }) => needs[source]);
+}
+
+async function buildInduced(
+  { runner, settings, encoded }: SourceContext,
+  source: LexiconSource,
+): Promise<BuiltLexicon> {
+  const { lexicons, mapped } = await induceLexicons(runner, settings, source, required(encoded.monolingual, 'text'));
+  if (!lexicons) throw new MacaronicError('failed', `${mapped.health?.summary} Nothing was trained.`);
+  return { source: 'induced', weight: source.weight, lexicons, mapped };
+}
+
+async function buildAligned(
+  { runner, alignment }: SourceContext,
+  { top, weight }: LexiconSource,
+): Promise<BuiltLexicon> {
+  const lexicons = await runner.run('extract the lexicon', AlignerService.method.extractLexicon, { alignment, top });
+  return { source: 'aligned', weight, lexicons };
+}
+
+async function buildWhatTheTextAllows(context: SourceContext, source: LexiconSource): Promise<BuiltLexicon[]> {
+  const { runner, settings, corpus, encoded, alignment } = context;
+  if (!alignment) return [await buildInduced(context, source)];
+
+  // Where the pairs are most of the text, they cover it well, and give far better translations than a mapping.
+  const pairs = countPairs(corpus.train);
+  const needed = Math.max(pairs, MIN_MONOLINGUAL_SENTENCES);
+  const beyondPairs = (language: string): number => corpus.monolingual[language].sentences - pairs;
+  const [thinnest] = settings.languages.toSorted((a, b) => beyondPairs(a) - beyondPairs(b));
+  if (beyondPairs(thinnest) < needed) {
+    runner.note(
+      `The lexicon is the aligned one, since the text is too thin to map: "${thinnest}" ` +
+        `has ${Math.max(0, beyondPairs(thinnest))} sentences beyond the pairs, and needs ${needed}.`,
+    );
+    return [await buildAligned(context, source)];
+  }
+
+  const { lexicons, mapped } = await induceLexicons(runner, settings, source, required(encoded.monolingual, 'text'));
+  const aligned = await buildAligned(context, source);
+  // Even a few pairs translate the common words better, and the mapping reaches the words that they lack.
+  if (lexicons) return [{ source: 'induced', weight: source.weight, lexicons, mapped }, aligned];
+  runner.warn(`${mapped.health?.summary} The lexicon is the aligned one instead.`);
+  return [{ ...aligned, mapped }];
+}
+
+async function readDictionary({ runner, settings }: SourceContext, source: LexiconSource): Promise<BuiltLexicon> {
+  const { file, top, weight } = source;
+  const dictionary = dictionaryOf(runner, settings, required(file, 'dictionary'));
+  const lexicons = await runner.run(`read ${file}`, MapperService.method.importDictionary, { dictionary, top });
+  return { source: 'dictionary', weight, lexicons };
+}
+
+async function askServer({ runner, settings, encoded }: SourceContext, source: LexiconSource): Promise<BuiltLexicon> {
+  const { name = '', top, maxWords, weight } = source;
+  // The version is asked for here and not in a job, whose answer would be cached.
+  const version = await new LexiconServer(name).version();
+  runner.note(`The lexicon server "${name}" has the version ${JSON.stringify(version)}.`);
+  const languages = forwardOf(settings.languages);
+  const texts = sidesOf(required(encoded.monolingual, 'text'), languages);
+  const lexicons = await runner.run(`ask ${name} for its lexicon`, MapperService.method.fetchLexicon, {
+    name,
+    version,
+    languages,
+    sourceText: texts.source,
+    targetText: texts.target,
+    maxWords,
+    top,
+  });
+  return { source: 'remote', weight, lexicons };
+}

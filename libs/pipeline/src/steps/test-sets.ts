@@ -1,0 +1,71 @@
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import {
+  forwardOf,
+  required,
+  sidesOf,
+  SwitcherService,
+  type Direction,
+  type SwitchTestSetRequestSchema,
+  type Text,
+  type Vocabulary,
+} from '@macaronic/contracts';
+import type { Settings } from '@macaronic/recipe';
+import { SET_NAMES, type SetName } from '@macaronic/report';
+import type { SystemRunner } from '../runner.ts';
+import type { Corpus } from './corpus.ts';
+import type { ObjectiveInputs } from './switch.ts';
+
+/** A system translates the source of each test set, and is scored against its target. The validation set is one too. */
+export interface TestSet {
+  readonly name: SetName;
+  readonly direction: Direction;
+  readonly source: Text;
+  readonly target: Text;
+}
+
+/** The code-switched test sets are made from these. */
+export interface TestSetTables extends Pick<ObjectiveInputs, 'lexicons' | 'phrases'> {
+  readonly vocabulary: Vocabulary;
+  readonly seed: number;
+}
+
+type SwitchedBy = MessageInitShape<typeof SwitchTestSetRequestSchema>['by'];
+
+/** Lists the sets that a system is scored on, and makes the code-switched ones from the last of the others. */
+export async function makeTestSets(
+  runner: SystemRunner,
+  { languages, codeSwitched: { a, b, share } }: Pick<Settings, 'languages' | 'codeSwitched'>,
+  corpus: Corpus,
+  { vocabulary, lexicons, phrases, seed }: TestSetTables,
+): Promise<TestSet[]> {
+  const direction = forwardOf(languages);
+  const sets = (['valid', 'test'] as const).flatMap((name): TestSet[] =>
+    corpus[name] ? [{ name, direction, ...sidesOf(corpus[name], direction) }] : [],
+  );
+  const plain = sets.at(-1);
+  if (!plain) return sets;
+
+  const switchSet = async (name: SetName, by: SwitchedBy): Promise<TestSet> => {
+    const switched = await runner.run(`make ${SET_NAMES[name]}`, SwitcherService.method.switchTestSet, {
+      vocabulary,
+      text: { source: plain.source, target: plain.target },
+      by,
+      share,
+      seed,
+    });
+    if (switched.share > 0) {
+      runner.note(`In ${SET_NAMES[name]}, ${Math.round(100 * switched.share)}% of the words are switched.`);
+    }
+    return { ...plain, name, source: required(switched.source, 'switched text') };
+  };
+  if (a === true) sets.push(await switchSet('testA', { case: 'phrases', value: required(phrases, 'phrases') }));
+  else if (a) sets.push(await switchSet('testA', { case: 'dictionary', value: runner.file(a) }));
+  const nearest = { lexicons: lexicons.map((built) => built.lexicons) };
+  if (b) sets.push(await switchSet('testB', { case: 'nearest', value: nearest }));
+  return sets;
+}
+
+/** Passes on a job's warnings, saying which system and set they are about. */
+export function warnAbout(runner: SystemRunner, { name }: TestSet, warnings: string[]): void {
+  runner.warn(...warnings.map((warning) => `${runner.system}, ${SET_NAMES[name]}: ${warning}`));
+}

@@ -1,0 +1,79 @@
+// Pre-training and fine-tuning run the same job, on different examples.
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import {
+  TrainerService,
+  type Artifact,
+  type Direction,
+  type ModelPart,
+  type Shards,
+  type TrainResult,
+  type ValidationSchema,
+  type Vocabulary,
+} from '@macaronic/contracts';
+import { PRECISIONS, toArchitecture, toSchedule, type Schedule, type Settings } from '@macaronic/recipe';
+import type { SystemRunner } from '../runner.ts';
+
+export type TrainSettings = Pick<Settings, 'languages' | 'model' | 'precision' | 'seed' | 'checkpointSeconds'>;
+export type Validation = MessageInitShape<typeof ValidationSchema>;
+
+/** A dataset is a set of examples that fills a share of every batch. The protos call it a `Source`. */
+export interface Dataset {
+  readonly examples: Shards;
+  readonly share: number;
+  /** The encoder reads the model's own translation of what the decoder writes. */
+  readonly backTranslated?: boolean;
+  /** The share falls to zero at the last step. */
+  readonly fades?: boolean;
+}
+
+/** This says where training begins. Without weights, it begins from random ones. */
+export interface Initialisation {
+  readonly weights?: Artifact;
+  /** The decoder is still untrained, so it starts as a copy of the encoder. */
+  readonly decoderFromEncoder?: boolean;
+  readonly reset?: ModelPart[];
+}
+
+export interface TrainingRun {
+  readonly vocabulary: Vocabulary;
+  readonly initialisation: Initialisation;
+  readonly schedule: Schedule;
+  /** The model learns to translate in these directions. Pre-training has none. */
+  readonly directions: Direction[];
+  readonly datasets: Dataset[];
+  readonly validation?: Validation;
+  /** These say how a dataset that is `backTranslated` gets its translations. */
+  readonly backTranslation?: Pick<Settings['finetune'], 'translateEvery' | 'sourceDropout'>;
+}
+
+/** Trains a model, and passes on the trainer's warnings. */
+export async function train(
+  runner: SystemRunner,
+  { languages, model, precision, seed, checkpointSeconds }: TrainSettings,
+  step: string,
+  { vocabulary, initialisation, schedule, directions, datasets, validation, backTranslation }: TrainingRun,
+): Promise<TrainResult> {
+  const result = await runner.run(step, TrainerService.method.train, {
+    model: { weights: initialisation.weights, architecture: toArchitecture(model), vocabulary, languages, directions },
+    decoderFromEncoder: initialisation.decoderFromEncoder,
+    reset: initialisation.reset,
+    sources: datasets,
+    validation,
+    schedule: toSchedule(schedule),
+    translateEvery: backTranslation?.translateEvery,
+    sourceDropout: backTranslation?.sourceDropout,
+    precision: PRECISIONS[precision],
+    seed,
+    checkpointSeconds,
+  });
+  runner.warn(...result.warnings.map((warning) => `${runner.system}, ${step}: ${warning}`));
+  return result;
+}
+
+/** Gives `added` its `share` of every batch, and `datasets` the rest. */
+export function mix(datasets: Dataset[], added: Dataset[], share: number): Dataset[] {
+  if (share === 0 || added.length === 0) return datasets;
+  const scaled = (some: Dataset[], factor: number): Dataset[] =>
+    some.map((dataset) => ({ ...dataset, share: dataset.share * factor }));
+  return [...scaled(datasets, 1 - share), ...scaled(added, share)];
+}

@@ -1,0 +1,55 @@
+// The section `model` gives the Transformer's sizes.
+import { ArchitectureSchema, exactMessage, NormLayout, type Architecture } from '@macaronic/contracts';
+import { NORM_LAYOUTS } from '@macaronic/formats';
+import { z } from 'zod';
+import { integer, section } from '../keys.ts';
+
+const preset = z.enum(['tiny', 'small', 'base']);
+
+const sizesSchema = section({
+  preset: preset.describe('The preset gives every size that is not spelled out.'),
+  width: integer(2, 8192).describe('The width of the embeddings and of the hidden states.'),
+  feedForward: integer(1, 65_536).describe('The inner width of the feed-forward blocks.'),
+  heads: integer(1, 128).describe('How many attention heads there are. The number must divide the width.'),
+  encoderLayers: integer(1, 64).describe('How many layers the encoder has.'),
+  decoderLayers: integer(1, 64).describe('How many layers the decoder has.'),
+  positions: integer(8, 4096).describe('The model reads and writes sentences of at most this many tokens.'),
+  norm: z
+    .enum(['pre', 'post'])
+    .describe('Whether layer normalisation comes before each block, as in mBART, or after it, as in BART.'),
+});
+
+export const modelSchema = z.union([preset, sizesSchema]).describe('The name of a preset, or a mapping of sizes.');
+
+type ModelRecipe = z.infer<typeof modelSchema>;
+export type Sizes = Required<Omit<z.infer<typeof sizesSchema>, 'preset'>>;
+
+const COMMON = { positions: 256, norm: 'pre' } as const;
+const PRESETS: Record<z.infer<typeof preset>, Sizes> = {
+  tiny: { width: 128, feedForward: 256, heads: 4, encoderLayers: 4, decoderLayers: 4, ...COMMON },
+  small: { width: 256, feedForward: 1024, heads: 4, encoderLayers: 3, decoderLayers: 3, ...COMMON },
+  base: { width: 512, feedForward: 2048, heads: 8, encoderLayers: 6, decoderLayers: 6, ...COMMON },
+};
+
+/** Spells out every size, taking from the preset those that the recipe leaves out. */
+export function sizesOf(model: ModelRecipe = 'tiny'): Sizes {
+  const { preset = 'tiny', ...sizes } = typeof model === 'string' ? { preset: model } : model;
+  return { ...PRESETS[preset], ...sizes };
+}
+
+/** Gives the sizes as a request holds them. */
+export function toArchitecture(sizes: Sizes): Architecture {
+  return exactMessage(ArchitectureSchema, { ...sizes, norm: NORM_LAYOUTS[sizes.norm] });
+}
+
+/** Reverses `toArchitecture`. */
+export function fromArchitecture(architecture: Architecture): Sizes {
+  const { width, feedForward, heads, encoderLayers, decoderLayers, positions } = architecture;
+  const norm = architecture.norm === NormLayout.PRE ? 'pre' : 'post';
+  return { width, feedForward, heads, encoderLayers, decoderLayers, positions, norm };
+}
+
+export function checkModel({ model }: { model?: ModelRecipe }): string | undefined {
+  const { width, heads } = sizesOf(model);
+  return width % heads === 0 ? undefined : `model.heads (${heads}) must divide model.width (${width}).`;
+}

@@ -1,0 +1,88 @@
+// The section `pretrain` holds one phase of pre-training, or a list of phases.
+import { PRETRAINING, type ObjectiveName, type Pretraining } from '@macaronic/objectives';
+import { z } from 'zod';
+import { section } from '../keys.ts';
+import { pretraining, PRETRAINING_STEPS, UNSUPERVISED_PRETRAINING_STEPS } from './default-schedules.ts';
+import { scheduleKeys } from './schedule.ts';
+
+const OBJECTIVE_NAMES = Object.keys(PRETRAINING) as ObjectiveName[];
+
+const weights = section(
+  Object.fromEntries(OBJECTIVE_NAMES.map((name) => [name, z.number().positive()])) as Record<
+    ObjectiveName,
+    z.ZodNumber
+  >,
+);
+
+const phaseSchema = section({
+  objective: z
+    .union([z.enum([...OBJECTIVE_NAMES, 'none']), z.array(z.enum(OBJECTIVE_NAMES)).min(1), weights])
+    .describe('What to pre-train on. A list mixes objectives equally, and a mapping mixes them by weight.'),
+  variant: z
+    .enum(['sentence', 'span'])
+    .describe('Whether CSP restores the whole sentence, or only the switched span, as in the paper.'),
+  ...scheduleKeys,
+});
+
+export const pretrainSchema = z
+  .union([phaseSchema, z.array(phaseSchema).min(1).max(16)])
+  .describe('One phase of pre-training, or a list of phases that run in turn and share the default steps.');
+
+type PhaseRecipe = z.infer<typeof phaseSchema>;
+/** A phase is one training run, with every default filled in. */
+export type Phase = Required<PhaseRecipe>;
+export type Pretrain = Phase | Phase[] | { objective: 'none' };
+
+export interface PretrainRecipe {
+  pretrain?: z.infer<typeof pretrainSchema>;
+  finetune?: { from?: string };
+}
+
+/** Lists the phases that train something, as the recipe wrote them. */
+export function writtenPhases({ pretrain, finetune }: PretrainRecipe): (PhaseRecipe & Pick<Phase, 'objective'>)[] {
+  return [pretrain ?? {}]
+    .flat()
+    .map((phase) => ({ ...phase, objective: phase.objective ?? (finetune?.from ? 'none' : 'csp') }))
+    .filter(({ objective }) => objective !== 'none');
+}
+
+/** The phases share the default budget, which is larger when no pairs will follow. */
+export function pretrainOf(recipe: PretrainRecipe, width: number, unsupervised: boolean): Pretrain {
+  const written = writtenPhases(recipe);
+  const steps = Math.ceil((unsupervised ? UNSUPERVISED_PRETRAINING_STEPS : PRETRAINING_STEPS) / written.length);
+  const phases = written.map((phase): Phase => {
+    const rate = mixOf(phase.objective).find(({ learningRate }) => learningRate)?.learningRate;
+    return { variant: 'sentence', ...pretraining(width, phase.steps ?? steps, rate), ...phase };
+  });
+  return phases.length > 1 ? phases : (phases[0] ?? { objective: 'none' });
+}
+
+/** Lists the phases in their order. A system without pre-training has none. */
+export function phasesOf(pretrain: Pretrain): Phase[] {
+  return [pretrain].flat().filter((phase) => 'steps' in phase);
+}
+
+/** Lists the objectives that a phase mixes, with shares that sum to 1. */
+export function mixOf(objective: Phase['objective']): ({ name: ObjectiveName; share: number } & Pretraining)[] {
+  if (objective === 'none') return [];
+  const listed = typeof objective === 'string' || Array.isArray(objective);
+  const weights = listed
+    ? [objective].flat().map((name) => [name, 1] as const)
+    : (Object.entries(objective) as [ObjectiveName, number][]);
+  const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
+  return weights.map(([name, weight]) => ({ name, share: weight / total, ...PRETRAINING[name] }));
+}
+
+/** Gives a description such as "alm, then csp + mass". */
+export function describeObjectives(pretrain: Pretrain): string {
+  const describe = ({ objective }: Phase): string =>
+    mixOf(objective)
+      .map(({ name }) => name)
+      .join(' + ');
+  return phasesOf(pretrain).map(describe).join(', then ') || 'none';
+}
+
+export function checkPretrain(recipe: PretrainRecipe): string | undefined {
+  const isEmpty = writtenPhases(recipe).some(({ objective }) => mixOf(objective).length === 0);
+  return isEmpty ? 'pretrain.objective names no objective.' : undefined;
+}

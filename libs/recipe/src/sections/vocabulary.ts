@@ -1,0 +1,64 @@
+// The keys `lowercase`, `replace` and `vocabulary` say how text becomes tokens.
+import {
+  exactMessage,
+  LearnVocabularyRequestSchema,
+  Preparation_ReplacementSchema,
+  PreparationSchema,
+  type ByLanguage,
+  type LearnVocabularyRequest,
+  type Text,
+} from '@macaronic/contracts';
+import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
+import { z } from 'zod';
+import { checkByLanguage, integer, section } from '../keys.ts';
+
+export const vocabularyKeys = {
+  lowercase: z.boolean().describe('Whether to lower-case all text, and to score without regard to case.'),
+  replace: z
+    .record(z.string(), z.record(z.string(), z.string()))
+    .describe('For each language, this maps pieces of text to what is read in their place, as in { gn: { î: ĩ } }.'),
+  vocabulary: section({
+    size: integer(MIN_VOCABULARY_SIZE, 1_000_000).describe(
+      'The vocabulary has at most this many sub-word tokens, which both languages share.',
+    ),
+  }),
+};
+
+type VocabularyRecipe = Partial<z.infer<z.ZodObject<typeof vocabularyKeys>>> & { languages: string[] };
+
+export interface VocabularySettings extends Required<Pick<VocabularyRecipe, 'lowercase' | 'replace'>> {
+  vocabulary: Required<z.infer<typeof vocabularyKeys.vocabulary>>;
+}
+
+export function vocabularyOf({ lowercase = false, replace = {}, vocabulary }: VocabularyRecipe): VocabularySettings {
+  return { lowercase, replace, vocabulary: { size: 8000, ...vocabulary } };
+}
+
+/** Gives the request that learns a vocabulary from the text of each language. */
+export function toVocabularyRequest(
+  { languages, lowercase, replace, vocabulary }: VocabularySettings & { languages: string[] },
+  texts: ByLanguage<Text>,
+): LearnVocabularyRequest {
+  const preparation = languages.map((language) =>
+    exactMessage(PreparationSchema, {
+      language,
+      replacements: Object.entries(replace[language] ?? {}).map(([from, to]) =>
+        exactMessage(Preparation_ReplacementSchema, { from, to }),
+      ),
+    }),
+  );
+  return exactMessage(LearnVocabularyRequestSchema, {
+    ...vocabulary,
+    lowercase,
+    preparation,
+    texts: languages.map((language) => texts[language]),
+  });
+}
+
+export function checkVocabulary({ languages, replace = {} }: VocabularyRecipe): string | undefined {
+  const empty = Object.keys(replace).find((language) => Object.hasOwn(replace[language], ''));
+  return (
+    checkByLanguage('replace', replace, languages, []) ??
+    (empty && `in replace.${empty}, a rule has no text to replace. Remove it.`)
+  );
+}
