@@ -3,7 +3,8 @@ import type { Model } from './expectation.ts';
 import { EMPTY_WORD, layOut, shared, type Sentences } from './grid.ts';
 import { updateJumps, updateProbabilities } from './maximisation.ts';
 import { growDiagFinalAnd } from './symmetrise.ts';
-import { Threads, type Pass } from './threads.ts';
+import type { Pass } from './aligner-thread.ts';
+import { Threads } from './threads.ts';
 import { WordIds } from './word-ids.ts';
 
 /** More passes only fit the rare words more tightly. */

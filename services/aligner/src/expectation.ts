@@ -1,4 +1,3 @@
-// Threads receive this function as source text, so it may use nothing but its arguments.
 import type { Grid } from './grid.ts';
 import type { Trellis } from './posteriors.ts';
 

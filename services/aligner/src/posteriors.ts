@@ -1,5 +1,3 @@
-// Threads receive these functions as source text, so they may use nothing but their arguments.
-
 /** One direction of one pair of sentences. Index 0 of either side is the empty word. */
 export interface Trellis {
   /** The words that generate, and the words that are generated, each with the empty word. */

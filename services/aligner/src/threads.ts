@@ -1,22 +1,12 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import { expectation, type Model } from './expectation.ts';
-import { hmmPosteriors, lexicalPosteriors } from './posteriors.ts';
+import type { Worker } from 'node:worker_threads';
+import { entryBeside, startThread } from '@macaronic/processes';
+import type { Pass } from './aligner-thread.ts';
+import type { Model } from './expectation.ts';
 
-// Source text rather than a file, since a bundle has no sibling files.
-const THREAD = `import('node:worker_threads').then(({ parentPort, workerData: model }) => {
-  const expectation = ${String(expectation)};
-  const posteriors = { lexical: ${String(lexicalPosteriors)}, hmm: ${String(hmmPosteriors)} };
-  parentPort.on('message', ({ kind, decide }) => parentPort.postMessage(expectation(model, posteriors[kind], decide)));
-})`;
+const ENTRY = entryBeside(import.meta.url, 'aligner-thread');
 
-export interface Pass {
-  readonly kind: 'lexical' | 'hmm';
-  /** Choose links, rather than count them. */
-  readonly decide: boolean;
-}
-
-/** Threads that share one model. */
+/** These threads share one model. */
 export class Threads implements AsyncDisposable {
   private readonly workers: Worker[];
 
@@ -24,10 +14,7 @@ export class Threads implements AsyncDisposable {
     private readonly model: Model,
     count: number,
   ) {
-    this.workers = Array.from(
-      { length: count },
-      () => new Worker(THREAD, { eval: true, execArgv: [], workerData: model }),
-    );
+    this.workers = Array.from({ length: count }, () => startThread(ENTRY, model));
   }
 
   /** Goes through every pair once. */

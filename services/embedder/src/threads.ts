@@ -1,16 +1,13 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { entryBeside, startThread } from '@macaronic/processes';
+import type { ThreadData } from './embedder-thread.ts';
 import { compileKernel } from './kernel.ts';
 import type { Layout } from './layout.ts';
 
-// Source text rather than a file, since a bundle has no sibling files. `import()` works whichever kind of module it is.
-const THREAD = `import('node:worker_threads').then(({ parentPort, workerData: { kernel, memory, workspace } }) => {
-  const { train } = new WebAssembly.Instance(kernel, { env: { memory } }).exports;
-  parentPort.on('message', ({ seed, rate }) => parentPort.postMessage(train(workspace, seed, rate)));
-})`;
+const ENTRY = entryBeside(import.meta.url, 'embedder-thread');
 
 export interface Batch {
-  /** In the kernel's form. */
+  /** The rows are in the form that the kernel reads. */
   readonly rows: Int32Array;
   readonly seed: number;
   readonly rate: number;
@@ -24,7 +21,7 @@ export async function trainInThreads(
 ): Promise<void> {
   const kernel = await compileKernel(layout);
   const runThread = async (workspace: number): Promise<void> => {
-    const worker = new Worker(THREAD, { eval: true, execArgv: [], workerData: { kernel, memory, workspace } });
+    const worker = startThread(ENTRY, { kernel, memory, workspace } satisfies ThreadData);
     const inbox = new Int32Array(memory.buffer, workspace + layout.workspace.batch);
     try {
       // The next batch is made while this one trains.

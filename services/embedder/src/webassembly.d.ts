@@ -7,5 +7,10 @@ declare namespace WebAssembly {
     readonly buffer: SharedArrayBuffer;
   }
 
+  class Instance {
+    constructor(module: Module, imports: object);
+    readonly exports: Record<string, unknown>;
+  }
+
   function compile(bytes: Uint8Array): Promise<Module>;
 }

@@ -9,7 +9,7 @@ import type { Cluster } from './cluster.ts';
 import { RENEWALS_A_LEASE, tryKvLease } from './kv-lease.ts';
 import { jobsRunning, type Report } from './reporter.ts';
 import { subjects } from './subjects.ts';
-import { supervise } from './supervise.ts';
+import { startHeartbeat } from './heartbeat.ts';
 import { Tally } from './tally.ts';
 
 export interface Delivery {
@@ -29,7 +29,7 @@ export async function deliver(delivery: Delivery): Promise<void> {
   const { cluster, message, call } = delivery;
   const { leaseMs } = cluster.settings;
   const unwanted = new AbortController();
-  const endSupervision = supervise(cluster, call.key, message, () => unwanted.abort());
+  const endSupervision = startHeartbeat(cluster, call.key, message, () => unwanted.abort());
   let verdict: Verdict = { againInMs: leaseMs / RENEWALS_A_LEASE };
   let lease: Lease | undefined;
   try {

@@ -1,68 +1,41 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { cancelled, MacaronicError, type Model, fromFailure } from '@macaronic/contracts';
+import { cancelled, MacaronicError, type Model } from '@macaronic/contracts';
 import { checkReadable, type DictionaryEntry } from '@macaronic/corpus';
 import { MODEL_FILES } from '@macaronic/formats';
+import { Child, entryBeside } from '@macaronic/processes';
 import { PRECISIONS } from '@macaronic/recipe';
 import pLimit from 'p-limit';
 import type { TextTranslation, TranslateOptions } from '../translator.ts';
-import type { Answer, Question, Questions } from './protocol.ts';
-
-/** The build puts every module in one folder, with this one. */
-const ENTRY = fileURLToPath(new URL('translator-child.js', import.meta.url));
-const OUTPUT_KEPT = 2000;
+import type { TranslatorMethods } from './protocol.ts';
 
 export interface StartOptions {
   readonly precision: keyof typeof PRECISIONS;
   readonly glossary?: DictionaryEntry[];
   /** Returns what the process needs in its environment to run TensorFlow. */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
-  /** Stops the loading. */
+  /** This stops the loading. */
   readonly signal?: AbortSignal;
 }
 
 /**
- * One model in a child process, since TensorFlow needs an environment of its own and blocks its thread.
+ * This runs one model in a child process, since TensorFlow needs an environment of its own and blocks its thread.
  * While it is idle, it does not keep this process alive.
  */
 export class TranslatorProcess implements AsyncDisposable {
-  /** Resolves to why the process has ended, which is what any later call throws. */
-  readonly ended: Promise<MacaronicError>;
-  readonly #child: ChildProcess;
+  readonly #child: Child<TranslatorMethods>;
   readonly #inTurn = pLimit(1);
   #model!: Model;
-  #end: MacaronicError | undefined;
   #closed = false;
-  #settle: (outcome: Answer | MacaronicError) => void = () => {};
 
   private constructor(environment: Record<string, string>) {
-    this.#child = fork(ENTRY, {
-      execArgv: [],
-      env: { ...process.env, ...environment },
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    });
-    let output = '';
-    this.#child.stderr
-      ?.setEncoding('utf8')
-      .on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)));
-    this.#child.on('message', (answer: Answer) => this.#settle(answer));
-    this.ended = new Promise<string>((resolve) => {
-      this.#child.on('error', (error) => resolve(error.message));
-      this.#child.on('close', (status, signal) => resolve(signal ?? `status ${status}`));
-    }).then((how) => {
-      const hint = how === 'SIGKILL' ? ' Perhaps memory ran out.' : '';
-      const last = output.trim() && ` Its last output:\n${output.trim()}`;
-      this.#end = this.#closed
+    const errorFor = (how: string): Error =>
+      this.#closed
         ? new MacaronicError('cancelled', 'The translator has been closed.')
-        : new MacaronicError('unavailable', `The translator's process ended (${how}).${hint}${last}`);
-      this.#settle(this.#end);
-      return this.#end;
-    });
+        : new MacaronicError('unavailable', `The translator's process ${how}`);
+    this.#child = new Child({ entry: entryBeside(import.meta.url, 'translator-child'), environment, errorFor });
   }
 
+  /** Starts a process, and loads the model in `folder` into it. */
   static async start(
     folder: string,
     { precision, glossary, deviceEnvironment, signal }: StartOptions,
@@ -76,7 +49,7 @@ export class TranslatorProcess implements AsyncDisposable {
     signal?.addEventListener('abort', close);
     try {
       const request = { folder, glossary, precision: PRECISIONS[precision] };
-      translator.#model = await translator.#ask({ name: 'load', request });
+      translator.#model = await translator.#whileBusy(() => translator.#child.channel.call('load', request));
       return translator;
     } catch (error) {
       await translator.close();
@@ -94,41 +67,30 @@ export class TranslatorProcess implements AsyncDisposable {
     return this.#child.pid;
   }
 
+  /** This resolves to why the process has ended, which is what any later call throws. */
+  get ended(): Promise<Error> {
+    return this.#child.ended;
+  }
+
   /** Calls may overlap. They are computed one at a time, in order. */
   translate(texts: readonly string[], options: TranslateOptions): Promise<TextTranslation[]> {
-    return this.#ask({ name: 'translate', request: { texts, options } });
+    return this.#whileBusy(() => this.#child.channel.call('translate', { texts, options }));
   }
 
   /** Ends the process at once. Unanswered calls throw `cancelled`. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.#closed = true;
-    this.#hold('ref');
-    this.#child.kill('SIGKILL');
-    await this.ended;
+    return this.#child.kill();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  async #ask<Name extends keyof Questions>(question: Question<Name>): Promise<Awaited<ReturnType<Questions[Name]>>> {
-    return await this.#inTurn(async () => {
-      if (this.#end) throw this.#end;
-      this.#hold('ref');
-      const outcome = await new Promise<Answer | MacaronicError>((resolve) => {
-        this.#settle = resolve;
-        // A child that cannot be reached has ended, which `ended` reports.
-        this.#child.send(question, () => {});
-      });
-      if (!this.#closed) this.#hold('unref');
-      if (outcome instanceof MacaronicError) throw outcome;
-      if ('failure' in outcome)
-        throw fromFailure(outcome.failure, Object.assign(new Error(), { stack: outcome.stack }));
-      return outcome.value as Awaited<ReturnType<Questions[Name]>>;
+  #whileBusy<Result>(call: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(() => {
+      this.#child.keepAlive(true);
+      return call().finally(() => this.#child.keepAlive(this.#closed));
     });
-  }
-
-  #hold(how: 'ref' | 'unref'): void {
-    for (const handle of [this.#child, this.#child.channel, this.#child.stderr as Socket | null]) handle?.[how]();
   }
 }

@@ -8,7 +8,7 @@ import { createLog, probes, toldToStop } from '@macaronic/jobs/cluster';
 import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/rpc';
 import { type StartOptions, TranslatorProcess } from '../process/translator-process.ts';
 import { httpListener } from './http.ts';
-import { KeptTranslator } from './kept-translator.ts';
+import { SupervisedTranslator } from './supervised-translator.ts';
 import { type ServiceOptions, TranslationService } from './service.ts';
 
 /** How long the last answers have to reach their clients. */
@@ -35,7 +35,7 @@ export async function serveModel(findModel: () => Promise<string>, options: Serv
     options.provideRuntime((message) => log.info(message));
   const start = (): Promise<TranslatorProcess> =>
     TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
-  await using translator = new KeptTranslator(await start(), start, log);
+  await using translator = new SupervisedTranslator(await start(), start, log);
   const stopped = Promise.race([toldToStop(), translator.lost]);
   const service = new TranslationService(translator, options);
 

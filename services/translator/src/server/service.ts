@@ -5,7 +5,7 @@ import { Counter, Gauge, Histogram } from 'prom-client';
 import { Batcher } from '../batcher.ts';
 import { toResponse } from '../response.ts';
 import { checkOptions, type TextTranslation, type TranslateOptions } from '../translator.ts';
-import type { KeptTranslator } from './kept-translator.ts';
+import type { SupervisedTranslator } from './supervised-translator.ts';
 
 const MAX_TEXTS = 1000;
 /** A caller may ask for a beam up to this, or up to the server's default if that is wider. */
@@ -26,7 +26,7 @@ export class TooLarge extends MacaronicError {
 
 /** What `serve` does with a request, whichever way it came. */
 export class TranslationService implements Handlers<typeof ServingService> {
-  readonly #translator: KeptTranslator;
+  readonly #translator: SupervisedTranslator;
   readonly #options: ServiceOptions;
   readonly #maxBeam: number;
   readonly #batcher: Batcher<TranslateOptions, TextTranslation>;
@@ -37,7 +37,7 @@ export class TranslationService implements Handlers<typeof ServingService> {
   });
   #draining = false;
 
-  constructor(translator: KeptTranslator, options: ServiceOptions) {
+  constructor(translator: SupervisedTranslator, options: ServiceOptions) {
     this.#translator = translator;
     this.#options = options;
     this.#maxBeam = Math.max(MAX_BEAM, options.beam);

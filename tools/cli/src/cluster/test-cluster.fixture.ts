@@ -57,6 +57,7 @@ export async function startTestCluster(settings = {}) {
   const [scripts] = await Promise.all([
     bundle({
       'probe-service': 'tools/cli/src/cluster/probe-service.fixture.ts',
+      'watchdog-thread': 'libs/processes/src/watchdog-thread.ts',
       'probe-compute': 'libs/jobs/src/compute/probe-compute.fixture.ts',
     }),
     servers.nats.start(),

@@ -5,6 +5,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MacaronicError } from '@macaronic/contracts';
+import { Supervisor } from '@macaronic/processes';
 import type { Say } from '../cache.ts';
 import { findProgram } from '../programs.ts';
 
@@ -19,7 +20,7 @@ export interface Program {
   readonly environment: Record<string, string>;
   /** Its output is added to `logs/NAME.log` in here. */
   readonly folder: string;
-  /** Answers 200 once the program is ready. */
+  /** This answers 200 once the program is ready. */
   readonly readyUrl: string;
   readonly say?: Say | undefined;
 }
@@ -33,33 +34,39 @@ export async function freePort(wanted = 0): Promise<number> {
   return port;
 }
 
-/** A program that is started again whenever it dies, from `start` until `stop`. */
-export class Supervised {
-  #child: ChildProcess | undefined;
-  #state: 'stopped' | 'starting' | 'running' = 'stopped';
-  #restart: NodeJS.Timeout | undefined;
-  #delay = RESTART_MS.first;
+interface Spawned {
+  readonly child: ChildProcess;
+  /** This resolves to how the process ended. */
+  readonly ended: Promise<string>;
+}
 
+/** This runs a server, and starts it again whenever it dies, from `start` until `stop`. */
+export class Supervised {
   readonly log: string;
+  #running: Spawned | undefined;
+  #supervisor: Supervisor<Spawned> | undefined;
 
   constructor(private readonly program: Program) {
     this.log = join(program.folder, 'logs', `${program.name}.log`);
   }
 
   get pid(): number | undefined {
-    return this.#child?.pid;
+    return this.#running?.child.pid;
   }
 
   /** Resolves once the program is ready. One that dies before that is not started again. */
   async start(): Promise<void> {
-    const { name, readyUrl } = this.program;
-    this.#state = 'starting';
-    this.#spawn();
-    for (const deadline = Date.now() + START_MS; this.#child && Date.now() < deadline; await sleep(50)) {
+    const { name, readyUrl, say } = this.program;
+    const first = this.#spawn();
+    for (const deadline = Date.now() + START_MS; this.#running && Date.now() < deadline; await sleep(50)) {
       const response = await fetch(readyUrl, { signal: AbortSignal.timeout(2000) }).catch(() => undefined);
       await response?.body?.cancel();
-      if (!response?.ok || !this.#child || this.#state !== 'starting') continue;
-      this.#state = 'running';
+      if (!response?.ok || !this.#running || first.child.killed) continue;
+      this.#supervisor = new Supervisor(first, {
+        start: () => this.#spawn(),
+        onDeath: (how) => say?.(`${name} died (${how}), and is started again.`),
+        pauseMs: RESTART_MS,
+      });
       return;
     }
     await this.stop('SIGKILL');
@@ -68,16 +75,13 @@ export class Supervised {
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
-    this.#state = 'stopped';
-    clearTimeout(this.#restart);
-    const child = this.#child;
-    if (!child) return;
-    child.kill(signal);
-    await new Promise((resolve) => child.on('close', resolve));
+    void this.#supervisor?.stop();
+    this.#running?.child.kill(signal);
+    await this.#running?.ended;
   }
 
-  #spawn(): void {
-    const { name, command, environment, say } = this.program;
+  #spawn(): Spawned {
+    const { command, environment } = this.program;
     // With setpriv the program ends with this process, even after a `kill -9`.
     const setpriv = findProgram('setpriv');
     const [file, ...args] = setpriv ? [setpriv, '--pdeathsig', 'KILL', ...command] : command;
@@ -89,15 +93,15 @@ export class Supervised {
       stdio: ['ignore', output, output],
     });
     closeSync(output);
-    const began = Date.now();
-    this.#child = child.on('error', () => {});
-    child.on('close', (status, signal) => {
-      this.#child = undefined;
-      if (this.#state !== 'running') return;
-      say?.(`${name} died (${signal ?? `status ${status}`}), and is started again.`);
-      this.#delay =
-        Date.now() - began > RESTART_MS.longest ? RESTART_MS.first : Math.min(2 * this.#delay, RESTART_MS.longest);
-      this.#restart = setTimeout(() => this.#spawn(), this.#delay);
+    const ended = new Promise<string>((resolve) => {
+      // A program that cannot be spawned is closed too.
+      child.on('error', () => {});
+      child.on('close', (status, signal) => {
+        this.#running = undefined;
+        resolve(signal ?? `status ${status}`);
+      });
     });
+    this.#running = { child, ended };
+    return this.#running;
   }
 }

@@ -7,8 +7,8 @@ import { subjects } from './subjects.ts';
 /** Waiters that fall silent without withdrawing, as when the coordinator restarts, have this long to come back. */
 const ABANDONED_AFTER_LEASES = 10;
 
-/** While a job computes: keeps its message from being redelivered, and notices when no run wants it any more. */
-export function supervise(cluster: Cluster, key: string, message: JsMsg, onUnwanted: () => void): () => void {
+/** Keeps a running job's message from being redelivered, and notices when no run wants the job any more. */
+export function startHeartbeat(cluster: Cluster, key: string, message: JsMsg, onUnwanted: () => void): () => void {
   const { leaseMs } = cluster.settings;
   const alarm = new Alarm();
   const withdrawals = cluster.nats.subscribe(subjects.withdrawn(key), { callback: alarm.ring });

@@ -1,0 +1,85 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { Channel, type Methods } from './channel.ts';
+
+const OUTPUT_KEPT = 2000;
+
+export interface ChildOptions {
+  /** This script must call `serveParent`. A .ts script is run through tsx. */
+  readonly entry: string;
+  readonly args?: string[];
+  /** These variables are added to this process's own. */
+  readonly environment: Record<string, string>;
+  /** The child can call these. */
+  readonly methods?: object;
+  /** Makes the error that calls throw once the child has ended. `how` completes "The process …". */
+  readonly errorFor: (how: string) => Error;
+}
+
+/** This is the parent's end of a child process, which answers the `Remote` methods. */
+export class Child<Remote extends Methods<Remote>> {
+  readonly channel: Channel<Remote>;
+  /** This resolves to the error that says why the process has ended. */
+  readonly ended: Promise<Error>;
+  readonly #process: ChildProcess;
+  #output = '';
+
+  constructor({ entry, args = [], environment, methods = {}, errorFor }: ChildOptions) {
+    this.#process = fork(entry, [String(process.pid), ...args], {
+      execArgv: entry.endsWith('.ts') ? ['--import', 'tsx'] : [],
+      env: { ...process.env, ...environment },
+      serialization: 'advanced',
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    });
+    this.channel = new Channel(this.#process, methods);
+    for (const stream of [this.#process.stdout, this.#process.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => {
+        this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
+      });
+    }
+    this.ended = new Promise<string>((resolve) => {
+      this.#process.on('error', (error) => resolve(`could not start (${error.message})`));
+      this.#process.on('close', (status, signal) => resolve(describeExit(status, signal)));
+    }).then((how) => {
+      const output = this.#output.trim();
+      const error = errorFor(output ? `${how}. Its last output:\n${output}` : `${how}.`);
+      this.channel.end(error);
+      return error;
+    });
+  }
+
+  get alive(): boolean {
+    return this.#process.connected;
+  }
+
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
+  /** Leaves what the child has printed so far out of the report of its end. */
+  forgetOutput(): void {
+    this.#output = '';
+  }
+
+  /** Says whether the child keeps this process alive, as it does at first. */
+  keepAlive(keep: boolean): void {
+    const { channel, stdout, stderr } = this.#process;
+    for (const handle of [this.#process, channel, stdout as Socket | null, stderr as Socket | null]) {
+      if (keep) handle?.ref();
+      else handle?.unref();
+    }
+  }
+
+  /** Ends the process at once, and waits until it has gone. */
+  async kill(): Promise<void> {
+    this.keepAlive(true);
+    this.#process.kill('SIGKILL');
+    await this.ended;
+  }
+}
+
+/** Says how a process ended, in words that complete "The process …". */
+function describeExit(status: number | null, signal: NodeJS.Signals | null): string {
+  if (signal === 'SIGKILL') return 'was killed, perhaps for lack of memory';
+  return signal ? `crashed with ${signal}` : `exited with status ${status}`;
+}
