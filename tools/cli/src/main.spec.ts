@@ -2,7 +2,7 @@ import { create } from '@bufbuild/protobuf';
 import { ProgressSchema } from '@macaronic/contracts';
 import { afterAll, expect, test } from 'vitest';
 import { createToyProject } from './cli.fixture.ts';
-import { describeProgress, formatDuration } from './progress.ts';
+import { describeProgress, formatDuration } from './print/progress.ts';
 
 const { macaronic, remove } = createToyProject();
 afterAll(remove);

@@ -21,7 +21,7 @@ import { statusCommand } from './commands/status.ts';
 import { translateCommand } from './commands/translate.ts';
 import { upCommand } from './commands/up.ts';
 import { watchCommand } from './commands/watch.ts';
-import { display } from './progress.ts';
+import { display } from './print/progress.ts';
 
 const COMMANDS = [
   demoCommand,
@@ -37,7 +37,6 @@ const COMMANDS = [
   lexiconCommand,
   alignCommand,
   doctorCommand,
-  // These load gRPC, NATS and the S3 client only when they run, so that the others start quickly.
   upCommand,
   serviceCommand,
   statusCommand,
@@ -46,18 +45,20 @@ const COMMANDS = [
   gcCommand,
 ];
 
-/** Relative to the built command in dist/. */
+/** This path is relative to the built command in dist/. */
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 
 const program = new Command('macaronic')
   .description('Builds a translator for a language pair with little or no parallel text.')
-  .version(version)
+  .version(version, '-V, --version', 'Print the version.')
   .addHelpText('after', '\nExample:\n  macaronic demo');
 for (const command of COMMANDS) program.addCommand(command);
 
-/** Commander would exit with 1 on a usage error, where we promise 2. */
-function throwInsteadOfExiting(command: Command): void {
-  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+function configure(command: Command): void {
+  command.helpOption('-h, --help', 'Show this help.');
+  if (command.commands.length > 0) command.helpCommand('help [command]', "Show a command's help.");
+  // Commander would exit with 1 on a usage error, where we promise 2.
+  command.exitOverride().commands.forEach(configure);
 }
 
 function report(thrown: unknown): number {
@@ -74,7 +75,7 @@ function report(thrown: unknown): number {
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
-throwInsteadOfExiting(program);
+configure(program);
 await program.parseAsync().catch((error: unknown) => {
   if ((error as NodeJS.ErrnoException).code !== 'EPIPE') process.exitCode = report(error);
 });

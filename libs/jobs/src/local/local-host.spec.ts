@@ -6,7 +6,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { isRunning, logged, Probe } from '../probe.fixture.ts';
 import { probeHost } from './probe-host.fixture.ts';
 
-// What all hosts have in common is tested in tools/cli/src/cluster/hosts.spec.ts.
+// What all hosts have in common is tested in ../cluster/hosts.spec.ts.
 const { act, actOnDevice, actOnce } = Probe.method;
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
 let folder, log, hosts;

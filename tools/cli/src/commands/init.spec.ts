@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { createToyProject } from '../cli.fixture.ts';
-import { loadRecipe } from '../runs/load-recipe.ts';
+import { loadRecipe } from '@macaronic/api';
 
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);

@@ -1,24 +1,23 @@
+import { loadRecipe, previewLocally } from '@macaronic/api';
 import { Preview_Change } from '@macaronic/contracts';
-import { previewPipeline } from '@macaronic/pipeline';
 import { Command } from 'commander';
 import colours from 'picocolors';
 import { positiveInteger, setOption } from '../options.ts';
-import { loadRecipe } from '../runs/load-recipe.ts';
-import { withLocalPlan } from '../runs/run-locally.ts';
-import { table } from '../table.ts';
+import { table } from '../print/table.ts';
+import { computing } from '../print/terminal.ts';
 
 const MAX_EXAMPLES = 1000;
 
 export const previewCommand = new Command('preview')
-  .description("show a recipe's code-switched examples, before any training")
-  .argument('<recipe>', 'a YAML file; its paths are relative to it')
-  .option('--examples <n>', `how many to show of each objective, at most ${MAX_EXAMPLES}`, positiveInteger, 10)
+  .description("Show a recipe's code-switched examples, before any training.")
+  .argument('<recipe>', 'Name a YAML file. The paths in it are relative to it.')
+  .option('--examples <n>', `Show this many of each objective, up to ${MAX_EXAMPLES}.`, positiveInteger, 10)
   .addOption(setOption())
   .addHelpText('after', '\nExample:\n  macaronic preview recipes/tatoeba.yaml --set pretrain.variant=span')
   .action(async (path: string, options: { examples: number; set: string[] }) => {
     const loaded = await loadRecipe(path, options.set);
     const count = Math.min(options.examples, MAX_EXAMPLES);
-    const previews = await withLocalPlan(loaded, (plan, pipeline) => previewPipeline(plan, count, pipeline));
+    const previews = await computing((caller) => previewLocally(loaded, count, caller));
     const { bold, cyan, magenta } = colours.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
     const paints = {
       [Preview_Change.UNSPECIFIED]: String,

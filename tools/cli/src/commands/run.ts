@@ -1,11 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { parse } from 'node:path';
+import { checkOutputFolder, dryRunLocally, loadRecipe, runLocally } from '@macaronic/api';
 import { Command, Option } from 'commander';
 import { setOption } from '../options.ts';
-import { printDryRun } from '../runs/dry-run.ts';
-import { loadRecipe } from '../runs/load-recipe.ts';
-import { checkOutputFolder } from '../runs/output-folder.ts';
-import { runLocally } from '../runs/run-locally.ts';
-import { printSummary } from '../runs/summary.ts';
+import { printDryRun } from '../print/dry-run.ts';
+import { printSummary } from '../print/summary.ts';
+import { computing, showing } from '../print/terminal.ts';
 
 interface RunOptions {
   out?: string;
@@ -15,21 +15,27 @@ interface RunOptions {
 }
 
 export const runCommand = new Command('run')
-  .description('build and score the translator that a recipe describes')
-  .argument('<recipe>', 'a YAML file; its paths are relative to it')
-  .option('--out <dir>', 'the output folder (default: macaronic-NAME, after the recipe)')
+  .description('Build and score the translator that a recipe describes.')
+  .argument('<recipe>', 'Name a YAML file. The paths in it are relative to it.')
+  .option('--out <dir>', 'Write the output to this folder. The default is macaronic-NAME, after the recipe.')
   .addOption(setOption())
   .addOption(
-    new Option('--dry-run', 'say what would be computed, in about how much time and memory').conflicts('cluster'),
+    new Option('--dry-run', 'Only say what would be computed, in about how much time and memory.').conflicts('cluster'),
   )
-  .option('--cluster <host:port>', 'run on the cluster with this coordinator, not on this machine')
+  .option('--cluster <host:port>', 'Run on the cluster with this coordinator, not on this machine.')
   .addHelpText('after', '\nExample:\n  macaronic run recipes/tatoeba.yaml --out en-de --set pretrain.steps=500')
-  .action(async (path: string, options: RunOptions) => {
-    const out = options.out ?? `macaronic-${parse(path).name}`;
-    const loaded = await loadRecipe(path, options.set);
+  .action(async (path: string, { out = `macaronic-${parse(path).name}`, set, cluster, dryRun }: RunOptions) => {
+    const loaded = await loadRecipe(path, set);
     await checkOutputFolder(out);
-    if (options.dryRun) return printDryRun(loaded);
-    if (options.cluster === undefined) await runLocally(loaded, out);
-    else await (await import('../cluster/run-on-cluster.ts')).runOnCluster(loaded, out, options.cluster);
+    if (dryRun) {
+      const cores = availableParallelism();
+      return printDryRun(await computing((caller) => dryRunLocally(loaded, cores, caller)), cores);
+    }
+    if (cluster === undefined) {
+      await computing((caller) => runLocally(loaded, out, caller));
+    } else {
+      const { runOnCluster } = await import('../cluster.ts');
+      await showing((caller) => runOnCluster(loaded, out, cluster, caller));
+    }
     await printSummary(out);
   });

@@ -1,16 +1,13 @@
-import { badInput } from '@macaronic/contracts';
-import { allLines, readLines } from '@macaronic/corpus';
+import { scoreFiles } from '@macaronic/api';
 import {
   BLEU_TOKENIZERS,
-  evaluate,
   MAX_WORD_ORDER,
   type BleuTokenizerName,
   type Evaluation,
   type Measurement,
 } from '@macaronic/metrics';
 import { Command, Option } from 'commander';
-import { openFile } from '../files.ts';
-import { display } from '../progress.ts';
+import { display } from '../print/progress.ts';
 
 interface ScoreOptions {
   readonly ref: string[];
@@ -23,60 +20,32 @@ interface ScoreOptions {
 }
 
 export const scoreCommand: Command = new Command('score')
-  .description('score translations by BLEU and chrF, as sacreBLEU does')
-  .argument('<hypotheses>', 'the translations, one a line; - is standard input')
-  .requiredOption('--ref <files...>', 'one or more files of reference translations')
-  .option('--baseline <file>', "another system's translations, to test whether the difference is significant")
+  .description('Score translations by BLEU and chrF, as sacreBLEU does.')
+  .argument('<hypotheses>', 'This file has one translation on each line. - is standard input.')
+  .requiredOption('--ref <files...>', 'Score against the reference translations in these files.')
+  .option('--baseline <file>', "Test whether the difference from another system's translations is significant.")
   .addOption(
-    new Option('--tokenize <name>', 'how BLEU splits words').choices(Object.keys(BLEU_TOKENIZERS)).default('13a'),
+    new Option('--tokenize <name>', 'Split words for BLEU in this way.')
+      .choices(Object.keys(BLEU_TOKENIZERS))
+      .default('13a'),
   )
-  .option('--lowercase', 'ignore letter case, in both scores', false)
+  .option('--lowercase', 'Ignore letter case, in both scores.', false)
   .addOption(
-    new Option('--chrf-word-order <n>', 'count word n-grams up to this length in chrF; 2 is chrF++')
+    new Option('--chrf-word-order <n>', 'Count word n-grams up to this length in chrF. 2 gives chrF++.')
       .choices(Array.from({ length: MAX_WORD_ORDER + 1 }, (_, order) => String(order)))
       .default('0'),
   )
-  .option('--confidence', 'add 95% confidence intervals', false)
-  .option('--json', 'print JSON, with scores in full', false)
+  .option('--confidence', 'Add 95% confidence intervals.', false)
+  .option('--json', 'Print JSON, with the scores in full.', false)
   .addHelpText('after', '\nExample:\n  macaronic score ours.de --ref test.de --baseline theirs.de')
-  .action(async (path: string, options: ScoreOptions) => {
-    const hypotheses = await readFile(path);
-    const readAligned = async (other: string): Promise<string[]> => {
-      const lines = await readFile(other);
-      if (lines.length === hypotheses.length) return lines;
-      throw badInput(
-        `${path} has ${hypotheses.length} lines, but ${other} has ${lines.length}. ` +
-          'They must match line for line: look for a missing, split or extra blank line.',
-      );
-    };
-    const references = await Promise.all(options.ref.map(readAligned));
-    const baseline = options.baseline === undefined ? undefined : await readAligned(options.baseline);
-    const { tokenize, lowercase, confidence } = options;
+  .action(async (hypotheses: string, options: ScoreOptions) => {
+    const { ref: references, baseline, tokenize, lowercase, confidence } = options;
     const chrfWordOrder = Number(options.chrfWordOrder);
     const scoring = { tokenizer: BLEU_TOKENIZERS[tokenize], lowercase, chrfWordOrder, confidence };
-    const evaluation = evaluate({ hypotheses, references, baseline }, scoring);
-    const warnings = [...evaluation.warnings, ...accentWarnings(hypotheses, references.flat())];
-    warnings.forEach(display.warn);
-    console.log(options.json ? asJson({ ...evaluation, warnings }) : asText(evaluation, chrfWordOrder));
+    const evaluation = await scoreFiles({ hypotheses, references, baseline }, scoring);
+    evaluation.warnings.forEach(display.warn);
+    console.log(options.json ? asJson(evaluation) : asText(evaluation, chrfWordOrder));
   });
-
-async function readFile(path: string): Promise<string[]> {
-  const lines = await allLines(readLines(openFile(path), path));
-  if (lines.length === 0) throw badInput(`${path} is empty, so there is nothing to score.`);
-  return lines;
-}
-
-/** Normalising would part our scores from sacreBLEU's, so a mismatch is only pointed out. */
-function accentWarnings(hypotheses: string[], references: string[]): string[] {
-  const [ours, theirs] = [hypotheses, references].map(
-    (lines) => lines.filter((line) => line !== line.normalize()).length / lines.length,
-  );
-  if (Math.abs(ours - theirs) < 0.1) return [];
-  return [
-    `The ${ours > theirs ? 'translations' : 'references'} spell accents as separate marks, so words that look the ` +
-      'same do not match. Convert the files to Unicode NFC.',
-  ];
-}
 
 function asText({ bleu, chrf }: Evaluation, wordOrder: number): string {
   const describe = (name: string, { score, signature, interval, baselineScore, pValue }: Measurement): string => {

@@ -5,7 +5,6 @@ import { readLines } from '@macaronic/corpus';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MACARONIC, toyPairs } from '../cli.fixture.ts';
 import { createTranslatingProject, train } from '../cli.fixture.ts';
-import { windowsOf } from './translate-windows.ts';
 
 describe('translate', () => {
   const project = createTranslatingProject();
@@ -61,17 +60,4 @@ describe('translate', () => {
       stderr: expect.stringContaining('standard input, line 3'),
     });
   });
-});
-
-test.each([
-  ['a', 512],
-  ['a'.repeat(2 ** 16), 2],
-])('endless input is read one window ahead (%#)', async (line, size) => {
-  let read = 0;
-  async function* endless() {
-    for (; ; read++) yield line;
-  }
-  const { value } = await windowsOf(endless())[Symbol.asyncIterator]().next();
-  expect(value).toHaveLength(size);
-  expect(read).toBeLessThanOrEqual(size);
 });

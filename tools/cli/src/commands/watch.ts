@@ -1,13 +1,17 @@
 import { Command } from 'commander';
-import { clusterOption } from '../cluster/options.ts';
+import { clusterOption } from '../options.ts';
+import { printSummary } from '../print/summary.ts';
+import { showing } from '../print/terminal.ts';
 
 export const watchCommand: Command = new Command('watch')
-  .description('rejoin a run on a cluster, and fetch its output when it ends')
-  .argument('<run>', 'its id, as "macaronic status" shows it')
-  .option('--out <folder>', 'where to write the output; without it, nothing is fetched')
+  .description('Rejoin a run on a cluster, and fetch its output when it ends.')
+  .argument('<run>', 'Give the id of the run, as "macaronic status" shows it.')
+  .option('--out <folder>', 'Write the output to this folder. Without it, nothing is fetched.')
   .addOption(clusterOption())
   .addHelpText('after', '\nExample:\n  macaronic watch 3f9a1c07be --out en-de')
   .action(async (run: string, { cluster, out }: { cluster: string; out?: string }) => {
-    const { watchRun } = await import('../cluster/run-on-cluster.ts');
-    await watchRun(cluster, run, out);
+    const { watchRun } = await import('../cluster.ts');
+    await showing((caller) => watchRun(cluster, run, out, caller));
+    if (out !== undefined) await printSummary(out);
+    else console.log(`Run ${run} is done. To fetch its output, add --out FOLDER.`);
   });

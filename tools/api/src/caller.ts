@@ -1,0 +1,11 @@
+import type { RunEvent } from '@macaronic/contracts';
+
+/** The caller is the terminal or the program that started some work. It follows the work, and may stop it. */
+export interface Caller {
+  readonly signal?: AbortSignal;
+  /** This gets each line that is meant for a person. */
+  readonly say: (message: string) => void;
+  readonly warn: (message: string) => void;
+  /** This gets the progress of jobs, and what the pipeline has to say. */
+  readonly onEvent: (event: RunEvent) => void;
+}

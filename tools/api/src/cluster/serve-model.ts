@@ -1,0 +1,47 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openStore } from '@macaronic/artifacts';
+import { pinServedModel } from '@macaronic/coordinator/served-model';
+import { openFile, readDictionary } from '@macaronic/corpus';
+import { s3Settings } from '@macaronic/jobs/cluster';
+import { Settings } from '@macaronic/rpc';
+import { fastestPrecision, provideRuntime } from '@macaronic/setup';
+import { serveModel, type ServeOptions } from '@macaronic/translator/server';
+import { writeOutputFolder } from '../runs/output-folder.ts';
+
+/** These are the server's options as a user gives them, with the glossary as a path. */
+export type ServeSettings = Omit<ServeOptions, 'glossary' | 'precision' | 'provideRuntime'> & {
+  readonly precision?: ServeOptions['precision'];
+  readonly glossary?: string;
+};
+
+/** Serves a model folder on this machine. */
+export async function serveFolder(folder: string, settings: ServeSettings): Promise<void> {
+  await serveModel(() => Promise.resolve(folder), await optionsOf(settings));
+}
+
+/** Serves a copy of a finished run's model from the cluster's object store, and keeps `gc` from removing the model. */
+export async function serveRun(run: string, system: string | undefined, settings: ServeSettings): Promise<void> {
+  const options = await optionsOf(settings);
+  const copy = await mkdtemp(join(tmpdir(), 'macaronic-model-'));
+  const fetchModel = async (): Promise<string> => {
+    const store = await openStore(s3Settings(new Settings()));
+    await writeOutputFolder(copy, await pinServedModel(store, run, system), (artifact) => store.open(artifact));
+    return copy;
+  };
+  try {
+    await serveModel(fetchModel, options);
+  } finally {
+    await rm(copy, { recursive: true, force: true });
+  }
+}
+
+async function optionsOf({
+  glossary: terms,
+  precision = fastestPrecision(),
+  ...rest
+}: ServeSettings): Promise<ServeOptions> {
+  const glossary = terms === undefined ? undefined : await readDictionary(openFile(terms), terms);
+  return { ...rest, precision, glossary, provideRuntime };
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { MacaronicError, type Artifact, type RunEvent, type RunResult } from '@macaronic/contracts';
+import { REPORT_FILE, type PipelineOptions } from '@macaronic/pipeline';
+import { LiveLogs } from './live-logs.ts';
+import { writeOutputFolder } from './output-folder.ts';
+
+export type Listeners = Required<Pick<PipelineOptions, 'onEvent' | 'onFailure'>>;
+
+/** Fills `out` from a run, wherever it runs: logs as it goes, then its files, or else the report of its failure. */
+export async function deliver(
+  out: string,
+  open: (artifact: Artifact) => AsyncIterable<Uint8Array>,
+  onEvent: (event: RunEvent) => void,
+  run: (listeners: Listeners) => Promise<RunResult>,
+): Promise<void> {
+  const logs = new LiveLogs(out);
+  let salvaged: RunResult | undefined;
+  const result = await run({
+    onEvent(event) {
+      logs.add(event);
+      onEvent(event);
+    },
+    onFailure(output) {
+      salvaged = output;
+    },
+  }).catch(async (error: unknown) => {
+    if (!salvaged?.files.length) throw error;
+    const { code, message, digest } = MacaronicError.from(error);
+    await writeOutputFolder(out, salvaged, open).catch(() => Promise.reject(MacaronicError.from(error)));
+    throw new MacaronicError(code, `${message}\nThe report is ${join(out, REPORT_FILE)}.`, { cause: error, digest });
+  });
+  await writeOutputFolder(out, result, open);
+  logs.remove();
+}

@@ -1,0 +1,43 @@
+import { dirname, resolve } from 'node:path';
+import { create } from '@bufbuild/protobuf';
+import type { Content } from '@macaronic/artifacts';
+import { badInput, RunPlanSchema, type Artifact, type Precision, type RunPlan } from '@macaronic/contracts';
+import { checkReadable, openFile, readLines } from '@macaronic/corpus';
+import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/recipe';
+
+export interface LoadedRecipe {
+  readonly recipe: Recipe;
+  /** This maps each path, as the recipe writes it, to a file that exists. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
+/** Reads and checks a recipe, and finds its files. `settings` are the values of --set. */
+export async function loadRecipe(path: string, settings: readonly string[]): Promise<LoadedRecipe> {
+  let text = '';
+  for await (const line of readLines(openFile(path), path)) {
+    text += `${line}\n`;
+    if (text.length > MAX_RECIPE_BYTES)
+      throw badInput(`${path} is over ${MAX_RECIPE_BYTES / 1024} KB, the limit for a recipe.`);
+  }
+  return locateFiles(parseRecipe(text, path, settings), dirname(path));
+}
+
+export async function locateFiles(recipe: Recipe, folder: string): Promise<LoadedRecipe> {
+  const files = new Map<string, string>();
+  for (const [name, key] of filesOf(recipe)) {
+    await checkReadable(resolve(folder, name), key);
+    files.set(name, resolve(folder, name));
+  }
+  return { recipe, files };
+}
+
+/** Stores or uploads the recipe's files with `put`. */
+export async function planRun(
+  { recipe, files }: LoadedRecipe,
+  put: (content: Content) => Promise<Artifact>,
+  automaticPrecision?: Precision,
+): Promise<RunPlan> {
+  const stored = [];
+  for (const [name, path] of files) stored.push({ name, content: await put(openFile(path)) });
+  return create(RunPlanSchema, { recipe: JSON.stringify(recipe), files: stored, automaticPrecision });
+}

@@ -1,0 +1,23 @@
+import { lstat, mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { badInput, type Direction } from '@macaronic/contracts';
+import { planData, reasonOf, recipeText } from '@macaronic/corpus';
+
+export interface InitOptions {
+  readonly out: string;
+  readonly languages?: Direction;
+  readonly encoding?: string;
+}
+
+/** Writes a recipe for the user's files, and gives the plan that it follows. It never replaces a file. */
+export async function initRecipe(paths: string[], { out, ...options }: InitOptions): ReturnType<typeof planData> {
+  const refuse = (reason: string): never => {
+    throw badInput(`Cannot write ${out}: ${reason}. Choose another --out.`);
+  };
+  if (await lstat(out).catch(() => undefined)) refuse('it exists, and init never overwrites');
+  const plan = await planData(paths, options);
+  await mkdir(dirname(out), { recursive: true })
+    .then(() => writeFile(out, recipeText(plan, dirname(out), options.encoding), { flag: 'wx' }))
+    .catch((error: unknown) => refuse(reasonOf(error)));
+  return plan;
+}

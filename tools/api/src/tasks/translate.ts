@@ -1,0 +1,46 @@
+import { stat } from 'node:fs/promises';
+import { badInput } from '@macaronic/contracts';
+import { checkReadable, openFile, readDictionary, readLines } from '@macaronic/corpus';
+import type { PRECISIONS } from '@macaronic/recipe';
+import { fastestPrecision, provideRuntime, type Say } from '@macaronic/setup';
+import { checkOptions, TranslatorProcess, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
+import { windowsOf } from './translate-windows.ts';
+
+/** A line from a pipe or a terminal waits this long for others to share its batch. */
+const PATIENCE_MS = 20;
+
+export interface TranslateFileOptions extends TranslateOptions {
+  /** This is the path of a glossary. */
+  readonly glossary?: string;
+  readonly precision?: keyof typeof PRECISIONS;
+  readonly encoding?: string;
+}
+
+export interface TranslatedLine {
+  readonly source: string;
+  readonly translation: TextTranslation;
+}
+
+/** Translates a file as it arrives, and gives its lines a batch at a time. The file "-" is standard input. */
+export async function* translateFile(
+  folder: string,
+  file: string,
+  { glossary: terms, precision = fastestPrecision(), encoding, ...options }: TranslateFileOptions,
+  say: Say,
+): AsyncIterable<TranslatedLine[]> {
+  if (file === '-' && terms === '-') {
+    throw badInput('The text and the glossary cannot both be standard input. Name a file.');
+  }
+  if (file !== '-') await checkReadable(file);
+  const glossary = terms === undefined ? undefined : await readDictionary(openFile(terms), terms);
+  const deviceEnvironment = (): Promise<Record<string, string>> => provideRuntime(say);
+  await using translator = await TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
+  checkOptions(translator.model, options);
+
+  const lines = readLines(openFile(file), file === '-' ? 'standard input' : file, encoding);
+  const mayPause = file === '-' || !(await stat(file)).isFile();
+  for await (const sources of windowsOf(lines, mayPause ? PATIENCE_MS : undefined)) {
+    const translations = await translator.translate(sources, options);
+    yield translations.map((translation, index) => ({ source: sources[index], translation }));
+  }
+}
