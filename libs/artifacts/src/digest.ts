@@ -17,7 +17,7 @@ export function artifactName(digest: string): string {
 }
 
 /** Returns the bytes if they are the artifact. */
-export function whole(artifact: Artifact, bytes: Uint8Array | undefined): Uint8Array {
+export function verifyBytes(artifact: Artifact, bytes: Uint8Array | undefined): Uint8Array {
   if (!bytes) throw corrupt(artifact, 'is missing');
   if (createHash('sha256').update(bytes).digest('hex') !== artifact.digest) throw corrupt(artifact, 'is damaged');
   return bytes;
@@ -28,7 +28,7 @@ export function corrupt({ digest }: Artifact, fault: 'is missing' | 'is damaged'
 }
 
 /** Passes the chunks on, and throws at their end unless they were the artifact. */
-export async function* checked(artifact: Artifact, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* verifyChunks(artifact: Artifact, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const hash = createHash('sha256');
   for await (const chunk of chunks) {
     hash.update(chunk);

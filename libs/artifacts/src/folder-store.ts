@@ -3,16 +3,16 @@ import { createReadStream } from 'node:fs';
 import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Artifact } from '@macaronic/contracts';
-import { artifactName, checked, corrupt, explainFullDisk, spool, whole } from './digest.ts';
+import { artifactName, verifyChunks, corrupt, explainFullDisk, spool, verifyBytes } from './digest.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, Store } from './store.ts';
 
-/** Where writes wait until they are whole. */
+/** Writes wait in this folder until they are whole. */
 export const UNFINISHED = 'unfinished';
 
 const CHUNK_BYTES = 1 << 20;
 
-/** A store in a folder, which any number of processes may share. The folder is made on first use. */
+/** This is a store in a folder, which any number of processes may share. The folder is made on first use. */
 export class FolderStore implements Store {
   readonly location: { readonly folder: string };
   #opened: Promise<void> | undefined;
@@ -31,13 +31,13 @@ export class FolderStore implements Store {
   }
 
   async read(artifact: Artifact): Promise<Uint8Array> {
-    return whole(artifact, await this.readRecord(artifactName(artifact.digest)));
+    return verifyBytes(artifact, await this.readRecord(artifactName(artifact.digest)));
   }
 
   async *open(artifact: Artifact): AsyncGenerator<Uint8Array> {
     const path = await this.#path(artifactName(artifact.digest));
     try {
-      yield* checked(artifact, createReadStream(path, { highWaterMark: CHUNK_BYTES }));
+      yield* verifyChunks(artifact, createReadStream(path, { highWaterMark: CHUNK_BYTES }));
     } catch (error) {
       ignoreAbsence(error);
       throw corrupt(artifact, 'is missing');
@@ -103,7 +103,8 @@ export class FolderStore implements Store {
   }
 
   async #path(name: string): Promise<string> {
-    await (this.#opened ??= this.#open());
+    this.#opened ??= this.#open();
+    await this.#opened;
     return join(this.location.folder, name);
   }
 

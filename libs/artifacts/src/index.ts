@@ -1,4 +1,4 @@
-export { artifactName, ARTIFACTS, checked, isDigest, verify } from './digest.ts';
+export { artifactName, ARTIFACTS, verifyChunks, isDigest, verify } from './digest.ts';
 export { FolderStore, UNFINISHED } from './folder-store.ts';
 export { openStore } from './open-store.ts';
 export type { ArtifactStore, Content, Entry, S3Location, Store, StoreLocation } from './store.ts';

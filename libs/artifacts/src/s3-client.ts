@@ -10,7 +10,7 @@ const PART_BYTES = 16 << 20;
 
 const PASSING_REFUSALS = /^(InternalError|RequestTimeout|SlowDown|ServiceUnavailable|ConditionalRequestConflict)/;
 
-/** The `minio` client, with the time-outs and retries that it lacks. */
+/** This is the `minio` client, with the time-outs and retries that it lacks. */
 export class S3Client extends Client {
   readonly #location: S3Location;
 
@@ -40,7 +40,7 @@ export class S3Client extends Client {
   }
 
   /** Repeats a request while the server is away, then throws `unavailable`. */
-  async patiently<T>(request: () => Promise<T>): Promise<T> {
+  async withRetries<T>(request: () => Promise<T>): Promise<T> {
     const { url, retrySeconds } = this.#location;
     try {
       return await pRetry(request, {
@@ -61,7 +61,7 @@ export class S3Client extends Client {
   }
 }
 
-/** For `catch`: turns the server's answer of one of these codes into `undefined`. */
+/** In a `catch`, this turns the server's answer of one of these codes into `undefined`. */
 export function tolerate(...codes: string[]): (error: unknown) => undefined {
   return (error) => {
     if (error instanceof S3Error && codes.includes(error.code ?? '')) return undefined;

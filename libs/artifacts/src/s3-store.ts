@@ -6,12 +6,12 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Artifact } from '@macaronic/contracts';
 import type { BucketItem } from 'minio';
-import { artifactName, checked, corrupt, spool, whole } from './digest.ts';
+import { artifactName, verifyChunks, corrupt, spool, verifyBytes } from './digest.ts';
 import { S3Client, tolerate } from './s3-client.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, S3Location, Store } from './store.ts';
 
-/** A store in a bucket of MinIO, or of any server that speaks S3 with conditional writes. */
+/** This is a store in a bucket of MinIO, or of any server that speaks S3 with conditional writes. */
 export class S3Store implements Store {
   readonly location: S3Location;
   readonly #client: S3Client;
@@ -28,7 +28,7 @@ export class S3Store implements Store {
     const store = new S3Store(location);
     const { bucket, region, url } = location;
     const client = store.#client;
-    await client.patiently(async () => {
+    await client.withRetries(async () => {
       if (await client.bucketExists(bucket)) return;
       await client.makeBucket(bucket, region).catch(tolerate('BucketAlreadyOwnedByYou'));
     });
@@ -45,7 +45,7 @@ export class S3Store implements Store {
       const path = join(folder, 'content');
       const artifact = await spool(content, path);
       const { size } = await stat(path);
-      await this.#client.patiently(async () => {
+      await this.#client.withRetries(async () => {
         const file = createReadStream(path);
         // The client does not listen for its source's errors.
         const unreadable = once(file, 'error').then(([error]) => Promise.reject(error as Error));
@@ -59,15 +59,15 @@ export class S3Store implements Store {
   }
 
   async read(artifact: Artifact): Promise<Uint8Array> {
-    return whole(artifact, await this.readRecord(artifactName(artifact.digest)));
+    return verifyBytes(artifact, await this.readRecord(artifactName(artifact.digest)));
   }
 
   open(artifact: Artifact): AsyncIterable<Uint8Array> {
-    return checked(artifact, this.#download(artifact));
+    return verifyChunks(artifact, this.#download(artifact));
   }
 
   readRecord(name: string): Promise<Uint8Array | undefined> {
-    return this.#client.patiently(async () => {
+    return this.#client.withRetries(async () => {
       const body = await this.#client.getObject(this.#bucket, name).catch(tolerate('NoSuchKey'));
       const bytes = body && Buffer.concat((await body.toArray()) as Buffer[]);
       return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -75,11 +75,11 @@ export class S3Store implements Store {
   }
 
   async writeRecord(name: string, bytes: Uint8Array): Promise<void> {
-    await this.#client.patiently(() => this.#client.putObject(this.#bucket, name, Buffer.from(bytes)));
+    await this.#client.withRetries(() => this.#client.putObject(this.#bucket, name, Buffer.from(bytes)));
   }
 
   async createRecord(name: string, bytes: Uint8Array): Promise<boolean> {
-    const written = await this.#client.patiently(() =>
+    const written = await this.#client.withRetries(() =>
       this.#client
         .putObject(this.#bucket, name, Buffer.from(bytes), bytes.length, { 'If-None-Match': '*' })
         .catch(tolerate('PreconditionFailed')),
@@ -88,7 +88,7 @@ export class S3Store implements Store {
   }
 
   async list(folder: string): Promise<Entry[]> {
-    const items = await this.#client.patiently(
+    const items = await this.#client.withRetries(
       () => this.#client.listObjectsV2(this.#bucket, `${folder}/`, true).toArray() as Promise<BucketItem[]>,
     );
     return items.flatMap(({ name, size, lastModified }) =>
@@ -97,14 +97,14 @@ export class S3Store implements Store {
   }
 
   async stat(name: string): Promise<Entry | undefined> {
-    const stats = await this.#client.patiently(() =>
+    const stats = await this.#client.withRetries(() =>
       this.#client.statObject(this.#bucket, name).catch(tolerate('NotFound')),
     );
     return stats && { name, bytes: stats.size, modified: stats.lastModified.getTime() };
   }
 
   remove(name: string): Promise<void> {
-    return this.#client.patiently(() => this.#client.removeObject(this.#bucket, name));
+    return this.#client.withRetries(() => this.#client.removeObject(this.#bucket, name));
   }
 
   /** A download that breaks, or that its reader leaves idle past the time-out, goes on from where it was. */
@@ -129,7 +129,7 @@ export class S3Store implements Store {
     };
     try {
       for (;;) {
-        const chunk = await this.#client.patiently(next);
+        const chunk = await this.#client.withRetries(next);
         if (!chunk) throw corrupt(artifact, 'is missing');
         if (chunk.done) return;
         offset += chunk.value.length;

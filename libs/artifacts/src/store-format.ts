@@ -1,6 +1,6 @@
 import { checkVersion } from '@macaronic/contracts';
 
-/** The record that holds the version of a store's layout, as a decimal number. */
+/** This is the record that holds the version of a store's layout, as a decimal number. */
 export const FORMAT_RECORD = 'format-version';
 export const STORE_FORMAT = 1;
 

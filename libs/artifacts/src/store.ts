@@ -2,7 +2,7 @@ import type { Artifact } from '@macaronic/contracts';
 
 export type Content = Uint8Array | AsyncIterable<Uint8Array>;
 
-/** Immutable bytes, named by their SHA-256. A missing or altered artifact throws `corrupt-artifact`. */
+/** This stores immutable bytes, named by their SHA-256. A missing or altered artifact throws `corrupt-artifact`. */
 export interface ArtifactStore {
   /** Stores the content whole or not at all. */
   put(content: Content): Promise<Artifact>;
@@ -24,25 +24,25 @@ export interface S3Location {
   readonly region: string;
   readonly accessKey: string;
   readonly secretKey: string;
-  /** The PEM certificate of a private authority. */
+  /** This is the PEM certificate of a private authority. */
   readonly authority?: string;
-  /** How long a request may be silent before it is tried again. */
+  /** This says how long a request may be silent before it is tried again. */
   readonly timeoutSeconds: number;
-  /** How long a request is tried again before the store counts as unavailable. */
+  /** This says how long a request is tried again before the store counts as unavailable. */
   readonly retrySeconds: number;
 }
 
-/** Enough for another process to open the same store. */
+/** This is enough for another process to open the same store. */
 export type StoreLocation = { readonly folder: string } | S3Location;
 
-/** The hosts' view of a store: artifacts, and beside them small records with names such as `results/KEY`. */
+/** This is the hosts' view of a store: artifacts, and beside them small records with names such as `results/KEY`. */
 export interface Store extends ArtifactStore {
   readonly location: StoreLocation;
   readRecord(name: string): Promise<Uint8Array | undefined>;
   writeRecord(name: string, bytes: Uint8Array): Promise<void>;
   /** Writes a record unless there is one, and tells whether it did. Of several writers at once, one wins. */
   createRecord(name: string, bytes: Uint8Array): Promise<boolean>;
-  /** Everything in a folder such as `results`. */
+  /** Gives everything in a folder such as `results`. */
   list(folder: string): Promise<Entry[]>;
   stat(name: string): Promise<Entry | undefined>;
   /** Does nothing if the name is absent. */

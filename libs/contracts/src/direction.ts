@@ -1,4 +1,7 @@
-/** A direction of translation, between two languages that are named by their codes. The protos' message is one too. */
+/**
+ * This is a direction of translation, between two languages that are named by their codes. The protos' message is one
+ * too.
+ */
 export interface Direction {
   readonly from: string;
   readonly to: string;

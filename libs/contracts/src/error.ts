@@ -8,14 +8,14 @@ export type ErrorCode =
   /** The machine lacks something: a compiler, a server, disk space. */
   | 'unavailable'
   | 'cancelled'
-  /** A fault of ours. */
+  /** This is a fault of ours. */
   | 'internal';
 
-/** The one error type that crosses a stage's boundary. Its message is for the user: cause, then remedy. */
+/** This is the one error type that crosses a stage's boundary. Its message is for the user: cause, then remedy. */
 export class MacaronicError extends Error {
   override readonly name = 'MacaronicError';
   readonly code: ErrorCode;
-  /** The artifact at fault, for `corrupt-artifact`. */
+  /** This is the artifact at fault, for `corrupt-artifact`. */
   readonly digest: string | undefined;
 
   constructor(code: ErrorCode, message: string, details: { cause?: unknown; digest?: string } = {}) {

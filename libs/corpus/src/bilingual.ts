@@ -53,14 +53,16 @@ export async function* readBilingual(
   const { name, languages } = reading;
   const placesByLabels = new Map<string, Places>();
   const unmatched = new Set<string>();
-  let [entries, matched] = [0, 0];
+  let entries = 0;
+  let matched = 0;
   for await (const { labels, texts, skipped } of readEntries(bytes, reading)) {
     entries++;
     const key = labels.join('\0');
     let places = placesByLabels.get(key);
     if (!places) {
       if (placesByLabels.size === REMEMBERED_LABELS) placesByLabels.clear();
-      placesByLabels.set(key, (places = findSides(labels, languages)));
+      places = findSides(labels, languages);
+      placesByLabels.set(key, places);
       for (const label of labels) if (label && unmatched.size < SHOWN_LABELS) unmatched.add(label.slice(0, 40));
     }
     const [source, target] = places.map((place) => texts[place] ?? '');

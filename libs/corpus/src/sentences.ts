@@ -31,7 +31,8 @@ export async function* readAligned(files: readonly [NamedBytes, NamedBytes], enc
   const [sourceName, targetName] = files.map(({ name }) => name);
   try {
     for (let pairs = 0; ; pairs++) {
-      const [source, target] = [await sides[0].next(), await sides[1].next()];
+      const source = await sides[0].next();
+      const target = await sides[1].next();
       if (source.done && target.done) return;
       if (source.done || target.done) {
         const counts = [pairs, pairs];
@@ -40,7 +41,8 @@ export async function* readAligned(files: readonly [NamedBytes, NamedBytes], enc
         while (!(await sides[longer].next()).done);
         throw unequalFiles([sourceName, targetName], counts);
       }
-      const [from, to] = [source.value, target.value];
+      const from = source.value;
+      const to = target.value;
       if (typeof from !== 'string' && typeof to !== 'string' && from.place !== to.place) {
         throw badInput(
           `${sourceName} has ${from.place} where ${targetName} has ${to.place}. ` +

@@ -24,7 +24,8 @@ export async function labelsOfPairs(open: Open, reading: Reading): Promise<strin
   let entries = 0;
   for await (const entry of readEntries(open(), reading)) {
     for (const label of entry.labels) labels.add(label);
-    if (++entries === SURVEYED_ENTRIES) break;
+    entries++;
+    if (entries === SURVEYED_ENTRIES) break;
   }
   return [...labels];
 }

@@ -5,28 +5,28 @@ import { packRows, unpackRows, type ShardEntry } from './shards.ts';
 
 const EXAMPLE_SHARD: TensorFormat = { kind: 'example shard', version: 1 };
 
-/** The tokens that the encoder or the decoder reads. */
+/** These are the tokens that the encoder or the decoder reads. */
 export interface Sequence {
   readonly ids: ArrayLike<number>;
-  /** Each token's row of the position table. */
+  /** This is each token's row of the position table. */
   readonly positions: ArrayLike<number>;
 }
 
 export interface EncoderSide extends Sequence {
-  /** What the encoder itself must predict: `ids[i]` at index `places[i]` of its input. */
+  /** This is what the encoder itself must predict: `ids[i]` at index `places[i]` of its input. */
   readonly targets?: { readonly places: ArrayLike<number>; readonly ids: ArrayLike<number> };
-  /** The indices of the input that the decoder cannot attend to. */
+  /** These are the indices of the input that the decoder cannot attend to. */
   readonly hidden?: ArrayLike<number>;
 }
 
 export interface DecoderSide extends Sequence {
-  /** The token to predict at each place. */
+  /** This is the token to predict at each place. */
   readonly targets: ArrayLike<number>;
   /** The place of the language to write among the model's languages. */
   readonly language: number;
 }
 
-/** What the trainer learns from. It does not say which objective made it. */
+/** This is what the trainer learns from. It does not say which objective made it. */
 export interface Example {
   readonly encoder: EncoderSide;
   readonly decoder?: DecoderSide;

@@ -14,9 +14,9 @@ import { z } from 'zod';
 const FORMAT = 'macaronic-model';
 const VERSION = 1;
 
-/** The names of the files in a model folder. */
+/** These are the names of the files in a model folder. */
 export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer.json', config: 'config.json' };
-/** The norm layouts, by the names that config.json and recipes give them. */
+/** These are the norm layouts, by the names that config.json and recipes give them. */
 export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
 
 const size = z.int().positive();

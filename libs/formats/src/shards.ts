@@ -18,7 +18,7 @@ const TOKEN_SHARD: TensorFormat = { kind: 'token shard', version: 1 };
 
 const EMPTY_ROW = new Int32Array(0);
 
-/** A manifest's record of one shard. */
+/** This is a manifest's record of one shard. */
 export type ShardEntry = MessageInitShape<typeof ShardManifest_EntrySchema>;
 
 /** Stores rows of unequal length as two tensors: all the values, and where each row ends. */
@@ -67,7 +67,7 @@ export async function putManifest(store: ArtifactStore, entries: ShardEntry[], t
   });
 }
 
-/** Given a `tokenizer`, refuses shards that another one encoded. */
+/** Given a `tokenizer`, this refuses shards that another one encoded. */
 export async function readManifest(store: ArtifactStore, shards: Shards, tokenizer?: Artifact): Promise<ShardManifest> {
   const manifest = fromBinary(ShardManifestSchema, await store.read(required(shards.manifest, 'manifest')));
   checkVersion('The shard manifest', manifest.formatVersion, MANIFEST_VERSION);

@@ -32,7 +32,7 @@ function record(message: Uint8Array): Uint8Array {
   return new BinaryWriter().raw(length).fixed32(checksum(length)).raw(message).fixed32(checksum(message)).finish();
 }
 
-/** TensorFlow's masked CRC-32C. Node has only the other polynomial. */
+/** Gives TensorFlow's masked CRC-32C. Node has only the other polynomial. */
 function checksum(bytes: Uint8Array): number {
   let crc = ~0;
   for (const byte of bytes) {

@@ -6,7 +6,7 @@ import type { Shape } from './wire.ts';
 const BETAS = [0.9, 0.98];
 const EPSILON = 1e-8;
 
-/** Adam, with the gradient's whole norm clipped. */
+/** This is Adam, with the gradient's whole norm clipped. */
 export class Adam {
   readonly moments: VariableSet;
   private readonly rate: Tensor;
@@ -15,7 +15,7 @@ export class Adam {
   constructor(
     private readonly graph: Graph,
     private readonly parameters: VariableSet,
-    /** The parameters to update. */
+    /** These are the parameters to update. */
     private readonly trained: readonly (readonly [name: string, shape: Shape])[],
   ) {
     const shapes = trained.flatMap(([name, shape]) => momentNames(name).map((m) => [m, shape] as const));

@@ -35,7 +35,9 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; nll: T
   const rowStarts = ops.multiply(ops.range(ops.sizeOf(hiddenChunks[0], 0)), vocabulary);
 
   const offsets = multiplicities && ops.log(multiplicities);
-  const [likelihoods, expectedRows, tableParts]: Tensor[][] = [[], [], []];
+  const likelihoods: Tensor[] = [];
+  const expectedRows: Tensor[] = [];
+  const tableParts: Tensor[] = [];
   hiddenChunks.forEach((chunk, index) => {
     const inTurn = ops.after(likelihoods.slice(-1), chunk);
     const logits = ops.matMul(inTurn, table, { transposeB: true, precision });

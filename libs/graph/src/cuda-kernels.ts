@@ -7,7 +7,7 @@ const WITH_INT32: readonly DType[] = ['float32', 'int32'];
 const WITH_BFLOAT16: readonly DType[] = ['float32', 'bfloat16'];
 const RESOURCE: readonly DType[] = ['resource'];
 
-/** The only ops that a graph can hold, with the types of their results. */
+/** These are the only ops that a graph can hold, with the types of their results. */
 export const CUDA_KERNELS = {
   AddN: FLOAT32,
   AddV2: WITH_INT32,

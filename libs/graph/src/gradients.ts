@@ -2,7 +2,7 @@ import type { IntTensor, Tensor } from './graph.ts';
 import { addAll, concat, scatterSum, sizeOf } from './ops.ts';
 import type { DType } from './wire.ts';
 
-/** The gradient of a table that is zero but for some rows. `rows` [n, width] are added at `indices` [n]. */
+/** This is the gradient of a table that is zero but for some rows. `rows` [n, width] are added at `indices` [n]. */
 export interface SparseGradient {
   readonly rows: Tensor;
   readonly indices: IntTensor;
@@ -12,7 +12,7 @@ type Part = Tensor | SparseGradient;
 
 interface Rule {
   readonly inputs: readonly Tensor[];
-  /** From the gradient of the output to those of the inputs. */
+  /** This takes the gradient of the output to those of the inputs. */
   readonly backward: (gradient: Tensor) => readonly Part[];
 }
 
@@ -44,9 +44,11 @@ export function gradients(loss: Tensor, sources: readonly Tensor[]): Tensor[] {
 
 /** However often a table is looked up, its gradient is spelled out in full only once. */
 function sumOf(parts: readonly Part[], of: Tensor): Tensor {
-  const [dense, sparse] = [parts.filter((part) => 'node' in part), parts.filter((part) => 'rows' in part)];
+  const dense = parts.filter((part) => 'node' in part);
+  const sparse = parts.filter((part) => 'rows' in part);
   if (sparse.length === 0) return addAll(dense);
-  const [rows, indices] = [sparse.map((part) => part.rows), sparse.map((part) => part.indices)];
+  const rows = sparse.map((part) => part.rows);
+  const indices = sparse.map((part) => part.indices);
   return addAll([...dense, scatterSum(concat(rows, 0), concat(indices, 0), sizeOf(of, 0))]);
 }
 

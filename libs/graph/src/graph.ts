@@ -2,7 +2,7 @@ import type { OpName } from './cuda-kernels.ts';
 import { Session } from './session.ts';
 import { dtypeOf, type Attribute, type DType, type NodeDefinition, type Shape, type Values } from './wire.ts';
 
-/** One output of a node. It holds no values: those exist only while the graph runs. */
+/** This is one output of a node. It holds no values: those exist only while the graph runs. */
 export interface Tensor<Type extends DType = 'float32'> {
   readonly graph: Graph;
   readonly node: string;
@@ -20,7 +20,7 @@ export type Feed =
 
 type Fetched<Fetches> = { [Index in keyof Fetches]: Fetches[Index] extends IntTensor ? Int32Array : Float32Array };
 
-/** A TensorFlow graph under construction. Its first run loads it, and no node can be added after that. */
+/** This is a TensorFlow graph under construction. Its first run loads it, and no node can be added after that. */
 export class Graph implements Disposable {
   private readonly definitions: NodeDefinition[] = [];
   private readonly constants = new Map<string, Tensor<DType>>();
@@ -56,7 +56,7 @@ export class Graph implements Disposable {
     return this.shared(`float ${value}`, () => this.constant(Float32Array.of(value), []));
   }
 
-  /** A scalar, or a vector such as a shape. */
+  /** Gives a scalar, or a vector such as a shape. */
   int(value: number | readonly number[]): IntTensor {
     return this.shared(`int ${JSON.stringify(value)}`, () =>
       typeof value === 'number' ? this.constant(Int32Array.of(value), []) : this.constant(Int32Array.from(value)),
@@ -89,7 +89,7 @@ export class Graph implements Disposable {
   }
 }
 
-/** Another output of the node that made `tensor`. */
+/** Gives another output of the node that made `tensor`. */
 export function outputOf<Type extends DType>(tensor: Tensor<DType>, output: number, dtype: Type): Tensor<Type> {
   return { ...tensor, output, dtype };
 }

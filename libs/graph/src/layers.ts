@@ -5,20 +5,20 @@ import * as ops from './ops.ts';
 
 const NORM_EPSILON = 1e-5;
 
-/** The sum of tensors of one shape. */
+/** Gives the sum of tensors of one shape. */
 export function total(...terms: Tensor[]): Tensor {
   if (terms.length === 1) return terms[0];
   return withGradient(ops.addAll(terms), terms, (gradient) => terms.map(() => gradient));
 }
 
-/** Each [rows, width], one under another. */
+/** Puts tensors of [rows, width] one under another. */
 export function joinRows(parts: Tensor[]): Tensor {
   if (parts.length === 1) return parts[0];
   const sizes = ops.stack(parts.map((part) => ops.sizeOf(part, 0)));
   return withGradient(ops.concat(parts, 0), parts, (gradient) => ops.splitBy(gradient, sizes, parts.length));
 }
 
-/** `x` times a number or a tensor that is not learned. */
+/** Multiplies `x` by a number or a tensor that is not learned. */
 export function scale(x: Tensor, factor: Tensor | number): Tensor {
   return withGradient(ops.multiply(x, factor), [x], (gradient) => [ops.multiply(gradient, factor)]);
 }

@@ -10,7 +10,7 @@ type Attributes = Record<string, Attribute>;
 
 const INT32 = { type: 'int32' } as const;
 
-/** An op whose output has the type `T` of its first input. */
+/** Gives an op whose output has the type `T` of its first input. */
 function like<T extends DType>(op: OpName, inputs: [Tensor<T>, ...Tensor<DType>[]], extra: Attributes = {}): Tensor<T> {
   const [{ graph, dtype }] = inputs;
   return graph.op(op, dtype, inputs, { T: { type: dtype }, ...extra });
@@ -138,18 +138,18 @@ export function gather<T extends Numeric>(x: Tensor<T>, indices: IntTensor, axis
   return x.graph.op('GatherV2', x.dtype, [x, indices, x.graph.int(axis)], attributes);
 }
 
-/** The reverse of `gather`: adds each row of `x` into the row that `indices` names. */
+/** Reverses `gather`: it adds each row of `x` into the row that `indices` names. */
 export function scatterSum(x: Tensor, indices: IntTensor, rows: IntTensor): Tensor {
   return like('UnsortedSegmentSum', [x, indices, rows], { Tindices: INT32 });
 }
 
-/** The largest `k` of each row, best first. */
+/** Gives the largest `k` of each row, best first. */
 export function topK(x: Tensor, k: IntTensor): { values: Tensor; indices: IntTensor } {
   const values = like('TopKV2', [x, k]);
   return { values, indices: outputOf(values, 1, 'int32') };
 }
 
-/** Uniform in [0, 1), and a function of `seed` [2] alone. */
+/** Draws uniformly from [0, 1), as a function of `seed` [2] alone. */
 export function randomUniform(shape: Dimensions, seed: IntTensor): Tensor {
   return seed.graph.op('StatelessRandomUniform', 'float32', [toShape(seed, shape), seed], { Tseed: INT32 });
 }
@@ -159,5 +159,5 @@ export function after<T extends DType>(earlier: readonly Tensor<DType>[], x: Ten
   return x.graph.op('Identity', x.dtype, [x], { T: { type: x.dtype } }, earlier);
 }
 
-/** A copy that shares no memory with `x`. */
+/** Gives a copy that shares no memory with `x`. */
 export const copy = (x: Tensor): Tensor => like('DeepCopy', [x]);

@@ -10,7 +10,7 @@ export interface NamedValues {
   readonly shape: Shape;
 }
 
-/** A loaded graph, and the variables that live in it. */
+/** This is a loaded graph, and the variables that live in it. */
 export class Session {
   private readonly id: number;
 

@@ -9,7 +9,10 @@ export interface EagerTensor {
   dispose(): void;
 }
 
-/** The part of @tensorflow/tfjs-node-gpu that we call. Set-up installs it outside the project, so its types are absent. */
+/**
+ * This is the part of @tensorflow/tfjs-node-gpu that we call. Set-up installs it outside the project, so its types are
+ * absent.
+ */
 interface TensorFlow {
   tensor(values: Values, shape: Shape, dtype: string): EagerTensor;
   backend(): {
@@ -40,7 +43,8 @@ export function tensorflow(): TensorFlow {
   const folder = process.env.MACARONIC_TFJS;
   if (!folder) throw new MacaronicError('internal', "This process was started without the runtime's environment.");
   for (const [name, value] of Object.entries(SETTINGS)) process.env[name] ??= value;
-  return (loaded = createRequire(import.meta.url)(folder) as TensorFlow);
+  loaded = createRequire(import.meta.url)(folder) as TensorFlow;
+  return loaded;
 }
 
 /**

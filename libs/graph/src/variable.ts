@@ -6,7 +6,7 @@ const FLOAT = { dtype: { type: 'float32' } } as const;
 /** Bounds the second copy that a transfer makes. */
 const VALUES_PER_TRANSFER = 2 ** 24;
 
-/** State that stays on the device between runs. Without a shape, each assignment may give it another. */
+/** A variable is state that stays on the device between runs. Without a shape, each assignment may give it another. */
 export class Variable {
   readonly handle: Tensor<'resource'>;
   readonly value: Tensor;
@@ -35,7 +35,7 @@ interface Member {
   readonly assigned: Tensor;
 }
 
-/** Named variables of fixed shapes, saved and restored together. */
+/** These are named variables of fixed shapes, which are saved and restored together. */
 export class VariableSet {
   private readonly members = new Map<string, Member>();
   private readonly transfers: Member[][] = [];

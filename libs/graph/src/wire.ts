@@ -17,7 +17,7 @@ export type Attribute =
 export interface NodeDefinition {
   readonly name: string;
   readonly op: string;
-  /** `node:output`, or `^node` for an edge that only orders. */
+  /** Each is `node:output`, or `^node` for an edge that only orders. */
   readonly inputs: readonly string[];
   readonly attributes: Readonly<Record<string, Attribute>>;
 }
@@ -48,7 +48,7 @@ class Fields {
   }
 }
 
-/** A SavedModel with one meta graph and no saver. */
+/** Gives a SavedModel with one meta graph and no saver. */
 export function encodeSavedModel(nodes: readonly NodeDefinition[]): Uint8Array {
   const out = new Fields();
   out.integer(1, 1).message(2, () => {

@@ -16,7 +16,7 @@ export interface Attempt {
   readonly onProgress: (progress: Progress) => void;
 }
 
-/** What every host does once it holds a key's lease: computes the call and remembers its result. */
+/** Computes a call and caches its result. Every host does this once it holds the key's lease. */
 export async function attempt(
   call: Call,
   { store, pool, lease, signals, onStart, onProgress }: Attempt,

@@ -6,7 +6,7 @@ import type { Pins } from './pins.ts';
 import { evict, outcomeOf, getCached } from './results.ts';
 import { SharedWork } from './shared-work.ts';
 
-/** What all hosts do alike: pin a job, and answer from the store when they can. */
+/** All hosts extend this, to pin a job and to answer from the store when they can. */
 export abstract class CachingHost implements RepairableHost {
   readonly #work = new SharedWork<{ record: JobRecord; remembered: boolean }>();
 

@@ -4,11 +4,11 @@ import { isReflectList, isReflectMap, isReflectMessage, reflect } from '@bufbuil
 import { type Job, type RequestInit, unkeyed } from '@macaronic/contracts';
 import { jobName, jobVersion } from './job-options.ts';
 
-/** One request to one job, ready to cross a process boundary. */
+/** This is one request to one job, ready to cross a process boundary. */
 export interface Call {
   readonly job: Job;
   readonly request: Uint8Array;
-  /** The same for all calls that must have the same result. */
+  /** The key is the same for all calls that must have the same result. */
   readonly key: string;
 }
 

@@ -2,7 +2,7 @@ import { artifactName, isDigest, type Store } from '@macaronic/artifacts';
 
 export const CHECKPOINTS = 'checkpoints';
 
-/** The digest of a key's latest checkpoint. */
+/** Gives the digest of a key's latest checkpoint. */
 export async function lastCheckpoint(store: Store, key: string): Promise<string | undefined> {
   const digest = new TextDecoder().decode(await store.readRecord(`${CHECKPOINTS}/${key}`));
   return isDigest(digest) ? digest : undefined;

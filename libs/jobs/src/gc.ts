@@ -48,7 +48,8 @@ export async function collectGarbage(
     for (const digest of made) kept.add(artifactName(digest));
   }
 
-  let [artifacts, bytes] = [0, 0];
+  let artifacts = 0;
+  let bytes = 0;
   for (const entry of [...(await store.list(ARTIFACTS)), ...(await store.list(UNFINISHED))]) {
     // A job may have stored the same bytes again since the listing.
     if (kept.has(entry.name) || !isOld(entry) || !isOld(await store.stat(entry.name))) continue;

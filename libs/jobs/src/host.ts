@@ -10,7 +10,7 @@ export interface JobOutcome<J extends Job> {
   readonly result: ResultOf<J>;
   /** The result was already in the store, so nothing was computed for this call. */
   readonly remembered: boolean;
-  /** How long the computing took, whenever it was done. */
+  /** This says how long the computing took, whenever it was done. */
   readonly seconds: number;
 }
 

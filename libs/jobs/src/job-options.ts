@@ -1,12 +1,12 @@
 import { getOption } from '@bufbuild/protobuf';
 import { type Job, job as jobOption } from '@macaronic/contracts';
 
-/** Such as `macaronic.v1.TokenizerService/Encode`. */
+/** Gives a name such as `macaronic.v1.TokenizerService/Encode`. */
 export function jobName(job: Job): string {
   return `${job.parent.typeName}/${job.name}`;
 }
 
-/** The service that runs the job, such as `tokenizer`. */
+/** Gives the service that runs the job, such as `tokenizer`. */
 export function stageName(job: Job): string {
   return job.parent.name.replace(/Service$/, '').toLowerCase();
 }

@@ -1,6 +1,6 @@
-/** The sole right to compute one key. It lapses when its holder dies or freezes. */
+/** This is the sole right to compute one key. It lapses when its holder dies or freezes. */
 export interface Lease {
-  /** Aborted once the holder finds that it has lost the lease. */
+  /** This is aborted once the holder finds that it has lost the lease. */
   readonly lost: AbortSignal;
   /** Rejects unless the lease is still held. */
   confirm(): Promise<void>;

@@ -1,14 +1,14 @@
 import { artifactName, type Store } from '@macaronic/artifacts';
 
 export const PINS = 'pins';
-/** The pin that is there while a run is going. It holds the time at which the run began. */
+/** This is the pin that is there while a run is going. It holds the time at which the run began. */
 export const OPEN = 'open';
 const NOTE = 'note';
 const HEARTBEAT_MS = 60_000;
 
 const EMPTY = new Uint8Array();
 
-/** What one run needs `gc` to keep, as the records `pins/OWNER.job-KEY` and `pins/OWNER.artifacts-DIGEST`. */
+/** This is what one run needs `gc` to keep, as the records `pins/OWNER.job-KEY` and `pins/OWNER.artifacts-DIGEST`. */
 export class Pins {
   readonly #store: Store;
   readonly #owner: string;
@@ -39,7 +39,7 @@ export class Pins {
     return this.#pin(artifactName(digest).replace('/', '-'));
   }
 
-  /** A record of the owner's own, which lasts as long as its pins do. */
+  /** Gives a record of the owner's own, which lasts as long as its pins do. */
   writeNote(bytes: Uint8Array): Promise<void> {
     return this.#store.writeRecord(`${PINS}/${this.#owner}.${NOTE}`, bytes);
   }

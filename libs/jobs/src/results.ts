@@ -16,7 +16,7 @@ import { jobName } from './job-options.ts';
 export const RESULTS = 'results';
 const RECORD_FORMAT = 1;
 
-/** The remembered result of a key. One that cannot be read is dropped, so that it is made again. */
+/** Gives the cached result of a key. One that cannot be read is dropped, so that it is made again. */
 export async function getCached(store: Store, key: string): Promise<JobRecord | undefined> {
   const bytes = await store.readRecord(`${RESULTS}/${key}`);
   if (!bytes) return undefined;

@@ -4,13 +4,15 @@ import type { Artifact, Job, ProgressSchema, RequestOf, ResultInit } from '@maca
 
 export interface JobContext {
   readonly store: ArtifactStore;
-  /** Aborted when the job should stop. A job with checkpoints saves one first; any other may simply be killed. */
+  /**
+   * This is aborted when the job should stop. A job with checkpoints saves one first; any other may simply be killed.
+   */
   readonly signal: AbortSignal;
-  /** An empty folder of the job's own, removed afterwards. */
+  /** This is an empty folder of the job's own, removed afterwards. */
   readonly scratch: string;
-  /** Cheap enough to call on every step. */
+  /** This is cheap enough to call on every step. */
   progress(update: MessageInitShape<typeof ProgressSchema>): void;
-  /** The checkpoint that an earlier attempt at this job left, if any. */
+  /** Gives the checkpoint that an earlier attempt at this job left, if any. */
   lastCheckpoint(): Promise<Artifact | undefined>;
   /** Points later attempts at a stored checkpoint. It rejects if another worker has taken the job over. */
   saveCheckpoint(checkpoint: Artifact): Promise<void>;
@@ -23,7 +25,7 @@ export interface JobHandler {
   readonly compute: (request: never, context: JobContext) => Promise<unknown>;
 }
 
-/** All the jobs of one service. */
+/** These are all the jobs of one service. */
 export type Stage = readonly JobHandler[];
 
 export function handle<J extends Job>(job: J, compute: JobFunction<J>): JobHandler {

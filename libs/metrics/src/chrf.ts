@@ -5,7 +5,7 @@ import { charactersOf, wordsOf } from './spaces.ts';
 const ORDERS = 6;
 /** Recall weighs this many times as much as precision. */
 const BETA = 2;
-/** The longest word n-grams that chrF can be asked to count. */
+/** This is the longest word n-grams that chrF can be asked to count. */
 export const MAX_WORD_ORDER = 6;
 /** A word loses one ASCII mark from its end, or else from its start. */
 const MARK_AT_END = /^(.+)([!-/:-@[-`{-~])$/s;

@@ -7,23 +7,23 @@ import { scoringWarnings } from './warnings.ts';
 
 export interface Translations {
   readonly hypotheses: readonly string[];
-  /** One list for each set of references, aligned with the hypotheses. */
+  /** There is one list for each set of references, aligned with the hypotheses. */
   readonly references: readonly (readonly string[])[];
-  /** Another system's translations, to test the difference from. */
+  /** These are another system's translations, to test the difference from. */
   readonly baseline?: readonly string[];
 }
 
 export interface EvaluationOptions extends ScoringOptions {
-  /** The longest word n-grams in chrF. 2 makes it chrF++. */
+  /** This is the longest word n-grams in chrF. 2 makes it chrF++. */
   readonly chrfWordOrder?: number;
-  /** Whether to give confidence intervals. A baseline brings them too. */
+  /** This says whether to give confidence intervals. A baseline brings them too. */
   readonly confidence?: boolean;
 }
 
 export interface Measurement {
   readonly score: number;
   readonly signature: string;
-  /** The 95% confidence interval. */
+  /** This is the 95% confidence interval. */
   readonly interval?: { readonly low: number; readonly high: number };
   readonly baselineScore?: number;
   readonly pValue?: number;

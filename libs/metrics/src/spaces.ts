@@ -8,7 +8,7 @@ const leading = new RegExp(`^[${SPACE}]+`, 'u');
 const trailing = new RegExp(`(?<![${SPACE}])[${SPACE}]+$`, 'u');
 
 export const wordsOf = (text: string): string[] => text.match(word) ?? [];
-/** The code points that are not white space. */
+/** Gives the code points that are not white space. */
 export const charactersOf = (text: string): string[] => text.match(character) ?? [];
 export const trimStart = (text: string): string => text.replace(leading, '');
 export const trimEnd = (text: string): string => text.replace(trailing, '');

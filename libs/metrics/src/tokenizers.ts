@@ -1,7 +1,7 @@
 import { BleuTokenizer } from '@macaronic/contracts';
 import { charactersOf, trimEnd, trimStart, wordsOf } from './spaces.ts';
 
-/** The ways that BLEU can split words, by their names in sacreBLEU. */
+/** These are the ways that BLEU can split words, by their names in sacreBLEU. */
 export const BLEU_TOKENIZERS = {
   '13a': BleuTokenizer.BLEU_TOKENIZER_13A,
   intl: BleuTokenizer.BLEU_TOKENIZER_INTL,
@@ -23,7 +23,7 @@ export function tokenizerName(tokenizer: BleuTokenizer): BleuTokenizerName {
 const CHINESE =
   /[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]/gu;
 
-/** In this order, so that `&amp;lt;` becomes `<`, as it does in mteval-v13a. */
+/** They apply in this order, so that `&amp;lt;` becomes `<`, as it does in mteval-v13a. */
 const MTEVAL_REPLACEMENTS = [
   ['<skipped>', ''],
   ['-\n', ''],

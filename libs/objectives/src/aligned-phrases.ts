@@ -11,7 +11,7 @@ export interface Phrase {
   readonly counterpart: ArrayLike<number>;
 }
 
-/** A sentence's words, and those of its phrases that have a counterpart. */
+/** This is a sentence's words, and those of its phrases that have a counterpart. */
 export interface AlignedPhrases {
   readonly words: readonly Word[];
   readonly phrases: Phrase[];

@@ -4,10 +4,10 @@ import { foldWord } from '@macaronic/corpus';
 import type { Lexicon } from '@macaronic/formats';
 import type { Tokenizer } from '@macaronic/subword';
 
-/** An entry's translations, with the best first. */
+/** This is an entry's translations, with the best first. */
 export type Row = readonly { readonly tokens: readonly number[]; readonly probability: number }[];
 
-/** An entry that covers the tokens up to but not including `end`. */
+/** This is an entry that covers the tokens up to but not including `end`. */
 export interface Match {
   readonly end: number;
   readonly row: Row;

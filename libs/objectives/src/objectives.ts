@@ -6,21 +6,21 @@ import { mlm, tlm } from './mlm.ts';
 import type { Objective } from './objective.ts';
 import { switchSource } from './switched-source.ts';
 
-/** An input that an objective needs, beside monolingual text. */
+/** This is an input that an objective needs, beside monolingual text. */
 export type Need = 'lexicons' | 'pairs' | 'phrases';
 
 /** An objective to pre-train with, and what the pipeline must know to use it. */
 export interface Pretraining extends Objective {
   readonly needs: readonly Need[];
-  /** Whether it leaves the decoder untrained. */
+  /** This says whether it leaves the decoder untrained. */
   readonly encoderOnly?: boolean;
-  /** The default peak rate for the tiny model, where the usual one is too high. */
+  /** This is the default peak rate for the tiny model, where the usual one is too high. */
   readonly learningRate?: number;
-  /** A recipe's `variant` chooses one, and a request names it as `NAME-VARIANT`. */
+  /** This is a recipe's `variant` chooses one, and a request names it as `NAME-VARIANT`. */
   readonly variants?: Record<string, Objective>;
 }
 
-/** The objectives that a recipe can pre-train with, by name. */
+/** These are the objectives that a recipe can pre-train with, by name. */
 export const PRETRAINING = {
   csp: { needs: ['lexicons'], variants: { span: { fromSentence: cspSpan }, sentence: { fromSentence: cspSentence } } },
   alm: { needs: ['pairs', 'phrases'], encoderOnly: true, fromSentence: mlm, fromPair: alm, pairShare: 0.8 },
@@ -38,7 +38,7 @@ const FINETUNING: Record<string, Objective> = {
   'switched-source-both': { fromPair: switchSource },
 };
 
-/** Every objective, by its name in a request to the switcher. */
+/** This is every objective, by its name in a request to the switcher. */
 export const OBJECTIVES = new Map<string, Objective>([
   ...Object.entries<Pretraining>(PRETRAINING).flatMap(([name, objective]): [string, Objective][] =>
     objective.variants

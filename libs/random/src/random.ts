@@ -1,4 +1,4 @@
-/** A seeded generator (Chris Doty-Humphrey's SFC32), since `Math.random` takes no seed. */
+/** This is a seeded generator (Chris Doty-Humphrey's SFC32), since `Math.random` takes no seed. */
 export class Random {
   private a = 0x243f6a88;
   private b = 0x85a308d3 | 0;
@@ -22,17 +22,17 @@ export class Random {
     return output >>> 0;
   }
 
-  /** Uniform in [0, 1). */
+  /** Draws uniformly from [0, 1). */
   uniform(): number {
     return this.uint32() / 2 ** 32;
   }
 
-  /** Uniform over the integers 0 to `bound` − 1. */
+  /** Draws uniformly from the integers 0 to `bound` − 1. */
   below(bound: number): number {
     return Math.floor(this.uniform() * bound);
   }
 
-  /** Standard normal, by Box and Muller. */
+  /** Draws from the standard normal distribution, by Box and Muller's method. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(1 - this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
   }
@@ -41,7 +41,9 @@ export class Random {
   shuffle<Items extends { length: number; [index: number]: unknown }>(items: Items): Items {
     for (let last = items.length - 1; last > 0; last--) {
       const other = this.below(last + 1);
-      [items[last], items[other]] = [items[other], items[last]];
+      const moved = items[last];
+      items[last] = items[other];
+      items[other] = moved;
     }
     return items;
   }

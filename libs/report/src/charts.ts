@@ -57,7 +57,7 @@ export function curves(title: string, lines: readonly Curve[], mayBeLogarithmic 
   );
 }
 
-/** A dot for each score, on a line that spans its interval. */
+/** Gives a dot for each score, on a line that spans its interval. */
 export function intervals(title: string, rows: readonly (Metric & { name: string; colour: string })[]): Markup {
   const series = rows.flatMap(({ name, colour: color, score, interval }, row): SeriesOption[] => {
     const ends = interval ? [interval.low, interval.high].map((end) => [rounded(end), row]) : [];

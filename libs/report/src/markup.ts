@@ -53,5 +53,5 @@ export function note(...content: Content[]): Markup {
 }
 
 export const count = (number: number): string => number.toLocaleString('en');
-/** Rounded down, so that only everything is 100%. */
+/** It rounds down, so that only everything is 100%. */
 export const percent = (share: number): string => `${Math.floor(1000 * share) / 10}%`;

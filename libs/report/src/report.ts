@@ -8,7 +8,7 @@ import { scoresSection, translationsSection } from './score-sections.ts';
 import { timeSection, trainingSection } from './training-sections.ts';
 import { verdictOf, type Verdict } from './verdict.ts';
 
-/** report.html: one file, which may load nothing and run no script but its own. */
+/** Gives report.html as one file, which may load nothing and run no script but its own. */
 export async function renderReport(results: Results, data: ReportData): Promise<string> {
   const [style, ...scripts] = await Promise.all(
     [

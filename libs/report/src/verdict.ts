@@ -8,11 +8,11 @@ export interface Verdict {
   readonly tone: 'good' | 'bad' | 'open';
   readonly headline: string;
   readonly detail: string;
-  /** Of a recipe. */
+  /** The verdict may suggest this line for the recipe. */
   readonly line?: string;
 }
 
-/** The set that a run is judged on. */
+/** Gives the set that a run is judged on. */
 export function mainSet({ systems }: Results): SetName {
   return systems[0].test ? 'test' : 'valid';
 }

@@ -5,15 +5,17 @@ import { definitionOf } from './methods.ts';
 
 const MAX_ANSWER_BYTES = 4 * 2 ** 20;
 
-/** A server outside the cluster: it is not shown the cluster's token, and its failures are not taken for ours. */
+/**
+ * This is a server outside the cluster: it is not shown the cluster's token, and its failures are not taken for ours.
+ */
 export interface Peer {
   readonly url: URL;
   readonly token?: string;
-  /** The PEM certificate of a private authority. */
+  /** This is the PEM certificate of a private authority. */
   readonly authority?: string;
-  /** The deadline of each call. */
+  /** This is the deadline of each call. */
   readonly seconds: number;
-  /** What messages call it, and how the names of its settings begin. */
+  /** This is what messages call it, and how the names of its settings begin. */
   readonly title: string;
   readonly prefix: string;
 }
@@ -49,7 +51,8 @@ export async function callPeer<Request extends DescMessage, Response extends Des
           else resolve(response as MessageShape<Response>);
         },
       );
-      signal?.addEventListener('abort', (cancel = () => call.cancel()));
+      cancel = () => call.cancel();
+      signal?.addEventListener('abort', cancel);
     });
   } finally {
     signal?.removeEventListener('abort', cancel);

@@ -23,14 +23,14 @@ const STATUS: Record<ErrorCode, status> = {
   internal: status.INTERNAL,
 };
 
-/** Bad input that gRPC has a status of its own for. */
+/** This is bad input that gRPC has a status of its own for. */
 export class NotFound extends MacaronicError {
   constructor(message: string) {
     super('bad-input', message);
   }
 }
 
-/** A refusal for lack of room, which gRPC tells apart from a server that is away. */
+/** This is a refusal for lack of room, which gRPC tells apart from a server that is away. */
 export class Busy extends MacaronicError {
   constructor(message: string) {
     super('unavailable', message);

@@ -6,15 +6,15 @@ const MAX_WORDS = 50_000;
 const SENTENCE_END = /^ ?[.!?]$/;
 const WORD_OR_END = /[\p{L}\p{M}\p{N}]+(?:['’][\p{L}\p{M}\p{N}]+)*|[.!?](?=\s)/gu;
 
-/** How a language writes its words inside a sentence. */
+/** This says how a language writes its words inside a sentence. */
 export interface Casing {
-  /** Whether most rare words begin with a capital, as in German. */
+  /** This says whether most rare words begin with a capital, as in German. */
   readonly capitalised: boolean;
-  /** The words that go against that rule. */
+  /** These are the words that go against that rule. */
   readonly exceptions: readonly string[];
 }
 
-/** Whether a word's case is its own, and not that of a sentence's first word. */
+/** Says whether a word's case is its own, and not that of a sentence's first word. */
 export function showsCase(previousWord: string | undefined): boolean {
   return previousWord !== undefined && !SENTENCE_END.test(previousWord);
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Jieba } from '@node-rs/jieba';
 
-/** Han characters and the punctuation that goes with them, beside which Chinese has no spaces. For a character class. */
+/** This character class holds Han characters and their punctuation, beside which Chinese has no spaces. */
 export const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
 
 const HAN_RUN = /\p{Script=Han}+/gu;
@@ -16,12 +16,13 @@ export function isChinese(languageCode: string): boolean {
 
 /** Puts a space before every word: `我用iPhone拍照。` gives ` 我 用 iPhone 拍照。`. */
 export function cutChinese(text: string): string {
-  return text
-    .replace(BEFORE_OTHER_WORD, ' ')
-    .replace(HAN_RUN, (run) => ` ${(jieba ??= loadJieba()).cut(run, true).join(' ')}`);
+  return text.replace(BEFORE_OTHER_WORD, ' ').replace(HAN_RUN, (run) => {
+    jieba ??= loadJieba();
+    return ` ${jieba.cut(run, true).join(' ')}`;
+  });
 }
 
-/** The reverse, for text whose spaces are single. Those between other words stay. */
+/** Reverses the cutting, for text whose spaces are single. Those between other words stay. */
 export function joinChinese(text: string): string {
   return text.replace(SPACE_BESIDE_WIDE, '');
 }

@@ -98,7 +98,7 @@ async function countWords(sample: Lines, prepare: (text: string) => string, lowe
   return { words, lines };
 }
 
-/** The characters that occur twice or more, most frequent first. */
+/** Gives the characters that occur twice or more, most frequent first. */
 function chooseAlphabet(words: Counts, limit: number): string[] {
   const characters: Counts = new Map();
   for (const [word, count] of words) for (const character of word) add(characters, character, count);

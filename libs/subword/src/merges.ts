@@ -9,11 +9,11 @@ interface Pair {
   count: number;
   /** The count by which the heap placed it. */
   queued: number;
-  /** Where its left symbol stood, in ascending order. Later merges leave some of these out of date. */
+  /** This says where its left symbol stood, in ascending order. Later merges leave some of these out of date. */
   readonly places: number[];
 }
 
-/** More frequent first; ids break ties, so that the order of the words does not matter. */
+/** The more frequent comes first, and ids break ties, so that the order of the words does not matter. */
 const byPriority = (a: Pair, b: Pair): number => b.queued - a.queued || a.left - b.left || a.right - b.right;
 
 /**
@@ -27,7 +27,7 @@ const byPriority = (a: Pair, b: Pair): number => b.queued - a.queued || a.left -
 export function* learnMerges(symbols: Int32Array, weights: Float64Array, firstId: number): Iterable<[number, number]> {
   const next = symbols.map((_, place) => place + 1);
   const previous = symbols.map((_, place) => place - 1);
-  /** By left symbol, then right symbol. */
+  /** Pairs are found by their left symbol, and then their right one. */
   const pairs = Array.from({ length: firstId }, () => new Map<number, Pair>());
   const queue = new TinyQueue<Pair>([], byPriority);
   const fresh: Pair[] = [];

@@ -1,9 +1,9 @@
 import { cutChinese, isChinese } from './chinese.ts';
 import { capitalise, lowerCase } from './words.ts';
 
-/** What is done to one language's text before it is encoded. */
+/** This is what is done to one language's text before it is encoded. */
 export interface Preparation {
-  /** Its code, which tells whether it is Chinese. */
+  /** This is its code, which tells whether it is Chinese. */
   readonly language: string;
   readonly replacements: readonly { readonly from: string; readonly to: string }[];
 }

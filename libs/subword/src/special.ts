@@ -1,13 +1,13 @@
-/** The ids of the special tokens, which are the same in every vocabulary. */
+/** These are the ids of the special tokens, which are the same in every vocabulary. */
 export const SPECIAL = { pad: 0, start: 1, end: 2, mask: 3 } as const;
 
-/** The special tokens' names, by id. Text never encodes to them, because punctuation is split from words. */
+/** These are the special tokens' names, by id. Text never encodes to them, because punctuation is split from words. */
 export const SPECIAL_TOKENS = ['<pad>', '<s>', '</s>', '<mask>'];
 
-/** The first id that is not special. The 256 byte tokens start here; characters and merges follow them. */
+/** This is the first id that is not special. The 256 byte tokens start here; characters and merges follow them. */
 export const FIRST_TEXT_ID = SPECIAL_TOKENS.length;
 
-/** The tokens that every vocabulary begins with. */
+/** These are the tokens that every vocabulary begins with. */
 export const RESERVED_TOKENS = [
   ...SPECIAL_TOKENS,
   ...Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`),

@@ -6,14 +6,14 @@ import { FINAL_SIGMA, SPACES, WORD } from './words.ts';
 
 const VERSION = 1;
 
-/** All that a tokenizer.json of ours says. */
+/** This is all that a tokenizer.json of ours says. */
 export interface TokenizerData {
-  /** The tokens, in the order of their ids. */
+  /** These are the tokens, in the order of their ids. */
   readonly tokens: readonly string[];
-  /** The merges, in the order in which they apply. */
+  /** These are the merges, in the order in which they apply. */
   readonly merges: readonly (readonly [string, string])[];
   readonly lowercase: boolean;
-  /** How each language cases its words. It is absent if the text is lower-cased. */
+  /** This says how each language cases its words. It is absent if the text is lower-cased. */
   readonly casing?: readonly Casing[];
 }
 
@@ -36,7 +36,7 @@ const replace = (pattern: string, content: string): object => ({
 
 const PRE_TOKENIZER = { type: 'Split', pattern: { Regex: WORD }, behavior: 'Isolated', invert: false };
 
-/** `splitWords`'s normalisation, in Hugging Face's terms. */
+/** Gives the normalisation of `splitWords` in Hugging Face's terms. */
 function normalizer(lowercase: boolean): object {
   return {
     type: 'Sequence',

@@ -27,12 +27,12 @@ export interface Word {
   readonly end: number;
 }
 
-/** Character BPE with byte fallback. A token that begins a word begins with a space. */
+/** The tokenizer is character BPE with byte fallback. A token that begins a word begins with a space. */
 export class Tokenizer {
   readonly size: number;
-  /** How many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
+  /** This says how many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
   readonly placeholders: number;
-  /** The codes of the languages, in the order of the decoder's language vectors. */
+  /** These are the codes of the languages, in the order of the decoder's language vectors. */
   readonly languages: readonly string[];
   private readonly data: TokenizerData;
   /** This and the two lists below are in the order of `languages`. */
@@ -41,7 +41,10 @@ export class Tokenizer {
   private readonly recasers: ((line: string) => string)[];
   private readonly firstPlaceholderId: number;
   private readonly ids: Map<string, number>;
-  /** By left id, then right id: the merged token's id. Ids follow the order of the merges, so the lowest goes first. */
+  /**
+   * This finds a merged token's id by its left id, and then its right one. Ids follow the order of the merges, so the
+   * lowest goes first.
+   */
   private readonly merged: (Map<number, number> | undefined)[];
   private readonly cache = new Map<string, number[]>();
 
@@ -57,7 +60,9 @@ export class Tokenizer {
     this.ids = new Map(data.tokens.map((token, id) => [token, id]));
     this.merged = Array.from(data.tokens, () => undefined);
     for (const [left, right] of data.merges) {
-      (this.merged[this.ids.get(left)!] ??= new Map()).set(this.ids.get(right)!, this.ids.get(left + right)!);
+      const leftId = this.ids.get(left)!;
+      this.merged[leftId] ??= new Map();
+      this.merged[leftId].set(this.ids.get(right)!, this.ids.get(left + right)!);
     }
   }
 

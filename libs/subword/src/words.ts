@@ -1,6 +1,6 @@
 // These patterns also go into tokenizer.json, so each must mean the same to JavaScript and to Oniguruma.
 
-/** Unicode's White_Space, spelled out because `\s` differs between engines. */
+/** This is Unicode's White_Space, spelled out because `\s` differs between engines. */
 export const SPACES = '[\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+';
 
 /** Hugging Face lower-cases a character at a time, so a word's last Σ must become ς beforehand. */
@@ -9,7 +9,7 @@ export const FINAL_SIGMA = '(?<=[\\p{L}\\p{M}])Σ(?![\\p{L}\\p{M}])';
 /** Persian and Indic words hold zero-width joiners and non-joiners. */
 const LETTER = '[\\p{L}\\p{M}\\p{N}\u200c-\u200d]';
 
-/** A word, which may hold apostrophes, or one other character. The cut at 64 letters keeps merging cheap. */
+/** This is a word, which may hold apostrophes, or one other character. The cut at 64 letters keeps merging cheap. */
 export const WORD = ` ?(?:${LETTER}(?:['’]?${LETTER}){0,63}|[^ ])`;
 
 // A lone space is left out, or nearly every line would be copied for nothing.
@@ -29,7 +29,7 @@ export function splitWords(text: string, lowercase: boolean): string[] {
   return ` ${foldSpaces(lowercase ? lowerCase(composed) : composed)}`.match(word) ?? [];
 }
 
-/** The cuts of a text that is already normalised. */
+/** Gives the cuts of a text that is already normalised. */
 export function matchWords(text: string): Iterable<RegExpExecArray> {
   return text.matchAll(word);
 }

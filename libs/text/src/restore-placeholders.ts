@@ -58,7 +58,8 @@ export function restoreSpans(text: string, { spans: placeholders }: ProtectedTex
       const placeholder = inOrder.get(orderedKind(own))?.pop() ?? own;
       // %1 before 0 would read as %10.
       const gap = (beside: string): string => (findSpans(beside).includes(placeholder) ? '' : ' ');
-      const [left, right] = [between[index].slice(-CONTEXT) + placeholder, placeholder + rest.slice(0, CONTEXT)];
+      const left = between[index].slice(-CONTEXT) + placeholder;
+      const right = placeholder + rest.slice(0, CONTEXT);
       return between[index] + gap(left) + placeholder + gap(right) + rest;
     },
     between[between.length - 1],

@@ -9,16 +9,21 @@ import { Block } from './block.ts';
 const MAX_WORDS = 1000;
 /** A block's memory is in proportion to its cells. This many hold about 150,000 pairs of 25 words a side. */
 const BLOCK_CELLS = 100_000_000;
-/** What a pair costs besides its cells, so that a block of single words is bounded too. */
+/** This is what a pair costs besides its cells, so that a block of single words is bounded too. */
 const PAIR_CELLS = 32;
 
 export const align: JobFunction<typeof AlignerService.method.align> = async ({ text, threads }, context) => {
   context.progress({ activity: 'reading' });
-  let [pairs, cells, tooLong, firstTooLong] = [0, 0, 0, 0];
+  let pairs = 0;
+  let cells = 0;
+  let tooLong = 0;
+  let firstTooLong = 0;
   for await (const pair of readPairs(context.store, text)) {
     pairs++;
     cells += cellsOf(pair);
-    if (!fits(pair) && tooLong++ === 0) firstTooLong = pairs;
+    if (fits(pair)) continue;
+    tooLong++;
+    firstTooLong ||= pairs;
   }
 
   // Blocks are of equal size, so that the last is not too small to learn from.
@@ -44,14 +49,20 @@ export async function* alignInBlocks(
   onProgress: (pairs: number) => void,
 ): AsyncIterable<Link[]> {
   let block = new Block();
-  let [before, size, cells] = [0, 0, 0];
+  let before = 0;
+  let size = 0;
+  let cells = 0;
   const alignBlock = (): AsyncIterable<Link[]> => block.align(threads, (share) => onProgress(before + share * size));
   for await (const pair of pairs) {
     block.add(fits(pair) ? pair : [[], []]);
     size++;
-    if ((cells += cellsOf(pair)) < blockCells) continue;
+    cells += cellsOf(pair);
+    if (cells < blockCells) continue;
     yield* alignBlock();
-    [block, before, size, cells] = [new Block(), before + size, 0, cells - blockCells];
+    block = new Block();
+    before += size;
+    size = 0;
+    cells -= blockCells;
   }
   if (size > 0) yield* alignBlock();
 }

@@ -47,11 +47,14 @@ type Named<Item> = readonly [name: string, items: AsyncIterable<Item>];
 
 /** Refuses unequal lengths, with both counts. */
 export async function* zip<A, B>([firstName, first]: Named<A>, [secondName, second]: Named<B>): AsyncIterable<[A, B]> {
-  const [left, right] = [first[Symbol.asyncIterator](), second[Symbol.asyncIterator]()];
-  let [lefts, rights] = [0, 0];
+  const left = first[Symbol.asyncIterator]();
+  const right = second[Symbol.asyncIterator]();
+  let lefts = 0;
+  let rights = 0;
   try {
     for (;;) {
-      const [a, b] = [await left.next(), await right.next()];
+      const a = await left.next();
+      const b = await right.next();
       if (a.done && b.done) break;
       if (!a.done) lefts++;
       if (!b.done) rights++;
@@ -92,7 +95,8 @@ async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): Asyn
   const split = (ids: Int32Array): string[] =>
     tokenizer.words(ids).map(({ text, start }) => (tokenizer.isFixed(ids[start]) ? FIXED + text : text));
   for (const [shard, entry] of source.entries.entries()) {
-    const [sources, targets] = [await readTokenShard(store, entry), await readTokenShard(store, target.entries[shard])];
+    const sources = await readTokenShard(store, entry);
+    const targets = await readTokenShard(store, target.entries[shard]);
     for (const [row, ids] of sources.entries()) yield [split(ids), split(targets[row])];
   }
 }

@@ -9,18 +9,18 @@ export interface Model extends Grid {
   readonly empty: number;
   /** The mean of both directions' posteriors that a word's likeliest link must pass. */
   readonly threshold: number;
-  /** The most words of a sentence, with the empty word. */
+  /** This is the most words of a sentence, with the empty word. */
   readonly longest: number;
   /**
    * Expected counts as 64-bit integers, low half first, whose sum is the same in any order and so for any number of
    * threads. [entries + directions × (taken, offered) × jumps, 2]
    */
   readonly counts: Uint32Array;
-  /** What stands for 1 in `counts`. */
+  /** This is what stands for 1 in `counts`. */
   readonly unit: number;
-  /** For each generated word, the place of its likeliest source, or 0 for the empty word. */
+  /** For each generated word, this holds the place of its likeliest source, or 0 for the empty word. */
   readonly choices: readonly Uint16Array[];
-  /** The next pair that no thread has taken. */
+  /** This is the next pair that no thread has taken. */
   readonly cursor: Int32Array;
 }
 
@@ -39,7 +39,8 @@ export function expectation(model: Model, posteriors: (trellis: Trellis) => void
     rows: Array.from({ length: 6 }, () => new Float64Array(longest + jumps.length)),
   }));
   const jumpCounts = [forward.taken, forward.offered, backward.taken, backward.offered];
-  const [byTarget, bySource] = [forward.values, backward.values];
+  const byTarget = forward.values;
+  const bySource = backward.values;
   const add = (entry: number, amount: number): void => {
     const units = Math.floor(amount * unit);
     if (units <= 0) return;
@@ -50,18 +51,27 @@ export function expectation(model: Model, posteriors: (trellis: Trellis) => void
   };
   const choose = ({ states, steps, values }: Trellis, other: Float64Array, choices: Uint16Array): void => {
     for (let step = 1; step < steps; step++) {
-      let [best, belief] = [0, model.threshold];
+      let best = 0;
+      let belief = model.threshold;
       for (let state = 1; state < states; state++) {
         const mean = (values[step * states + state] + other[state * steps + step]) / 2;
-        if (mean > belief) [best, belief] = [state, mean];
+        if (mean > belief) {
+          best = state;
+          belief = mean;
+        }
       }
       choices[step] = best;
     }
   };
 
-  for (let pair; (pair = Atomics.add(cursor, 0, 1)) < cellStarts.length - 1;) {
-    const rows = (forward.states = backward.steps = sourceStarts[pair + 1] - sourceStarts[pair]);
-    const columns = (forward.steps = backward.states = targetStarts[pair + 1] - targetStarts[pair]);
+  const takePair = (): number => Atomics.add(cursor, 0, 1);
+  for (let pair = takePair(); pair < cellStarts.length - 1; pair = takePair()) {
+    const rows = sourceStarts[pair + 1] - sourceStarts[pair];
+    const columns = targetStarts[pair + 1] - targetStarts[pair];
+    forward.states = rows;
+    forward.steps = columns;
+    backward.states = columns;
+    backward.steps = rows;
     if (rows === 1 || columns === 1) continue;
     const start = cellStarts[pair];
     for (let row = 0, cell = 0; row < rows; row++) {

@@ -9,7 +9,8 @@ export const extractLexicon: JobFunction<typeof AlignerService.method.extractLex
   context,
 ) => {
   if (top < 1) throw badInput('The request has no top.');
-  const [forward, backward] = [new WordTranslations(), new WordTranslations()];
+  const forward = new WordTranslations();
+  const backward = new WordTranslations();
   let done = 0;
   for await (const [[source, target], links] of readLinkedPairs(context.store, alignment)) {
     forward.add(source, target, links);

@@ -1,4 +1,6 @@
-/** The id of the empty word, which stands before every sentence and generates the words that translate nothing. */
+/**
+ * This is the id of the empty word, which stands before every sentence and generates the words that translate nothing.
+ */
 export const EMPTY_WORD = 0;
 
 /** Sentences end to end, each after an `EMPTY_WORD`. */
@@ -39,7 +41,8 @@ export function layOut(source: Sentences, target: Sentences, vocabulary: number)
   const first = new Int32Array(vocabulary).fill(-1);
   const next = new Int32Array(source.words.length);
   for (let pair = 0; pair < pairs; pair++) {
-    const [start, end] = [source.starts[pair], source.starts[pair + 1]];
+    const start = source.starts[pair];
+    const end = source.starts[pair + 1];
     cellStarts[pair + 1] = cellStarts[pair] + (end - start) * (target.starts[pair + 1] - target.starts[pair]);
     pairAt.fill(pair, start, end);
   }

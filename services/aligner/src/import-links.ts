@@ -10,7 +10,8 @@ export const importLinks: JobFunction<typeof AlignerService.method.importLinks> 
     let number = 0;
     let misfit: string | undefined;
     // What would mend every line, if anything would.
-    let [fitFromOne, fitSwapped] = [true, true];
+    let fitFromOne = true;
+    let fitSwapped = true;
     for await (const [[source, target], line] of zip(['The text', readPairs(context.store, text)], [name, lines])) {
       const place = `${name}, line ${++number}`;
       const own = parseLinks(line, place);

@@ -46,6 +46,6 @@ function index(pairs: readonly PhrasePair[], direction: 'forward' | 'backward', 
 
 function countWords(phrase: string): number {
   let words = 1;
-  for (let at = 0; (at = phrase.indexOf(' ', at) + 1) > 0;) words++;
+  for (let at = phrase.indexOf(' '); at >= 0; at = phrase.indexOf(' ', at + 1)) words++;
   return words;
 }

@@ -6,7 +6,7 @@ import { WordIds } from './word-ids.ts';
 
 /** A table is held whole by whatever uses it. */
 export const MAX_PHRASE_PAIRS = 1_500_000;
-/** Of a full table. */
+/** A full table keeps this share of its pairs. */
 const KEPT_SHARE = 0.75;
 
 /** Frequent pairs rank above rare ones, and among equals short above long. */
@@ -14,13 +14,20 @@ export function rankOf(count: number, words: number): number {
   return count - words / 1000;
 }
 
-/** The places, ascending, of the pairs that a full table keeps. Of equal ranks, the later have had less time to grow. */
+/**
+ * Gives the places, ascending, of the pairs that a full table keeps. Of equal ranks, the later have had less time to
+ * grow.
+ */
 export function survivors(ranks: Float64Array): number[] {
   const dropped = ranks.length - Math.floor(KEPT_SHARE * ranks.length);
   const sorted = ranks.toSorted();
   const bar = sorted[dropped - 1];
   let droppedAtBar = dropped - sorted.indexOf(bar);
-  return [...ranks.keys()].filter((at) => ranks[at] > bar || (ranks[at] === bar && droppedAtBar-- <= 0));
+  return [...ranks.keys()].filter((at) => {
+    if (ranks[at] !== bar) return ranks[at] > bar;
+    droppedAtBar--;
+    return droppedAtBar < 0;
+  });
 }
 
 /** Counts pairs of phrases, and forgets the rarest whenever it is full. */
@@ -49,7 +56,7 @@ export class PhraseCounts {
     }
   }
 
-  /** With relative frequencies, in order of first appearance. */
+  /** Gives the pairs with their relative frequencies, in order of first appearance. */
   *table(): Iterable<PhrasePair> {
     const { pairs } = this;
     const [sources, targets] = [0, MAX_PHRASE_WORDS].map((start) => {
@@ -64,7 +71,8 @@ export class PhraseCounts {
     });
     for (let pair = 0; pair < pairs.size; pair++) {
       const count = pairs.sums[pair];
-      const [forward, backward] = [count / sources.total(pair), count / targets.total(pair)];
+      const forward = count / sources.total(pair);
+      const backward = count / targets.total(pair);
       yield { source: sources.text(pair), target: targets.text(pair), forward, backward, count };
     }
   }

@@ -5,14 +5,18 @@ export const MAX_PHRASE_WORDS = 4;
 /** Each end is just past the last word. */
 export type SpanPair = readonly [sourceStart: number, sourceEnd: number, targetStart: number, targetEnd: number];
 
-/** For each word of one side, the first and the last word to which it is linked; Infinity and −1 if it is free. */
+/**
+ * For each word of one side, this holds the first and the last word to which it is linked; Infinity and −1 if it is
+ * free.
+ */
 export interface Extents {
   readonly first: number[];
   readonly last: number[];
 }
 
 export function extentsOf(links: readonly Link[], side: number, length: number): Extents {
-  const [first, last] = [Array<number>(length).fill(Infinity), Array<number>(length).fill(-1)];
+  const first = Array<number>(length).fill(Infinity);
+  const last = Array<number>(length).fill(-1);
   for (const { [side]: word, [1 - side]: other } of links) {
     first[word] = Math.min(first[word], other);
     last[word] = Math.max(last[word], other);
@@ -20,13 +24,15 @@ export function extentsOf(links: readonly Link[], side: number, length: number):
   return { first, last };
 }
 
-/** All pairs of short phrases with a link between them and none that leads out of either (Koehn et al. 2003). */
+/** Gives all pairs of short phrases with a link between them and none that leads out of either (Koehn et al. 2003). */
 export function consistentPhrases(links: readonly Link[], sourceLength: number, targetLength: number): SpanPair[] {
-  const [source, target] = [extentsOf(links, 0, sourceLength), extentsOf(links, 1, targetLength)];
+  const source = extentsOf(links, 0, sourceLength);
+  const target = extentsOf(links, 1, targetLength);
   const isFree = (word: number): boolean => target.last[word] === -1;
   const pairs: SpanPair[] = [];
   for (let start = 0; start < sourceLength; start++) {
-    let [low, high] = [Infinity, -1];
+    let low = Infinity;
+    let high = -1;
     for (let end = start + 1; end <= Math.min(sourceLength, start + MAX_PHRASE_WORDS); end++) {
       low = Math.min(low, source.first[end - 1]);
       high = Math.max(high, source.last[end - 1]);

@@ -1,24 +1,27 @@
-/** One direction of one pair of sentences. Index 0 of either side is the empty word. */
+/** This is one direction of one pair of sentences. Index 0 of either side is the empty word. */
 export interface Trellis {
-  /** The words that generate, and the words that are generated, each with the empty word. */
+  /** These are the words that generate, and the words that are generated, each with the empty word. */
   states: number;
   steps: number;
   /** [steps, states]: the probability of each step's word, given each state's. It becomes their link's posterior. */
   readonly values: Float64Array;
   /** [2 × reach + 2]: the weight of each jump from −reach to reach, then that of any one jump beyond. */
   readonly jumps: Float64Array;
-  /** Like `jumps`: how often each was taken, and how often it would have been at a weight of 1. */
+  /**
+   * These are laid out like `jumps`, and say how often each was taken, and how often it would have been at a weight of
+   * 1.
+   */
   readonly taken: Float64Array;
   readonly offered: Float64Array;
-  /** The probability that a step goes to the empty word. */
+  /** This is the probability that a step goes to the empty word. */
   readonly empty: number;
   /** [steps, states] */
   readonly masses: Float64Array;
-  /** Each [states + 2 × reach + 1], so that a jump may overshoot either end and find a zero. */
+  /** Each is [states + 2 × reach + 1], so that a jump may overshoot either end and find a zero. */
   readonly rows: readonly Float64Array[];
 }
 
-/** IBM model 1, to which all places are alike. */
+/** This is IBM model 1, to which all places are alike. */
 export function lexicalPosteriors({ states, steps, values }: Trellis): void {
   for (let row = states; row < steps * states; row += states) {
     let total = 0;
@@ -51,16 +54,20 @@ export function hmmPosteriors({ states, steps, values, jumps, taken, offered, em
   for (let step = 1, row = states; step < steps; step++, row += states) {
     let leaving = 0;
     for (let place = 0; place < states; place++) {
-      leaving += padded[place + reach] = masses[row - states + place] * share[place];
+      padded[place + reach] = masses[row - states + place] * share[place];
+      leaving += padded[place + reach];
     }
     const stay = empty * values[row];
-    let total = (masses[row] = stay * masses[row - states]);
+    masses[row] = stay * masses[row - states];
+    let total = masses[row];
     for (let place = 1; place < states; place++) {
       let arriving = far * leaving;
       for (let jump = 0; jump < span; jump++) arriving += extra[jump] * padded[place + span - 1 - jump];
-      total += masses[row + place] = arriving * values[row + place] + stay * masses[row - states + place];
+      masses[row + place] = arriving * values[row + place] + stay * masses[row - states + place];
+      total += masses[row + place];
     }
-    const scale = (scales[step] = 1 / total);
+    const scale = 1 / total;
+    scales[step] = scale;
     for (let place = 0; place < states; place++) masses[row + place] *= scale;
   }
 
@@ -78,8 +85,10 @@ export function hmmPosteriors({ states, steps, values, jumps, taken, offered, em
     let arriving = 0;
     let linked = 0;
     for (let place = 1; place < states; place++) {
-      arriving += padded[place + reach] = values[row + place] * after[place] * scales[step];
-      linked += values[row + place] = (masses[row + place] - stay * masses[row - states + place]) * after[place];
+      padded[place + reach] = values[row + place] * after[place] * scales[step];
+      arriving += padded[place + reach];
+      values[row + place] = (masses[row + place] - stay * masses[row - states + place]) * after[place];
+      linked += values[row + place];
     }
     values[row] = 1 - linked;
     for (let place = 0; place < states; place++) {
@@ -99,7 +108,8 @@ export function hmmPosteriors({ states, steps, values, jumps, taken, offered, em
   }
   for (let place = 0; place < states; place++) {
     const chances = (departures[place] * share[place]) / (1 - empty);
-    const [first, last] = [Math.max(1, place - reach), Math.min(states, place + reach)];
+    const first = Math.max(1, place - reach);
+    const last = Math.min(states, place + reach);
     for (let to = first; to <= last; to++) offered[to - place + reach] += chances;
     offered[span] += chances * (states - (last - first + 1));
   }

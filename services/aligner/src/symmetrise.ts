@@ -20,7 +20,8 @@ const NEIGHBOURS = [
  */
 export function growDiagFinalAnd(sourceOf: readonly number[], targetOf: readonly number[]): Link[] {
   const links: Link[] = [];
-  const [linkedSources, linkedTargets] = [new Set<number>(), new Set<number>()];
+  const linkedSources = new Set<number>();
+  const linkedTargets = new Set<number>();
   const add = (source: number, target: number): void => {
     links.push([source, target]);
     linkedSources.add(source);
@@ -30,7 +31,8 @@ export function growDiagFinalAnd(sourceOf: readonly number[], targetOf: readonly
   // The loop also visits the links that it adds.
   for (const link of links) {
     for (const [down, right] of NEIGHBOURS) {
-      const [source, target] = [link[0] + down, link[1] + right];
+      const source = link[0] + down;
+      const target = link[1] + right;
       const proposed = source >= 0 && target >= 0 && (sourceOf[target] === source || targetOf[source] === target);
       if (proposed && !(linkedSources.has(source) && linkedTargets.has(target))) add(source, target);
     }

@@ -1,10 +1,10 @@
 /** Sums amounts by rows of `width` integers. A `Map` of strings would take five times the memory. */
 export class Tally {
   size = 0;
-  /** In order of first appearance. */
+  /** The sums are in order of first appearance. */
   readonly sums: Float64Array;
   private readonly keys: Int32Array;
-  /** Open addressing: one more than a row's number, or 0. */
+  /** The table has open addressing, and a cell holds one more than a row's number, or 0. */
   private readonly slots: Int32Array;
 
   constructor(

@@ -5,7 +5,7 @@ import { extentsOf, MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
 
 /** A word that has a counterpart of its own less often, such as "the" beside Chinese, is left out. */
 const MIN_LINKED_SHARE = 0.2;
-/** Of the count of a word's best translation. Rarer ones are mostly faults of alignment. */
+/** A translation needs this share of the count of the word's best one. Rarer ones are mostly faults of alignment. */
 const MIN_RELATIVE_COUNT = 0.2;
 const LETTER = /[\p{L}\p{N}]/u;
 
@@ -15,12 +15,14 @@ export class WordTranslations {
   private readonly occurrences = new Map<string, number>();
 
   add(source: readonly string[], target: readonly string[], links: readonly Link[]): void {
-    const [from, to] = [extentsOf(links, 0, source.length), extentsOf(links, 1, target.length)];
+    const from = extentsOf(links, 0, source.length);
+    const to = extentsOf(links, 1, target.length);
     const words = source.map(foldWord);
     const spans = words.flatMap((word, at): SpanPair[] => {
       const seen = this.occurrences.get(word);
       this.occurrences.set(seen ? word : structuredClone(word), (seen ?? 0) + 1);
-      const [start, end] = [from.first[at], from.last[at] + 1];
+      const start = from.first[at];
+      const end = from.last[at] + 1;
       if (end === 0 || end - start > MAX_PHRASE_WORDS) return [];
       const own = target
         .slice(start, end)

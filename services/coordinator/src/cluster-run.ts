@@ -20,7 +20,7 @@ import { saveRun } from './run-records.ts';
 
 export type Pipeline = (plan: RunPlan, options: PipelineOptions) => Promise<RunResult>;
 
-export interface Surroundings {
+export interface RunContext {
   readonly cluster: Cluster;
   readonly log: Logger;
   readonly pipeline: Pipeline;
@@ -33,7 +33,7 @@ export class ClusterRun {
   #ended = Promise.resolve();
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly context: RunContext,
     public run: Run,
     private readonly plan: RunPlan,
     history: RunEvent[] = [],
@@ -48,7 +48,7 @@ export class ClusterRun {
 
   /** Resolves once the run is on record and its inputs are pinned. */
   async start(): Promise<void> {
-    const { cluster, log } = this.surroundings;
+    const { cluster, log } = this.context;
     const host = new QueueHost(cluster, this.run.id, this.submitted);
     await Promise.all(artifactsIn(this.plan).map((digest) => host.pins.artifact(digest)));
     await saveRun(cluster.store, this.run, this.plan, []);
@@ -62,7 +62,7 @@ export class ClusterRun {
   }
 
   async #execute(host: QueueHost): Promise<void> {
-    const { cluster, log, pipeline } = this.surroundings;
+    const { cluster, log, pipeline } = this.context;
     const { signal } = this.#cancel;
     const onEvent = (event: RunEvent): void => {
       if (this.run.state !== RunState.RUNNING) return;
@@ -70,7 +70,9 @@ export class ClusterRun {
       this.#publish({ case: 'event', value: event });
     };
     let salvaged: RunResult | undefined;
-    const onFailure = (output: RunResult): void => void (salvaged = output);
+    const onFailure = (output: RunResult): void => {
+      salvaged = output;
+    };
     const attempt = (): Promise<RunResult> =>
       pipeline(this.plan, { host, store: cluster.store, signal, onEvent, onFailure });
     let ending: Partial<Run>;
@@ -106,6 +108,6 @@ export class ClusterRun {
 
   #publish(update: NonNullable<MessageInitShape<typeof WatchResponseSchema>['update']> & { case: string }): void {
     const subject = subjects.runEvent(this.run.id, update.case);
-    this.surroundings.cluster.publish(subject, WatchResponseSchema, create(WatchResponseSchema, { update }));
+    this.context.cluster.publish(subject, WatchResponseSchema, create(WatchResponseSchema, { update }));
   }
 }

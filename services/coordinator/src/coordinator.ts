@@ -7,7 +7,7 @@ import { artifactsIn, collectGarbage, DEFAULT_KEEP_DAYS } from '@macaronic/jobs'
 import type { StartService } from '@macaronic/jobs/cluster';
 import { implement, type Implementation, NotFound } from '@macaronic/rpc';
 import { Gauge } from 'prom-client';
-import { ClusterRun, type Pipeline, type Surroundings } from './cluster-run.ts';
+import { ClusterRun, type Pipeline, type RunContext } from './cluster-run.ts';
 import { loadRuns, removeRun } from './run-records.ts';
 
 const DAY_MS = 24 * 3_600_000;
@@ -16,21 +16,21 @@ const NAME_LENGTH = 255;
 export interface CoordinatorOptions {
   readonly pipeline: Pipeline;
   readonly stages: readonly string[];
-  /** What suits the trainers' hardware, for a plan that leaves it open. */
+  /** This is what suits the trainers' hardware, for a plan that leaves it open. */
   readonly precision: Precision;
 }
 
-/** The coordinator as a service. A cluster has one, which on starting resumes every unfinished run. */
+/** Gives the coordinator as a service. A cluster has one, which on starting resumes every unfinished run. */
 export function coordinatorService({ pipeline, stages, precision }: CoordinatorOptions): StartService {
   return async (cluster, log) => {
     // An autoscaler watches a stage's consumer, so each must exist before its first worker does.
     for (const stage of stages) await cluster.queue.consumer(stage);
-    const surroundings = { cluster, log, pipeline };
+    const context = { cluster, log, pipeline };
     const runs = new Map<string, ClusterRun>();
     const records = loadRuns(cluster.store, (record, cause) => log.warn({ record, cause }, 'run skipped'));
     for await (const { run, plan, history } of records) {
       if (!run || !plan) continue;
-      const known = new ClusterRun(surroundings, run, plan, history);
+      const known = new ClusterRun(context, run, plan, history);
       runs.set(run.id, known);
       if (run.state === RunState.RUNNING) await known.start();
     }
@@ -43,16 +43,12 @@ export function coordinatorService({ pipeline, stages, precision }: CoordinatorO
         for (const { run } of runs.values()) this.inc({ state: RunState[run.state].toLowerCase() });
       },
     });
-    return { implementation: implementation(surroundings, runs, precision) };
+    return { implementation: implementation(context, runs, precision) };
   };
 }
 
-function implementation(
-  surroundings: Surroundings,
-  runs: Map<string, ClusterRun>,
-  precision: Precision,
-): Implementation {
-  const { store } = surroundings.cluster;
+function implementation(context: RunContext, runs: Map<string, ClusterRun>, precision: Precision): Implementation {
+  const { store } = context.cluster;
   const find = (id: string): ClusterRun => {
     const run = runs.get(id.trim().toLowerCase());
     if (!run) throw new NotFound(`There is no run ${JSON.stringify(id)}. "macaronic status" lists them.`);
@@ -79,7 +75,7 @@ function implementation(
       }
       const id = randomBytes(5).toString('hex');
       const run = create(RunSchema, { id, name, state: RunState.RUNNING, submitTime: timestampNow() });
-      const started = new ClusterRun(surroundings, run, plan);
+      const started = new ClusterRun(context, run, plan);
       await started.start();
       runs.set(id, started);
       return { run };

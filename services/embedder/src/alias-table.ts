@@ -8,13 +8,15 @@ export function aliasTable(weights: readonly number[]): Uint32Array {
   const mean = weights.reduce((sum, weight) => sum + weight, 0) / weights.length;
   const shares = weights.map((weight) => weight / mean);
   const table = new Uint32Array(2 * weights.length);
-  const [light, heavy]: number[][] = [[], []];
+  const light: number[] = [];
+  const heavy: number[] = [];
   shares.forEach((share, row) => {
     table.set([ALWAYS, row], 2 * row);
     (share < 1 ? light : heavy).push(row);
   });
   while (light.length > 0 && heavy.length > 0) {
-    const [row, alias] = [light.pop()!, heavy.pop()!];
+    const row = light.pop()!;
+    const alias = heavy.pop()!;
     table.set([shares[row] * ALWAYS, alias], 2 * row);
     shares[alias] -= 1 - shares[row];
     (shares[alias] < 1 ? light : heavy).push(alias);

@@ -31,7 +31,7 @@ const addPairs = (a: string, b: string): string => `(f32x4.add
   (i8x16.shuffle 0 1 2 3 8 9 10 11 16 17 18 19 24 25 26 27 ${get(a)} ${get(b)})
   (i8x16.shuffle 4 5 6 7 12 13 14 15 20 21 22 23 28 29 30 31 ${get(a)} ${get(b)}))`;
 
-/** A linear congruential generator with Knuth's MMIX constants, and a draw from the alias table. */
+/** Gives a linear congruential generator with Knuth's MMIX constants, and a draw from the alias table. */
 function sampling({ rows, aliasTable }: Layout): string {
   return `
   (global $state (mut i64) (i64.const 0))

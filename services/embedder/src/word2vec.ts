@@ -14,9 +14,9 @@ const BATCH_END = -2;
 export type Settings = Omit<Word2VecSettings, '$typeName'>;
 
 export interface TokenStream {
-  /** By id. */
+  /** The tokens are in the order of their ids. */
   readonly tokens: readonly string[];
-  /** One pass over the text, in blocks of ids with `SENTENCE_END` after each sentence. */
+  /** Gives one pass over the text, in blocks of ids with `SENTENCE_END` after each sentence. */
   blocks(): AsyncIterable<Int32Array> | Iterable<Int32Array>;
 }
 
@@ -25,7 +25,7 @@ interface Word {
   readonly count: number;
 }
 
-/** Skip-gram with negative sampling (Mikolov et al. 2013). One thread gives the same vectors every time. */
+/** Trains skip-gram with negative sampling (Mikolov et al. 2013). One thread gives the same vectors every time. */
 export async function word2vec(
   text: TokenStream,
   settings: Settings,
@@ -52,7 +52,7 @@ export async function word2vec(
   return { tokens: words.map(({ id }) => text.tokens[id]), dimensions, values };
 }
 
-/** Most frequent first. */
+/** Lists the words that get a vector, most frequent first. */
 async function frequentWords(text: TokenStream, minCount: number): Promise<Word[]> {
   const counts = new Float64Array(text.tokens.length);
   for await (const block of text.blocks()) for (const id of block) if (id !== SENTENCE_END) counts[id]++;
@@ -66,7 +66,10 @@ async function frequentWords(text: TokenStream, minCount: number): Promise<Word[
   return words.sort((a, b) => b.count - a.count);
 }
 
-/** Every epoch's text without its rare words and with its frequent ones thinned out, at a rate that falls linearly. */
+/**
+ * Gives every epoch's text without its rare words and with its frequent ones thinned out, at a rate that falls
+ * linearly.
+ */
 async function* batches(
   text: TokenStream,
   words: readonly Word[],
@@ -107,7 +110,9 @@ async function* batches(
   }
 }
 
-/** The formula of the word2vec program, which keeps a little more than the paper's. A threshold of 0 keeps all. */
+/**
+ * Gives the formula of the word2vec program, which keeps a little more than the paper's. A threshold of 0 keeps all.
+ */
 function keepProbability(frequency: number, threshold: number): number {
   return threshold === 0 ? 1 : Math.sqrt(threshold / frequency) + threshold / frequency;
 }

@@ -1,7 +1,7 @@
 import { Graph, ops, outputOf, type Feed, type Tensor } from '@macaronic/graph';
 import { scaleColumns, sliceRows, type Matrix } from './matrix.ts';
 
-/** The most similarities that exist at once. */
+/** This is the most similarities that exist at once. */
 const BLOCK_VALUES = 2 ** 20;
 /** So many rows make an efficient product, however many keys there are. */
 const MIN_BLOCK_ROWS = 64;
@@ -14,7 +14,7 @@ export interface Neighbours {
   readonly scores: Float32Array;
 }
 
-/** The heavy matrix operations, as entry points of one graph. */
+/** These are the heavy matrix operations, as entry points of one graph. */
 export class Algebra implements Disposable {
   private readonly graph = new Graph();
   private readonly a = this.graph.placeholder('float32', [-1, -1]);
@@ -63,9 +63,12 @@ export class Algebra implements Disposable {
     return this.timesTransposed(scaleColumns(u, powers), u);
   }
 
-  /** For each query, the `k` keys with the highest query·key + bias[key]. Memory grows with the keys alone. */
+  /**
+   * For each query, this finds the `k` keys with the highest query·key + bias[key]. Memory grows with the keys alone.
+   */
   nearest(queries: Matrix, keys: Matrix, k: number, bias: Float32Array = new Float32Array(keys.rows)): Neighbours {
-    const [rows, scores] = [new Int32Array(queries.rows * k), new Float32Array(queries.rows * k)];
+    const rows = new Int32Array(queries.rows * k);
+    const scores = new Float32Array(queries.rows * k);
     const shared: Feed[] = [feed(this.b, keys), [this.bias, bias], [this.k, Int32Array.of(k), []]];
     const blockRows = Math.max(MIN_BLOCK_ROWS, Math.floor(BLOCK_VALUES / keys.rows));
     for (let start = 0; start < queries.rows; start += blockRows) {

@@ -23,7 +23,7 @@ export function nearestByCsls(algebra: Algebra, queries: Matrix, keys: Matrix, k
   return algebra.nearest(queries, keys, k, hubPenalties(algebra, keys, queries));
 }
 
-/** Each row with its best match, in both directions. */
+/** Gives each row with its best match, in both directions. */
 export function matchByCsls(algebra: Algebra, { source, target }: Spaces): RowPair[] {
   return bothWays({
     source: nearestByCsls(algebra, source, target, 1).rows,

@@ -14,7 +14,7 @@ import { frequentWords } from './frequent-words.ts';
 import { lexiconOf } from './word-lexicon.ts';
 
 const WORDS_A_CALL = 1000;
-/** Of one direction's entries together. */
+/** One direction's entries may have this many characters together. */
 const MAX_CHARACTERS = 50_000_000;
 
 export const fetchLexicon: JobFunction<typeof MapperService.method.fetchLexicon> = async (request, context) => {
@@ -39,7 +39,8 @@ export const fetchLexicon: JobFunction<typeof MapperService.method.fetchLexicon>
           );
         }
         characters += source.length + target.length;
-        if (entries.push({ source, target, weight }) > MAX_DICTIONARY_ENTRIES || characters > MAX_CHARACTERS) {
+        entries.push({ source, target, weight });
+        if (entries.length > MAX_DICTIONARY_ENTRIES || characters > MAX_CHARACTERS) {
           throw refusal(
             `gave more than the limit of ${MAX_DICTIONARY_ENTRIES} entries or ${MAX_CHARACTERS} characters a direction.`,
           );
@@ -51,7 +52,8 @@ export const fetchLexicon: JobFunction<typeof MapperService.method.fetchLexicon>
     return putLexicon(context.store, lexicon);
   };
 
-  const [forward, backward] = [await fetch(from, to, request.sourceText), await fetch(to, from, request.targetText)];
+  const forward = await fetch(from, to, request.sourceText);
+  const backward = await fetch(to, from, request.targetText);
   if (known === 0)
     throw refusal(`knows no word of the text. Check that it serves "${from}" and "${to}", by those names.`);
   return { forward, backward, unit: LexiconUnit.WORD };

@@ -2,7 +2,10 @@ import type { Algebra } from './algebra.ts';
 import { normalise, pickRows, scaleColumns, sliceRows, unitRows, type Matrix } from './matrix.ts';
 import type { RowPair, Spaces } from './spaces.ts';
 
-/** Orthogonal Procrustes: the rotation [dimensions, dimensions] that takes the pairs' sources nearest their targets. */
+/**
+ * Finds by orthogonal Procrustes the rotation [dimensions, dimensions] that takes the pairs' sources nearest their
+ * targets.
+ */
 export function fitRotation(algebra: Algebra, spaces: Spaces, pairs: readonly RowPair[]): Matrix {
   const { source, target } = pairedRows(spaces, pairs);
   const { u, v } = algebra.svd(algebra.transposedTimes(source, target));

@@ -5,7 +5,7 @@ import { sampleText } from './sample-text.ts';
 
 const SAMPLED_TOKENS = 20_000_000;
 
-/** The most frequent words that hold a letter, each in its most frequent case. */
+/** Gives the most frequent words that hold a letter, each in its most frequent case. */
 export async function frequentWords(store: ArtifactStore, text: Shards, most: number): Promise<string[]> {
   const { tokenizer, shards } = await sampleText(store, text, SAMPLED_TOKENS);
   const counts = new Map<string, number>();

@@ -7,7 +7,7 @@ import type { Spaces } from './spaces.ts';
 import { readSpaces } from './stored-spaces.ts';
 import { byCosine, bySoftmaxOfCsls, type Candidates, type Ranking } from './translations.ts';
 
-/** Of one direction. A lexicon is held whole, and stored as one JSON text. */
+/** One direction may have this many entries. A lexicon is held whole, and stored as one JSON text. */
 const MAX_ENTRIES = 5_000_000;
 
 const RANKINGS: Partial<Record<Weighting, Ranking>> = {

@@ -47,7 +47,10 @@ export function unitRows(matrix: Matrix): Matrix {
   return result;
 }
 
-/** Unit length, centre, unit length. The centre is the mean of the first `centredRows`. */
+/**
+ * Scales the rows to unit length, centres them, and scales them again. The centre is the mean of the first
+ * `centredRows`.
+ */
 export function normalise(matrix: Matrix, centredRows = matrix.rows): Matrix {
   const { rows, columns, values } = unitRows(matrix);
   const count = Math.min(rows, centredRows);

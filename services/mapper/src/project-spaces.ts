@@ -28,7 +28,7 @@ function rowsOf(matrix: Matrix): Float32Array[] {
   return Array.from({ length: matrix.rows }, (_, row) => rowOf(matrix, row));
 }
 
-/** The first two principal components, by power iteration. */
+/** Gives the first two principal components, by power iteration. */
 export function onPrincipalPlane(vectors: readonly Float32Array[]): { x: number; y: number }[] {
   if (vectors.length === 0) return [];
   const weightedSum = (rows: readonly Float32Array[], weights: number[]): Float32Array => {

@@ -7,7 +7,8 @@ import { mostFrequent, type RowPair, type Spaces } from './spaces.ts';
 
 /** The rest of a vocabulary is too rare for its vectors to help. */
 const RELIABLE_SHARE = 0.25;
-const [MIN_ROWS, MAX_ROWS] = [2000, 10_000];
+const MIN_ROWS = 2000;
+const MAX_ROWS = 10_000;
 /** Re-weighted spaces give better pairs than a rotation does, and those give a better re-weighting. */
 const REMATCHINGS = 4;
 

@@ -3,7 +3,7 @@ import { type Shards } from '@macaronic/contracts';
 import { readManifest, readTokenShard } from '@macaronic/formats';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 
-/** The first shards, up to about `tokens`. Shards are shuffled, so they are a fair sample. */
+/** Gives the first shards, up to about `tokens`. Shards are shuffled, so they are a fair sample. */
 export async function sampleText(
   store: ArtifactStore,
   text: Shards,
@@ -14,7 +14,8 @@ export async function sampleText(
     let read = 0;
     for (const entry of manifest.entries) {
       yield await readTokenShard(store, entry);
-      if ((read += entry.tokens) >= tokens) return;
+      read += entry.tokens;
+      if (read >= tokens) return;
     }
   }
   return { tokenizer: await loadTokenizer(store, manifest), shards: shards() };

@@ -28,12 +28,12 @@ const ROUNDS = [
   { rows: 2000, axes: 48 },
 ];
 
-/** Seed pairs, which may depend on how many of the most frequent rows a round looks at. */
+/** A seeder gives the seed pairs, which may depend on how many of the most frequent rows a round looks at. */
 export type Seeder = (rows: number) => readonly RowPair[];
 
 export interface Search {
   readonly best: Solution;
-  /** The most that any independent start agrees with the best, from 0 to 1. */
+  /** This is the most that any independent start agrees with the best, from 0 to 1. */
   readonly agreement: number;
   readonly comparedRows: number;
   readonly starts: number;
@@ -100,7 +100,7 @@ function agreementWithBest(starts: readonly Start[], rows: number): number {
   return Math.max(0, ...agreements);
 }
 
-/** As a share of the shorter list. */
+/** Gives what two lists have in common, as a share of the shorter list. */
 function sharedPart(some: readonly RowPair[], others: readonly RowPair[]): number {
   const known = new Set(others.map(String));
   return some.filter((pair) => known.has(String(pair))).length / Math.min(some.length, others.length);

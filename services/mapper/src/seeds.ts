@@ -22,7 +22,8 @@ export function dictionarySeed(tokens: Sides<readonly string[]>, entries: readon
     return (word: string) => rows.get(` ${foldWord(word)}`) ?? rows.get(foldWord(word));
   });
   return entries.flatMap((entry): RowPair[] => {
-    const [source, target] = [sourceRow(entry.source), targetRow(entry.target)];
+    const source = sourceRow(entry.source);
+    const target = targetRow(entry.target);
     return source === undefined || target === undefined ? [] : [[source, target]];
   });
 }
@@ -34,7 +35,7 @@ export function unsupervisedSeed(algebra: Algebra, spaces: Spaces, rows: number)
   return matchByCsls(algebra, { source, target });
 }
 
-/** The sorted rows of U·S·Uᵀ, where x = U·S·Vᵀ; that is x·(xᵀ·x)^−½·xᵀ. */
+/** Gives the sorted rows of U·S·Uᵀ, where x = U·S·Vᵀ; that is x·(xᵀ·x)^−½·xᵀ. */
 function similarityProfiles(algebra: Algebra, x: Matrix): Matrix {
   const similarities = algebra.timesTransposed(algebra.times(x, algebra.gramPower(x, -0.5)), x);
   const profiles = zeros(x.rows, Math.min(x.rows, PROFILE_POINTS));

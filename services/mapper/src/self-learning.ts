@@ -55,9 +55,12 @@ function runPhase(algebra: Algebra, full: Spaces, seed: readonly RowPair[], phas
       target: matchInGroups(algebra, target, source, penalties.source, groups, random),
     });
     const objective = meanCosine(mapped, pairs);
-    if (objective > best + MIN_GAIN) [best, stalled] = [objective, 0];
-    else if (++stalled === patience) {
-      return { pairs, objective };
+    if (objective > best + MIN_GAIN) {
+      best = objective;
+      stalled = 0;
+    } else {
+      stalled++;
+      if (stalled === patience) return { pairs, objective };
     }
   }
 }
@@ -86,7 +89,7 @@ function matchInGroups(
   return matches;
 }
 
-/** The rows in a random order, a few of them twice so that the groups are of one size. */
+/** Gives the rows in a random order, a few of them twice so that the groups are of one size. */
 function deal(rows: number, groups: number, random: Random): number[] {
   const deck: number[] = [];
   for (let row = 0; row < rows; row++) deck.push(row);

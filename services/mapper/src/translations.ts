@@ -14,7 +14,7 @@ export interface Candidates {
 
 export type Ranking = (algebra: Algebra, queries: Matrix, keys: Matrix, top: number) => Candidates;
 
-/** The CSP paper's: the nearest by cosine, in proportion to their cosines. */
+/** As in the CSP paper, this takes the nearest by cosine, in proportion to their cosines. */
 export const byCosine: Ranking = (algebra, queries, keys, top) => {
   const { rows, scores } = algebra.nearest(queries, keys, top);
   return { rows, weights: scores.map((cosine) => Math.max(cosine, MIN_COSINE)) };

@@ -14,7 +14,7 @@ const REMEDIES: Partial<Record<MappingMode, string>> = {
   [MappingMode.SEEDED]: `${MORE_TEXT}, or add frequent words to the dictionary, with the source language first.`,
 };
 
-/** @param seed Says in a few words what the mapping started from. */
+/** Judges whether a mapping has succeeded. `seed` says in a few words what the mapping started from. */
 export function judge({ best, agreement, comparedRows, starts }: Search, mode: MappingMode, seed: string): Verdict {
   const healthy = agreement >= MIN_AGREEMENT;
   const evidence =

@@ -9,7 +9,8 @@ export function lexiconOf(entries: Iterable<DictionaryEntry>, top: number): Lexi
   for (const entry of entries) {
     const [source, target] = [entry.source, entry.target].map((text) => text.trim().replace(/\s+/g, ' '));
     if (!source || !target || entry.weight === 0) continue;
-    const [key, targetKey] = [foldWord(source), foldWord(target)];
+    const key = foldWord(source);
+    const targetKey = foldWord(target);
     const { targets } = rows.get(key) ?? rows.set(key, { source, targets: new Map() }).get(key)!;
     const known = targets.get(targetKey);
     if (known) known.weight += entry.weight;

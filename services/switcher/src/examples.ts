@@ -16,17 +16,17 @@ import { exampleLength } from '@macaronic/transformer';
 import { openText, type EncodedText } from './encoded-text.ts';
 import { loadLexicon, loadMatcher } from './lexicons.ts';
 
-/** A shard's examples, each with the sentence that it was made from and that sentence's language. */
+/** This is a shard's examples, each with the sentence that it was made from and that sentence's language. */
 export interface ShardExamples {
   readonly examples: { readonly sentence: Int32Array; readonly language: string; readonly example: Example }[];
-  /** How many were left out for their length. */
+  /** This says how many were left out for their length. */
   tooLong: number;
 }
 
 /** Sentences of one language, or pairs in one direction, and how each becomes an example. */
 interface Dataset {
   readonly language: string;
-  /** Its share of the examples. */
+  /** This is its share of the examples. */
   readonly share: number;
   readonly sides: EncodedText[];
   toExample(sides: Int32Array[]): Example;

@@ -1,6 +1,6 @@
 import { foldSpaces } from '@macaronic/subword';
 
-/** The two sides of a pair: the source, then the target. */
+/** These are the two sides of a pair: the source, then the target. */
 export type Sides<T = string> = readonly [T, T];
 
 /** A limit of 0 turns its rule off. */

@@ -9,7 +9,7 @@ import { zip } from './streams.ts';
 
 /** A side of a shard passes this by one sentence at most. */
 const SHARD_TOKENS = 2 ** 19;
-/** Fixed, so that runs with different seeds share the shards. Those who read them shuffle again. */
+/** The seed is fixed, so that runs with different seeds share the shards. Those who read them shuffle again. */
 const SEED = 1;
 
 /** Encodes one text, or the sides of a parallel text, and stores the sentences in shuffled shards. */

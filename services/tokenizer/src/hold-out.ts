@@ -4,9 +4,9 @@ import type { PairSpool, SpooledPair } from './pair-spool.ts';
 import { leakKey } from './reserved.ts';
 
 const MAX_SHARE = 0.1;
-/** How many pairs are drawn for each one wanted, since some will turn out to have twins. */
+/** This says how many pairs are drawn for each one wanted, since some will turn out to have twins. */
 const CANDIDATES = 8;
-/** Fixed, so that runs with different seeds are validated on the same pairs. */
+/** The seed is fixed, so that runs with different seeds are validated on the same pairs. */
 const SEED = 1;
 
 /**

@@ -22,9 +22,9 @@ export interface ParallelParts {
   readonly train: AsyncIterable<Sides>;
   readonly valid: AsyncIterable<Sides>;
   readonly test: AsyncIterable<Sides>;
-  /** The training pairs, and those that are only fit to be monolingual text. */
+  /** These are the training pairs, and those that are only fit to be monolingual text. */
   readonly trainingText: AsyncIterable<Sides>;
-  /** Whether a sentence is on that side of the validation or test set. */
+  /** This says whether a sentence is on that side of the validation or test set. */
   readonly isReserved: (side: number, sentence: string) => boolean;
   readonly warnings: string[];
 }

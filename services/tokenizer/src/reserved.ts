@@ -4,7 +4,9 @@ import { SentenceSet } from './sentence-set.ts';
 /** Case is ignored, because a model that lower-cases would see a twin in another case as the same sentence. */
 export const leakKey = (sentence: string): string => sentence.toLowerCase();
 
-/** The sentences of a validation or test set, which training must not see. A side is 0 (source) or 1 (target). */
+/**
+ * These are the sentences of a validation or test set, which training must not see. A side is 0 (source) or 1 (target).
+ */
 export class Reserved {
   private readonly sides = [new SentenceSet(), new SentenceSet()];
 

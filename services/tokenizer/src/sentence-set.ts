@@ -6,7 +6,7 @@ const MAX_LOAD = 0.75;
  * chance that any two are taken for each other is about 1 in 7,000.
  */
 export class SentenceSet {
-  /** Open addressing. A slot is two words, and the second is never 0 once it is filled. */
+  /** The table has open addressing. A slot is two words, and the second is never 0 once it is filled. */
   private table = new Int32Array(2 * INITIAL_SLOTS);
   private size = 0;
 

@@ -7,7 +7,7 @@ import type { Batches } from './batch-stream.ts';
 
 const SEARCH_TOKENS = 12_000;
 
-/** An encoded sentence, with the code of its language. */
+/** This is an encoded sentence, with the code of its language. */
 export interface Sentence {
   readonly tokens: readonly number[];
   readonly language: string;

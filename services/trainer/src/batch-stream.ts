@@ -2,9 +2,9 @@ import type { Example } from '@macaronic/formats';
 import { Random } from '@macaronic/random';
 import { batchByLength, exampleLength } from '@macaronic/transformer';
 
-/** Where the next batch is. */
+/** This says where the next batch is. */
 export interface DataPosition {
-  /** How many shards have been finished, over all epochs. */
+  /** This says how many shards have been finished, over all epochs. */
   shard: number;
   batch: number;
 }
@@ -14,13 +14,13 @@ export interface ExampleShards {
   read(index: number): Promise<Example[]>;
 }
 
-/** An endless stream of batches. */
+/** This is an endless stream of batches. */
 export type Batches = AsyncGenerator<Example[], never>;
 
-/** One of the sets of examples that batches are mixed from. */
+/** This is one of the sets of examples that batches are mixed from. */
 export interface Dataset {
   readonly shards: ExampleShards;
-  /** Its share of the tokens of every batch. */
+  /** This is its share of the tokens of every batch. */
   readonly share: number;
   /** Changes the dataset's batches on their way. */
   readonly transform?: (batches: Batches) => Batches;

@@ -18,15 +18,15 @@ export interface TrainingState {
   step: number;
   readonly data: DataPosition[];
   encoderTokens: number;
-  /** The sum of the losses since the last validation. */
+  /** This is the sum of the losses since the last validation. */
   recentLoss: number;
   readonly history: Measured[];
-  /** The sum of the losses since the last entry of `losses`. */
+  /** This is the sum of the losses since the last entry of `losses`. */
   unplottedLoss: number;
   readonly losses: Measured[];
 }
 
-/** The tensors that a checkpoint saves and restores. */
+/** These are the tensors that a checkpoint saves and restores. */
 export interface Checkpointed {
   readonly parameters: VariableSet;
   readonly moments: VariableSet;

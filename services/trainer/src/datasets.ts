@@ -7,7 +7,7 @@ import type { Batches, ExampleShards } from './batch-stream.ts';
 export interface StoredDataset {
   readonly requested: DatasetRequest;
   readonly shards: ExampleShards;
-  /** The examples of one shard. They show which sides of the model the dataset trains. */
+  /** These are the examples of one shard. They show which sides of the model the dataset trains. */
   readonly sample: Example[];
 }
 

@@ -5,7 +5,9 @@ import type { Weights } from '@macaronic/transformer';
 
 const SNAPSHOT = { kind: 'snapshot', version: 1 };
 
-/** The weights of the best validations so far. They wait on disk, so averaging many costs the memory of two. */
+/**
+ * These are the weights of the best validations so far. They wait on disk, so averaging many costs the memory of two.
+ */
 export class Snapshots {
   private readonly stored = new Set<number>();
 

@@ -13,7 +13,7 @@ import type { Validator } from './validator.ts';
 const LOSSES_A_VALIDATION = 20;
 const MAX_LOSSES = 2000;
 
-/** All that a training run works with, apart from its state. */
+/** This is all that a training run works with, apart from its state. */
 export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;

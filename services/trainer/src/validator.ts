@@ -25,7 +25,7 @@ const ROUND_TRIP_SENTENCES = 500;
 /** Measures the network's current weights. */
 export type Validator = () => Omit<Measured, 'step' | 'loss'>;
 
-/** What is validated. The decoder joins the graph only if something asks for it. */
+/** This is what is validated. The decoder joins the graph only if something asks for it. */
 export interface ValidationContext {
   readonly network: Network;
   readonly model: Model;

@@ -27,7 +27,7 @@ export class Batcher<Options, Result> {
     this.#translate = translate;
   }
 
-  /** How many requests are not yet in a batch. */
+  /** Says how many requests are not yet in a batch. */
   get waiting(): number {
     return this.#waiting.size;
   }
@@ -62,7 +62,10 @@ export class Batcher<Options, Result> {
           batch[0].options,
         );
         let taken = 0;
-        for (const request of batch) request.resolve(results.slice(taken, (taken += request.texts.length)));
+        for (const request of batch) {
+          request.resolve(results.slice(taken, taken + request.texts.length));
+          taken += request.texts.length;
+        }
       } catch (error) {
         for (const request of batch) request.reject(error);
       }

@@ -9,7 +9,8 @@ const WINDOW_LINES = 2000;
 
 export const translate: JobFunction<typeof TranslatorService.method.translate> = async (request, context) => {
   const { store } = context;
-  const [model, text] = [required(request.model, 'model'), required(request.text, 'text')];
+  const model = required(request.model, 'model');
+  const text = required(request.text, 'text');
   checkOptions(model, request);
   using translator = await Translator.load(store, model, request);
 

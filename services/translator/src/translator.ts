@@ -79,13 +79,13 @@ export class Translator implements Disposable {
     checkOptions(model, options);
     const { beam, nBest = 1 } = options;
     const language = model.languages.indexOf(directionTo(model, options.to).to);
-    const glossary = entries && (this.glossaries[language] ??= new Glossary(entries, tokenizer, language));
+    if (entries) this.glossaries[language] ??= new Glossary(entries, tokenizer, language);
+    const glossary = this.glossaries[language];
     const { positions } = this.network.architecture;
     const settings = { language, beam: Math.max(beam, nBest), nBest, positions, glossary };
     const linesByText = texts.map((text) => text.split(LINE_BREAK));
     const { details } = translateLines(this.decoder, tokenizer, linesByText.flat(), settings);
-    let done = 0;
-    return linesByText.map(({ length }, index) => joinLines(details.slice(done, (done += length)), texts[index]));
+    return linesByText.map(({ length }, index) => joinLines(details.splice(0, length), texts[index]));
   }
 
   [Symbol.dispose](): void {

@@ -11,7 +11,8 @@ class Mentions {
   private readonly first: string[] = [];
 
   add(mention: string): void {
-    if (this.count++ < LINES_TO_NAME) this.first.push(mention);
+    this.count++;
+    if (this.count <= LINES_TO_NAME) this.first.push(mention);
   }
 
   after(lead: string): string[] {

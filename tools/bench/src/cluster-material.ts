@@ -9,7 +9,7 @@ const WORDS = 3000;
 const SENTENCES = 50_000;
 const WORDS_A_SENTENCE = 13;
 
-/** What the switcher makes shards from: two made-up languages, and a lexicon of their words. */
+/** Gives what the switcher makes shards from: two made-up languages, and a lexicon of their words. */
 export async function makeMaterial(
   host: JobHost,
   store: ArtifactStore,
@@ -36,8 +36,9 @@ export async function makeMaterial(
   const { result: vocabulary } = await host.run(learnVocabulary, { texts, size: 16_000 });
   const languages = texts.map(async (text, language) => {
     const { result } = await host.run(encode, { vocabulary, texts: [text] });
+    const translations = words.find((other) => other !== words[language])!;
     const lexicon: Lexicon = new Map(
-      words[language].map((word, rank) => [` ${word}`, [{ target: ` ${words[1 - language][rank]}`, probability: 1 }]]),
+      words[language].map((word, rank) => [` ${word}`, [{ target: ` ${translations[rank]}`, probability: 1 }]]),
     );
     return { text: result.sides[0], lexicon: await putLexicon(store, lexicon) };
   });

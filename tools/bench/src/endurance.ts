@@ -20,7 +20,9 @@ export const trainerMemory: Benchmark = async function* (workspace) {
   await measuredRun(
     pretrainingRecipe(workspace, STEPS),
     workspace.path('endurance'),
-    ({ activity, done, total }, megabytes) => activity === 'training' && total === STEPS && trace.add(done, megabytes),
+    ({ activity, done, total }, megabytes) => {
+      if (activity === 'training' && total === STEPS) trace.add(done, megabytes);
+    },
   );
   yield { work: `Pre-training \`tiny\` for ${STEPS.toLocaleString('en')} steps`, ours: trace.describe() };
 };
@@ -36,7 +38,8 @@ export const serverMemory: Benchmark = async function* (workspace) {
     const [greeting] = (await once(createInterface(server.stdout), 'line')) as [string];
     const url = `${/http\S+/.exec(greeting)![0]}/v1/translate`;
     const processes = [server.pid!, ...childrenOf(server.pid!)];
-    const [trace, random] = [new Trace(REQUESTS), new Random(1)];
+    const trace = new Trace(REQUESTS);
+    const random = new Random(1);
     let sent = 0;
     const client = async (): Promise<void> => {
       while (sent++ < REQUESTS) {
@@ -56,7 +59,7 @@ export const serverMemory: Benchmark = async function* (workspace) {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value);
 
-/** The median memory in each fifth of some work. */
+/** This is the median memory in each fifth of some work. */
 class Trace {
   private readonly parts = Array.from({ length: PARTS }, (): number[] => []);
 

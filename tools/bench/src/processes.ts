@@ -1,7 +1,7 @@
 // The memory of processes, from Linux's /proc.
 import { readdirSync, readFileSync } from 'node:fs';
 
-/** Empty for a process that has ended. */
+/** Gives nothing for a process that has ended. */
 function read(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
@@ -15,7 +15,7 @@ export function childrenOf(parent: number): number[] {
   return ids.filter((id) => fieldOf(id, 'PPid') === parent);
 }
 
-/** In megabytes: what a process holds now, or the most that it has held. */
+/** Gives in megabytes what a process holds now, or the most that it has held. */
 export function memoryOf(id: number, field: 'VmRSS' | 'VmHWM'): number {
   return fieldOf(id, field) / 1000;
 }

@@ -10,7 +10,8 @@ const CACHED_RUNS = 5;
 const STEPS = 512;
 
 export const stages: Benchmark = async function* (workspace) {
-  const [recipe, out] = [await workspace.recipe('multi30k.yaml'), workspace.path('run')];
+  const recipe = await workspace.recipe('multi30k.yaml');
+  const out = workspace.path('run');
   runRecipe(recipe, out);
   const times: number[] = [];
   while (times.length < CACHED_RUNS) times.push(await timed(() => runRecipe(recipe, out)));

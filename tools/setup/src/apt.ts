@@ -13,7 +13,7 @@ export function aptDownload(packages: string[], say?: Say): Promise<string> {
   return unpack(cacheFolder('apt', packages.join('+')), ['download'], packages, say);
 }
 
-/** Like `aptDownload`, with whichever of their dependencies this machine lacks. */
+/** Does what `aptDownload` does, with whichever of their dependencies this machine lacks. */
 export function aptDownloadWithDependencies(packages: string[], say?: Say): Promise<string> {
   const command = ['install', '--download-only', '--no-install-recommends', '--yes', '-oDebug::NoLocking=true'];
   return unpack(cacheFolder('apt', [...packages, 'dependencies'].join('+')), command, packages, say);

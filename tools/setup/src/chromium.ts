@@ -6,7 +6,7 @@ import { aptDownloadWithDependencies, hasApt } from './apt.ts';
 import type { Say } from './cache.ts';
 import { findProgram } from './programs.ts';
 
-/** A fontconfig file that adds the unpacked fonts to the machine's own, if it has any. */
+/** This is a fontconfig file that adds the unpacked fonts to the machine's own, if it has any. */
 const FONTS = `<fontconfig>
   <dir>/usr/share/fonts</dir>
   <dir prefix="relative">usr/share/fonts</dir>
@@ -19,11 +19,11 @@ const FONTS = `<fontconfig>
 
 export interface Chromium {
   readonly path: string;
-  /** What it needs in its environment. */
+  /** This is what it needs in its environment. */
   readonly environment: Record<string, string>;
 }
 
-/** For the tests of pages: a Chromium on the PATH, else Debian's, unpacked into the cache. */
+/** Finds a Chromium for the tests of pages on the PATH, or else Debian's, unpacked into the cache. */
 export async function obtainChromium(say?: Say): Promise<Chromium> {
   const installed = findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (installed) return { path: installed, environment: {} };

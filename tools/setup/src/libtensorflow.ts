@@ -16,7 +16,7 @@ const OTHER_SOURCES =
 
 export interface LibtensorflowSource {
   readonly description: string;
-  /** Where include/ and lib/ are, or will be. */
+  /** This says where include/ and lib/ are, or will be. */
   readonly prefix: string;
   install(say?: Say): Promise<unknown>;
 }
@@ -25,7 +25,7 @@ export function fingerprint(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
-/** What the user names, else conda-forge, else TensorFlow's own archive. */
+/** Takes what the user names, else conda-forge, else TensorFlow's own archive. */
 export function chooseLibtensorflow(): LibtensorflowSource {
   const named = process.env.MACARONIC_LIBTENSORFLOW;
   if (named) return /^https?:\/\//.test(named) ? fromArchive(named) : fromFolder(resolve(named));

@@ -6,7 +6,7 @@ import { MacaronicError } from '@macaronic/contracts';
 
 const SHOWN_LINES = 15;
 
-/** The path of the first of these programs that is on the PATH. */
+/** Gives the path of the first of these programs that is on the PATH. */
 export function findProgram(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));

@@ -8,7 +8,7 @@ import { chooseLibtensorflow, fingerprint, type LibtensorflowSource } from './li
 import { findProgram, runProgram } from './programs.ts';
 
 const TFJS = { name: '@tensorflow/tfjs-node-gpu', version: '4.22.0' };
-/** The newest Node-API version that the package looks for. It is stable across Node releases. */
+/** This is the newest Node-API version that the package looks for. It is stable across Node releases. */
 const NAPI_VERSION = 8;
 
 export interface RuntimePlan {
@@ -46,7 +46,8 @@ export async function provideRuntime(say?: Say): Promise<Record<string, string>>
 }
 
 function findBuildTools(): { npm: string; compiler: string } {
-  const [npm, compiler] = [findProgram('npm'), findProgram('c++', 'g++', 'clang++')];
+  const npm = findProgram('npm');
+  const compiler = findProgram('c++', 'g++', 'clang++');
   if (npm && compiler) return { npm, compiler };
   const missing = compiler ? 'npm, which comes with Node.js' : 'a C++ compiler: install g++ or clang++';
   throw new MacaronicError('unavailable', `Building TensorFlow's Node.js binding needs ${missing}.`);

@@ -27,7 +27,8 @@ export async function* decode(source: AsyncIterable<Uint8Array>, encoding: strin
   const start = head.toString('hex', 0, 3);
   const label = BYTE_ORDER_MARKS.find(({ mark }) => start.startsWith(mark))?.encoding ?? encoding;
   // A decoder does not say where it failed, so a second one follows a chunk behind, to go through that chunk again.
-  const [decoder, follower] = [strictDecoder(label), strictDecoder(label)];
+  const decoder = strictDecoder(label);
+  const follower = strictDecoder(label);
   for await (const chunk of smallChunks(bytes)) {
     if (!succeeds(() => decoder.decode(chunk, MORE))) {
       yield validStart(follower, chunk);

@@ -19,7 +19,9 @@ export async function* readSgml(
   bytes: AsyncIterable<Uint8Array>,
   { name, encoding }: Reading,
 ): AsyncIterable<Sentence> {
-  let [line, depth, sinceSegment] = [0, 0, 0];
+  let line = 0;
+  let depth = 0;
+  let sinceSegment = 0;
   let found = false;
   let document = { id: '', wanted: true };
   let segment: { text: string; place: string; line: number } | undefined;
@@ -28,7 +30,8 @@ export async function* readSgml(
   const unclosed = (at: number): Error => badLine(name, at, 'this <seg> is not closed. End it with </seg>.');
 
   function onopentag(tag: string, { id = '', docid = '', sysid = '' }: Record<string, string | undefined>): void {
-    if (++depth > MAX_DEPTH) throw badLine(name, line, `tags nest deeper than ${theLimit(MAX_DEPTH, 'levels')}.`);
+    depth++;
+    if (depth > MAX_DEPTH) throw badLine(name, line, `tags nest deeper than ${theLimit(MAX_DEPTH, 'levels')}.`);
     if (segment && (tag === 'seg' || tag === 'doc')) throw unclosed(segment.line);
     if (!segment && BILINGUAL_ROOTS.has(tag)) throw holdsBoth(name);
     if (tag === 'seg') segment = { text: '', place: `segment "${id}" of "${document.id}"`, line };
@@ -43,11 +46,17 @@ export async function* readSgml(
     // An empty <seg/> is closed by implication too, but on the spot.
     if (implied && segment.text) throw unclosed(segment.line);
     if (document.wanted) finished.push({ text: segment.text.trim(), place: segment.place });
-    [segment, found, sinceSegment] = [undefined, true, 0];
+    segment = undefined;
+    found = true;
+    sinceSegment = 0;
+  }
+
+  function ontext(text: string): void {
+    if (segment) segment.text += text;
   }
 
   const parser = new Parser(
-    { onopentag, onclosetag, ontext: (text) => void (segment && (segment.text += text)) },
+    { onopentag, onclosetag, ontext },
     { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true },
   );
   for await (const text of readLines(bytes, name, encoding)) {

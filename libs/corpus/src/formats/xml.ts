@@ -41,7 +41,9 @@ export async function* readXmlUnits(
   const finished: XmlUnit[] = [];
   let unitNames: readonly string[] = [];
   let unit: XmlElement | undefined;
-  let [elements, start, written] = [0, 0, 0];
+  let elements = 0;
+  let start = 0;
+  let written = 0;
 
   const onText = (text: string): void => void (unit && open.at(-1)!.children.push(text));
   parser.on('text', onText);
@@ -54,11 +56,13 @@ export async function* readXmlUnits(
     if (!parent) unitNames = unitsOf(element.name);
     if (unit) {
       parent!.children.push(element);
-      if (++elements > MAX_ELEMENTS)
+      elements++;
+      if (elements > MAX_ELEMENTS)
         refuse(`one <${unit.name}> is over ${theLimit(MAX_ELEMENTS, 'elements')}. Split it.`);
       return;
     }
-    [elements, start] = [0, parser.position];
+    elements = 0;
+    start = parser.position;
     if (unitNames.includes(element.name)) unit = element;
   });
   parser.on('closetag', () => {

@@ -33,7 +33,10 @@ function byLanguage(labels: readonly string[], { from, to }: Languages): Places 
   labels.forEach((label, place) => {
     const fits = [fit(label, from, to), fit(label, to, from)];
     const side = fits[1] > fits[0] ? 1 : 0;
-    if (fits[side] > best[side]) [best[side], places[side]] = [fits[side], place];
+    if (fits[side] > best[side]) {
+      best[side] = fits[side];
+      places[side] = place;
+    }
   });
   return places;
 }

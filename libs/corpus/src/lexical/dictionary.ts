@@ -72,7 +72,8 @@ export async function readDictionary(
     const value = weighted ? Number(weight.replace(',', '.')) : 1;
     if (!Number.isFinite(value)) refuse(`the weight ${weight} is too large. Correct it, or leave it empty.`);
     const [sources, targets] = [source, target].map(alternatives);
-    checkSize((size += sources.length * targets.length));
+    size += sources.length * targets.length;
+    checkSize(size);
     return sources.flatMap((source) => targets.map((target) => ({ source, target, weight: value })));
   });
   if (entries.length === 0) throw badInput(`${name} has no entries. Each line needs a word and its translation.`);

@@ -27,7 +27,8 @@ export async function* textRows(lines: AsyncIterable<string>, name: string, head
     if (!fields.some(Boolean)) continue;
     const sizes = dimensions === undefined ? HEADER.exec(line) : null;
     if (sizes) {
-      [header.rows, dimensions] = [Number(sizes[1]), Number(sizes[2])];
+      header.rows = Number(sizes[1]);
+      dimensions = Number(sizes[2]);
       continue;
     }
     const first = Math.max(1, fields.findLastIndex((field) => !VALUE.test(field)) + 1);
@@ -60,7 +61,9 @@ export async function* binaryRows(
       [header.rows, dimensions] = pending.toString('latin1', 0, end).split(' ').map(Number);
       pending = pending.subarray(end + 1);
     }
-    for (let space; (space = pending.indexOf(' ')) >= 0 && space + 4 * dimensions < pending.length; number++) {
+    for (; ; number++) {
+      const space = pending.indexOf(' ');
+      if (space < 0 || space + 4 * dimensions >= pending.length) break;
       const place = `${name}, row ${number}`;
       const word = pending.subarray(pending[0] === 0x0a ? 1 : 0, space);
       if (!isUtf8(word))

@@ -100,7 +100,8 @@ function isReversed(rows: readonly Row[], [first, second]: readonly number[], { 
   const [from, to] = languages ? [scriptOf(languages.from), scriptOf(languages.to)] : [];
   if (!from || !to) return false;
   const reversed = rows.filter(({ cells }) => {
-    const [left = '', right = ''] = [cells[first], cells[second]];
+    const left = cells[first] ?? '';
+    const right = cells[second] ?? '';
     return to.test(left) && from.test(right) && !(from.test(left) && to.test(right));
   });
   return 2 * reversed.length > rows.length;

@@ -51,7 +51,7 @@ async function* readTable(
 
 async function takeSample(lines: AsyncIterator<string>): Promise<string[]> {
   const sample: string[] = [];
-  for (let [filled, length] = [0, 0]; filled < SAMPLED_LINES && length < MAX_LINE_LENGTH;) {
+  for (let filled = 0, length = 0; filled < SAMPLED_LINES && length < MAX_LINE_LENGTH;) {
     const next = await lines.next();
     if (next.done) break;
     // Excel's "sep=;" is no row.

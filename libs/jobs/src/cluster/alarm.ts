@@ -1,4 +1,4 @@
-/** A sleep that can be cut short, by `ring` or by an abort. A ring between two sleeps is not lost. */
+/** This is a sleep that can be cut short, by `ring` or by an abort. A ring between two sleeps is not lost. */
 export class Alarm {
   readonly #signals: readonly AbortSignal[];
   #rung = false;
@@ -17,7 +17,12 @@ export class Alarm {
   /** Tells whether it was cut short. */
   async wait(ms: number): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
-    if (!this.#rung) await new Promise<void>((resolve) => (timer = setTimeout((this.#wake = resolve), ms)));
+    if (!this.#rung) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        timer = setTimeout(resolve, ms);
+      });
+    }
     clearTimeout(timer);
     const rung = this.#rung;
     this.#rung = false;

@@ -5,11 +5,13 @@ import type { Settings } from '@macaronic/rpc';
 export interface ClusterSettings {
   readonly nats: ConnectionOptions & { readonly servers: string };
   readonly s3: S3Location;
-  /** How long a silent worker keeps its job. The cluster's other intervals are fractions or multiples of it. */
+  /**
+   * This says how long a silent worker keeps its job. The cluster's other intervals are fractions or multiples of it.
+   */
   readonly leaseMs: number;
-  /** How often a job is tried before its failure is final. */
+  /** This says how often a job is tried before its failure is final. */
   readonly attempts: number;
-  /** How long a job has to save a checkpoint when its service is told to stop. */
+  /** This says how long a job has to save a checkpoint when its service is told to stop. */
   readonly drainMs: number;
 }
 

@@ -22,14 +22,14 @@ export function isConflict(error: unknown): boolean {
   return (error as NatsError).api_error?.err_code === 10071;
 }
 
-/** The JetStream work queue: one stream, with a durable consumer named after each stage. */
+/** This is the JetStream work queue: one stream, with a durable consumer named after each stage. */
 export class Queue {
   readonly #declarations: (() => Promise<unknown>)[] = [];
 
   private constructor(
     private readonly manager: JetStreamManager,
     private readonly leaseMs: number,
-    /** The largest message, with room for its headers. */
+    /** This is the largest message, with room for its headers. */
     readonly maxBytes: number,
   ) {}
 
@@ -46,7 +46,7 @@ export class Queue {
     return queue;
   }
 
-  /** A key-value bucket whose entries vanish after `ms`. */
+  /** Gives a key-value bucket whose entries vanish after `ms`. */
   bucket(name: string, ms: number): Promise<KV> {
     const { manager } = this;
     return this.#declare(async () => {
@@ -70,7 +70,10 @@ export class Queue {
     return this.manager.jetstream().consumers.get(STREAM, stage);
   }
 
-  /** For a server that may have come back with an empty disk. Waiters then fill the queue again. */
+  /**
+   * Declares the queue anew, for a server that may have come back with an empty disk. Waiters then fill the queue
+   * again.
+   */
   async declareAgain(): Promise<void> {
     for (const declare of this.#declarations) await declare();
   }

@@ -20,7 +20,7 @@ export interface Listening {
   readonly metricsPort: number;
 }
 
-/** The life of a service's process: it joins the cluster, serves until SIGTERM or SIGINT, and drains. */
+/** Runs a service's process, which joins the cluster, serves until SIGTERM or SIGINT, and drains. */
 export async function runService(
   name: string,
   { host, port, metricsPort }: Listening,

@@ -7,7 +7,7 @@ import { QueueHost } from './queue-host.ts';
 import type { StartService } from './service.ts';
 import { Worker, type WorkerOptions } from './worker.ts';
 
-/** A stage as a service: a worker on its queue, and RPCs that each queue a job and follow it. */
+/** Gives a stage as a service: a worker on its queue, and RPCs that each queue a job and follow it. */
 export function stageService(options: WorkerOptions): StartService {
   return async (cluster, log) => {
     const worker = new Worker(cluster, log, options);

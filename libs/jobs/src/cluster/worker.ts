@@ -17,7 +17,7 @@ const PULL_MS = 5000;
 const PAUSE_MS = 1000;
 
 export interface WorkerOptions extends ComputeOptions {
-  /** The jobs of one stage. */
+  /** These are the jobs of one stage. */
   readonly jobs: readonly Job[];
   readonly slots: number;
 }

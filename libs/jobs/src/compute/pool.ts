@@ -7,15 +7,18 @@ import type { Computed } from './protocol.ts';
 import { Slots } from './slots.ts';
 
 export interface ComputeOptions {
-  /** The path of a script that calls `serveCompute`. A `.ts` script is run through tsx. */
+  /** This is the path of a script that calls `serveCompute`. A `.ts` script is run through tsx. */
   readonly computeEntry: string;
-  /** What a process needs in its environment to run TensorFlow. Called when a job that uses it must be computed. */
+  /**
+   * This is what a process needs in its environment to run TensorFlow. It is called when a job that uses it must be
+   * computed.
+   */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
 }
 
-/** Warm compute processes, started when they are first needed. */
+/** The pool keeps compute processes warm, and starts them when they are first needed. */
 export class ComputePool {
-  /** How long an aborted job has to save a checkpoint. */
+  /** This says how long an aborted job has to save a checkpoint. */
   graceMs = 3000;
   readonly #options: ComputeOptions;
   readonly #store: StoreLocation;

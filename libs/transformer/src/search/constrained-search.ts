@@ -6,18 +6,18 @@ import { likeliestFirst, translationOf, type Hypothesis, type Strategy } from '.
 /** The decoder gives only its likeliest tokens. A required one that is not among them counts as the least of them. */
 const CONTINUATIONS = 64;
 
-/** The ways to spell something that a translation must hold; any one will do. */
+/** These are the ways to spell something that a translation must hold; any one will do. */
 export type Requirement = readonly (readonly number[])[];
 
 interface Spelling {
   readonly requirement: Requirement;
   readonly tokens: readonly number[];
-  /** How many of them the hypothesis ends with. */
+  /** This says how many of them the hypothesis ends with. */
   readonly written: number;
 }
 
 interface Progress {
-  /** Those of the requirements that are not met yet. */
+  /** These spellings belong to the requirements that are not met yet. */
   readonly open: readonly Spelling[];
   readonly met: number;
   /** The last token completed a term, so the next may not add letters to it. */
@@ -59,7 +59,7 @@ export function constrainedSearch(
   };
 }
 
-/** One hypothesis's likeliest allowed continuations, and each that brings it nearer to a requirement. */
+/** Gives one hypothesis's likeliest allowed continuations, and each that brings it nearer to a requirement. */
 function extend(row: Hypothesis[], progress: Progress, width: number, tokenizer: Tokenizer): Candidate[] {
   const wanted = new Set(progress.open.map(({ tokens, written }) => tokens[written]));
   const isAllowed = ({ token }: Hypothesis): boolean => {
@@ -89,7 +89,10 @@ function after({ open, met, hasText }: Progress, token: number, tokenizer: Token
   };
 }
 
-/** The likeliest of all; then the likeliest at each stage of progress, furthest first; then the second likeliest... */
+/**
+ * Gives the likeliest of all; then the likeliest at each stage of progress, furthest first; then the second
+ * likeliest...
+ */
 function takeTurns(candidates: Candidate[]): Candidate[] {
   const taken = new Map<number, number>();
   const ranked = candidates.sort(likeliestFirst).map((candidate, index) => {

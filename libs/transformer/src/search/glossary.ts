@@ -4,17 +4,17 @@ import { findSpans } from '@macaronic/text';
 import type { Requirement } from './constrained-search.ts';
 
 export interface Term {
-  /** As the glossary first spells it. */
+  /** This is the term as the glossary first spells it. */
   readonly source: string;
   /** Its translations' tokens; the first is the one to switch to. */
   readonly spellings: Requirement;
   readonly keys: ReadonlySet<string>;
 }
 
-/** The user's translations of terms into one language. They match whole words, whatever the case. */
+/** These are the user's translations of terms into one language. They match whole words, whatever the case. */
 export class Glossary {
   private readonly terms = new Map<string, { source: string; spellings: number[][]; keys: Set<string> }>();
-  /** The length of the longest key on either side. */
+  /** This is the length of the longest key on either side. */
   private longest = 0;
 
   constructor(
@@ -59,7 +59,7 @@ export class Glossary {
     return terms.filter(({ keys }) => ![...keys].some((key) => written.has(key)));
   }
 
-  /** The keys of the phrases of one, two, three... words from `first` on. */
+  /** Gives the keys of the phrases of one, two, three... words from `first` on. */
   private keysFrom(words: readonly Word[], first: number): string[] {
     const keys: string[] = [];
     for (let end = first + 1; end <= words.length && (keys.at(-1)?.length ?? 0) < this.longest; end++) {

@@ -93,7 +93,8 @@ function joinPieces(texts: string[], tokenizer: Tokenizer, language: number): st
 }
 
 function meanScore(translations: (Translation | undefined)[]): number {
-  let [sum, count] = [0, 0];
+  let sum = 0;
+  let count = 0;
   for (const { tokens, score } of translations.filter((translation) => translation !== undefined)) {
     sum += score * (tokens.length + 1);
     count += tokens.length + 1;

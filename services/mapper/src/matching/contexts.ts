@@ -8,7 +8,7 @@ const WINDOW = 5;
 /** Rows of the vectors, or −1 for a token that has none. */
 export type Sentences = readonly Int32Array[];
 
-/** Smoothed, since a sample may miss a token. */
+/** The frequencies are smoothed, since a sample may miss a token. */
 export function frequenciesIn(sentences: Sentences, rows: number): Float64Array {
   const counts = new Float64Array(rows).fill(0.5);
   for (const sentence of sentences) for (const row of sentence) if (row >= 0) counts[row]++;
@@ -16,7 +16,7 @@ export function frequenciesIn(sentences: Sentences, rows: number): Float64Array 
   return counts.map((count) => count / total);
 }
 
-/** For each frequent token, the contexts that it counts as, with shares that sum to 1. */
+/** For each frequent token, these are the contexts that it counts as, with shares that sum to 1. */
 export type Readings = readonly (readonly (readonly [context: number, share: number])[])[];
 
 /** [rows, contexts], with rows of unit length. */

@@ -9,7 +9,7 @@ const CSLS_NEIGHBOURS = 10;
 /** Pairs of rows that may translate each other. Link i joins source[i] and target[i], and every row has some. */
 export type Links = Sides<Int32Array>;
 
-/** Each row's nearest in the other space, with their CSLS. Rows must have unit length. */
+/** Gives each row's nearest in the other space, with their CSLS. Rows must have unit length. */
 export function candidateLinks(algebra: Algebra, { source, target }: Spaces): { links: Links; csls: Float64Array } {
   const penalties = { source: hubPenalties(algebra, source, target), target: hubPenalties(algebra, target, source) };
   const [forward, backward] = [target, source].map(({ rows }) => Math.min(CANDIDATES, rows));
@@ -38,14 +38,17 @@ export function scoreLinks(
   return Float64Array.from(links.source, (source, link) => score(source, links.target[link], link));
 }
 
-/** For each row of one side, its `count` best links, best first. */
+/** Gives each row of one side its `count` best links, best first. */
 export function bestLinks(side: Int32Array, scores: Float64Array, count: number): number[][] {
   const byRow: number[][] = [];
-  side.forEach((row, link) => (byRow[row] ??= []).push(link));
+  side.forEach((row, link) => {
+    byRow[row] ??= [];
+    byRow[row].push(link);
+  });
   return byRow.map((own) => own.sort((a, b) => scores[b] - scores[a]).slice(0, count));
 }
 
-/** CSLS, with the neighbours sought among the links. */
+/** Gives CSLS, with the neighbours sought among the links. */
 export function withoutHubs(links: Links, cosines: Float64Array): Float64Array {
   const [ofSource, ofTarget] = [links.source, links.target].map((side) =>
     bestLinks(side, cosines, CSLS_NEIGHBOURS).map(

@@ -13,7 +13,7 @@ import { transport } from './transport.ts';
 
 const SAMPLED_TOKENS = 4_000_000;
 const READINGS = 5;
-/** Of the evidence for a link. They were chosen by word-for-word translation of Multi30k's validation set. */
+/** These weigh the evidence for a link. They were chosen by word-for-word translation of Multi30k's validation set. */
 const WEIGHTS = { vectors: 0.5, contexts: 1, spelling: 0.2 };
 
 export const matchLexicon: JobFunction<typeof MapperService.method.matchLexicon> = async (request, context) => {
@@ -80,7 +80,7 @@ async function sentencesOf(store: ArtifactStore, text: Shards, tokens: readonly 
   return sentences;
 }
 
-/** From 0 to 1. It is 0 throughout for two scripts, and so does no harm there. */
+/** Says from 0 to 1 how alike two spellings are. It is 0 throughout for two scripts, and so does no harm there. */
 function likeness(a: string, b: string): number {
   return 1 - distance(a, b) / Math.max(1, a.length, b.length);
 }

@@ -15,7 +15,9 @@ export function transport(links: Links, scores: Float64Array, frequencies: Sides
   const scales = { source: frequencies.source.map(() => 1), target: frequencies.target.map(() => 1) };
   const rescale = (side: keyof Links, other: keyof Links): void => {
     const sums = new Float64Array(frequencies[side].length);
-    const [rows, otherRows, otherScales] = [links[side], links[other], scales[other]];
+    const rows = links[side];
+    const otherRows = links[other];
+    const otherScales = scales[other];
     kernel.forEach((value, link) => (sums[rows[link]] += value * otherScales[otherRows[link]]));
     scales[side] = sums.map((sum, row) => (frequencies[side][row] / sum) ** FIRMNESS);
   };

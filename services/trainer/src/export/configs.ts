@@ -1,7 +1,7 @@
 import { type Architecture, type Direction, NormLayout } from '@macaronic/contracts';
 import { SPECIAL } from '@macaronic/subword';
 
-/** The key of config.json that tells an export from another model. It holds the direction. */
+/** This is the key of config.json that tells an export from another model. It holds the direction. */
 export const EXPORT_MARK = 'macaronic_direction';
 
 const TOKEN_IDS = {

@@ -9,9 +9,9 @@ import { exportWeights } from './weights.ts';
 export { EXPORT_MARK } from './configs.ts';
 
 export interface Exported {
-  /** The contents of the folder's files, by name. */
+  /** These are the contents of the folder's files, by name. */
   readonly files: Record<string, Uint8Array>;
-  /** What the model needs and the folder cannot hold. */
+  /** This is what the model needs and the folder cannot hold. */
   readonly warnings: string[];
 }
 

@@ -1,6 +1,6 @@
 import { SPECIAL } from '@macaronic/subword';
 
-/** Two of Unicode's non-characters, which are set aside for a program's own use. */
+/** These are two of Unicode's non-characters, which are set aside for a program's own use. */
 const FOUND = '\ufdd0';
 const REPLACED = '\ufdd1';
 

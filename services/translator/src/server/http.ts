@@ -14,7 +14,7 @@ import {
 import { type Access, Busy, isLoopback, TOKEN_WANTED } from '@macaronic/rpc';
 import { TooLarge, type TranslationService } from './service.ts';
 
-/** The same as gRPC's limit. */
+/** This is the same as gRPC's limit. */
 const MAX_BODY_BYTES = 4 << 20;
 const JSON_TYPE = 'application/json';
 const EXAMPLE = '{"texts": ["Good morning."]}';
@@ -41,7 +41,7 @@ const STATUS: Record<ErrorCode, number> = {
   internal: 500,
 };
 
-/** Bad input that only HTTP knows. */
+/** This is bad input that only HTTP knows. */
 class Refusal extends MacaronicError {
   constructor(
     readonly status: number,
@@ -58,7 +58,7 @@ interface Route {
   answer(request: IncomingMessage, signal: AbortSignal): Promise<string>;
 }
 
-/** The service as JSON, and the page. */
+/** Gives the service as JSON, and the page. */
 export async function httpListener(service: TranslationService, { admits }: Access): Promise<RequestListener> {
   const routes = await routesOf(service);
 
@@ -125,7 +125,8 @@ async function readRequest(request: IncomingMessage): Promise<TranslateTextsRequ
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > MAX_BODY_BYTES) break;
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) break;
     chunks.push(chunk);
   }
   // A client that is still sending reads no refusal until it has finished.

@@ -11,7 +11,7 @@ import { httpListener } from './http.ts';
 import { SupervisedTranslator } from './supervised-translator.ts';
 import { type ServiceOptions, TranslationService } from './service.ts';
 
-/** How long the last answers have to reach their clients. */
+/** This says how long the last answers have to reach their clients. */
 const CLOSE_MS = 1000;
 
 export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precision' | 'glossary'> {

@@ -17,14 +17,14 @@ export interface ServiceOptions {
   readonly maxQueue: number;
 }
 
-/** Bad input that HTTP has a status of its own for. */
+/** This is bad input that HTTP has a status of its own for. */
 export class TooLarge extends MacaronicError {
   constructor(what: string) {
     super('bad-input', `The request has ${what}. Send it in parts, or use "macaronic translate" for files.`);
   }
 }
 
-/** What `serve` does with a request, whichever way it came. */
+/** This is what `serve` does with a request, whichever way it came. */
 export class TranslationService implements Handlers<typeof ServingService> {
   readonly #translator: SupervisedTranslator;
   readonly #options: ServiceOptions;
@@ -43,10 +43,11 @@ export class TranslationService implements Handlers<typeof ServingService> {
     this.#maxBeam = Math.max(MAX_BEAM, options.beam);
     checkOptions(translator.model, { beam: options.beam });
     const batches = new Counter({ name: 'macaronic_batches_total', help: 'The batches given to the model.' });
-    const batcher = (this.#batcher = new Batcher((texts, settings) => {
+    const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, settings) => {
       batches.inc();
       return translator.translate(texts, settings);
-    }));
+    });
+    this.#batcher = batcher;
     new Gauge({
       name: 'macaronic_requests_waiting',
       help: 'The requests that are not yet in a batch.',

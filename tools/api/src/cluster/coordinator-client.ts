@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { type ArtifactStore, checked, type Content } from '@macaronic/artifacts';
+import { type ArtifactStore, verifyChunks, type Content } from '@macaronic/artifacts';
 import { type Artifact, CoordinatorService, required } from '@macaronic/contracts';
 import { connect, type Stubs } from '@macaronic/rpc';
 
@@ -16,7 +16,7 @@ export async function withCoordinator<T>(address: string, work: (coordinator: Co
   }
 }
 
-/** The cluster's store, reached through its coordinator, so that a user needs no keys to the bucket. */
+/** Gives the cluster's store, reached through its coordinator, so that a user needs no keys to the bucket. */
 export function remoteStore(coordinator: Coordinator): ArtifactStore {
   async function* upload(content: Content): AsyncGenerator<{ chunk: Uint8Array }> {
     for await (const bytes of content instanceof Uint8Array ? [content] : content) {
@@ -26,7 +26,7 @@ export function remoteStore(coordinator: Coordinator): ArtifactStore {
   async function* download(artifact: Artifact): AsyncGenerator<Uint8Array> {
     for await (const { chunk } of coordinator.download({ artifact })) yield chunk;
   }
-  const open = (artifact: Artifact): AsyncIterable<Uint8Array> => checked(artifact, download(artifact));
+  const open = (artifact: Artifact): AsyncIterable<Uint8Array> => verifyChunks(artifact, download(artifact));
   return {
     put: async (content) => required((await coordinator.upload(upload(content))).artifact, 'artifact'),
     open,

@@ -3,14 +3,14 @@ import { Parser } from 'htmlparser2';
 
 const PARAGRAPH = /^(?:p|h[1-6])$/;
 const FURNITURE = new Set(['head', 'header', 'aside', 'footer', 'pre', 'script']);
-/** After a word of two letters or more that is no abbreviation, and before a capital. */
+/** A sentence breaks after a word of two letters or more that is no abbreviation, and before a capital. */
 const SENTENCE_BREAK =
   /(?<=(?:[\p{L}\d]\p{L}|[)"«»“”])[.!?])(?<!\b(?:bzw|ggf|bspw|evtl|vgl|inkl|ca|Nr|vs)\.) (?=\p{Lu})/u;
 
-/** The paragraphs and headings of a LibreOffice help page, without its menus and code samples. */
+/** Gives the paragraphs and headings of a LibreOffice help page, without its menus and code samples. */
 export function helpParagraphs(html: string): string[] {
   const paragraphs: string[] = [];
-  /** For each open element, whether its text is left out. */
+  /** For each open element, this says whether its text is left out. */
   const skipped = [false];
   let text = '';
   const parser = new Parser({

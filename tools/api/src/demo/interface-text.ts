@@ -1,6 +1,6 @@
 import { foldSpaces } from '@macaronic/subword';
 
-/** A string of LibreOffice's interface as its user sees it: `_Save %PRODUCTNAME` gives `Save LibreOffice`. */
+/** Gives a string of LibreOffice's interface as its user sees it: `_Save %PRODUCTNAME` gives `Save LibreOffice`. */
 export function plainInterfaceText(message: string): string {
   return foldSpaces(
     message

@@ -67,7 +67,7 @@ async function readInterface(folder: string): Promise<Pair[]> {
   return pairs.filter(({ de }) => de !== '');
 }
 
-/** Sorted, so that the split does not depend on the file system. */
+/** The files are sorted, so that the split does not depend on the file system. */
 function filesUnder(folder: string, ending: string): string[] {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
   return names

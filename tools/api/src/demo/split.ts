@@ -33,7 +33,8 @@ export function splitDemoText(
     const drawn = distinctBy(scorable.filter(isWanted), ({ de }) => de);
     return [sizes.valid, sizes.test].map((size) => drawn.splice(0, Math.round(size * share)));
   };
-  const [plain, formatted] = [draw(isPlain, 1), draw(hasPlaceholder, PLACEHOLDER_SHARE)];
+  const plain = draw(isPlain, 1);
+  const formatted = draw(hasPlaceholder, PLACEHOLDER_SHARE);
   const reserved = [...plain, ...formatted].flat();
   const leaks = { en: finderOf(reserved.map(({ en }) => en)), de: finderOf(reserved.map(({ de }) => de)) };
   // Each language is shuffled on its own, so that nothing is left of the pages' alignment.
@@ -57,22 +58,24 @@ function distinctBy<Item>(items: readonly Item[], textOf: (item: Item) => string
   const seen = new Set(['']);
   return items.filter((item) => {
     const key = wordsOf(textOf(item)).join(' ');
-    return !seen.has(key) && seen.add(key);
+    if (seen.has(key)) return false;
+    seen.add(key);
+    return true;
   });
 }
 
-/** One phrase or sentence of real words. */
+/** Says whether a text is one phrase or sentence of real words. */
 function isPhrase(text: string): boolean {
   const words = text.split(' ').filter((word) => /\p{L}{2}/u.test(word)).length;
   return words >= MIN_WORDS && words <= MAX_WORDS && splitSentences(text).length === 1;
 }
 
-/** With no placeholder or formula. */
+/** Says whether a pair has no placeholder or formula. */
 function isPlain({ en, de }: Pair): boolean {
   return !/[%$#<>{}[\]=|\\]/.test(en + de);
 }
 
-/** By a rough rule of its own, so that the sets do not hold only what the translator recognises. */
+/** This goes by a rough rule of its own, so that the sets do not hold only what the translator recognises. */
 function hasPlaceholder({ en }: Pair): boolean {
   return /[%$][\w({]/.test(en);
 }

@@ -10,7 +10,7 @@
  */
 export type ErrorCode = 'bad-input' | 'failed' | 'corrupt-artifact' | 'unavailable' | 'cancelled' | 'internal';
 
-/** What every function here throws. Its message gives the cause, then the remedy. */
+/** Every function here throws this. Its message gives the cause, then the remedy. */
 export class MacaronicError extends Error {
   constructor(code: ErrorCode, message: string);
   readonly code: ErrorCode;
@@ -23,9 +23,9 @@ export type Progress =
       label: string;
       activity: string;
       done: number;
-      /** 0 when it is not known. */
+      /** The total is 0 when it is not known. */
       total: number;
-      /** What `done` counts, such as "steps". */
+      /** This is what `done` counts, such as "steps". */
       unit: string;
       loss?: number;
     }
@@ -39,7 +39,7 @@ export interface Following {
 }
 
 export interface RunOptions extends Following {
-  /** The output folder. */
+  /** This is the output folder. */
   out: string;
   /** Overrides keys of the recipe, as `--set` does: `{ 'pretrain.steps': 500 }`. */
   set?: Readonly<Record<string, unknown>>;
@@ -47,16 +47,16 @@ export interface RunOptions extends Following {
 
 export interface Measurement {
   score: number;
-  /** The settings that it was computed with. */
+  /** These are the settings that it was computed with. */
   signature: string;
-  /** The 95% confidence interval, by bootstrap. */
+  /** This is the 95% confidence interval, by bootstrap. */
   interval?: { low: number; high: number };
-  /** Of the difference from the baseline, by paired bootstrap. */
+  /** This is the p-value of the difference from the baseline, by paired bootstrap. */
   pValue?: number;
 }
 
 export interface SystemResult {
-  /** "main", or a key of the recipe's `compare`. */
+  /** The name is "main", or a key of the recipe's `compare`. */
   name: string;
   /** The folder to give `loadTranslator`. */
   model: string;
@@ -78,7 +78,7 @@ export interface RunResult {
 export function run(recipe: string | object, options: RunOptions): Promise<RunResult>;
 
 export interface LoadOptions extends Following {
-  /** Of matrix products. The default is the faster on this processor. */
+  /** Matrix products have this precision. The default is the faster on this processor. */
   precision?: 'float32' | 'bfloat16';
   /** Terms and the translations that they should get, or the path of a file of them. */
   glossary?: string | readonly { source: string; target: string }[];
@@ -96,20 +96,20 @@ export interface TranslateOptions {
 
 export interface Translation {
   text: string;
-  /** The log-probability per token. */
+  /** This is the log-probability per token. */
   score: number;
-  /** The rest of the n-best list, best first. */
+  /** This is the rest of the n-best list, best first. */
   alternatives: { text: string; score: number }[];
   /** A line was too long for the model, and was translated in pieces. */
   split: boolean;
   /** Its placeholders, tags and URLs are not exactly those of its source. */
   damaged: boolean;
-  /** The glossary's terms that it should have, and lacks. */
+  /** These are the glossary's terms that it should have, and lacks. */
   missedTerms: string[];
 }
 
 export interface Translator {
-  /** What the model was trained to translate. */
+  /** This is what the model was trained to translate. */
   readonly directions: readonly { from: string; to: string }[];
   /** Line breaks are kept. Calls may overlap, and then share batches. */
   translate(text: string, options?: TranslateOptions): Promise<Translation>;
@@ -122,10 +122,10 @@ export interface Translator {
 export function loadTranslator(model: string, options?: LoadOptions): Promise<Translator>;
 
 export interface ScoreOptions {
-  /** How BLEU splits words. The default is `13a`. */
+  /** This says how BLEU splits words. The default is `13a`. */
   tokenize?: '13a' | 'intl' | 'zh' | 'char' | 'none';
   lowercase?: boolean;
-  /** The longest word n-grams in chrF. The default is 0, and 2 makes it chrF++. */
+  /** This is the longest word n-grams in chrF. The default is 0, and 2 makes it chrF++. */
   chrfWordOrder?: number;
   /** Adds confidence intervals. A baseline does too. */
   confidence?: boolean;

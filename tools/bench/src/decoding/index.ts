@@ -9,7 +9,8 @@ const ROUNDS = 4;
 const BATCH_SIZES = [64, 256];
 
 export const decoding: Benchmark = async function* (workspace) {
-  const [model, exported] = [workspace.path('run/model'), workspace.path('exported')];
+  const model = workspace.path('run/model');
+  const exported = workspace.path('exported');
   runRecipe(await workspace.recipe('multi30k.yaml'), workspace.path('run'));
   macaronic('export', model, '--to', 'de', '--out', exported);
   const lines = await workspace.lines('multi30k/val.en.gz');

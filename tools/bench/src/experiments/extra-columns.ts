@@ -42,7 +42,7 @@ async function mosesBleu(results: Results, out: string, workspace: Workspace): P
   return { 'Test BLEU, Moses tokens': await scoreEach(results, out, output, options) };
 }
 
-/** The BLEU of the text that `output` gives for each system's folder. */
+/** Gives the BLEU of the text that `output` gives for each system's folder. */
 async function scoreEach(
   { systems, baseline }: Results,
   out: string,

@@ -1,7 +1,7 @@
 // A page's tables stand between `<!-- NAME -->` and `<!-- end -->`. The rest of it is written by its authors.
 const SLOT = /^<!-- ([\w-]+) -->\n([^]*?)^<!-- end -->$/gm;
 
-/** By name. One that has not been made is empty. */
+/** Gives a page's tables by name. One that has not been made is empty. */
 export function tablesIn(page: string): Map<string, string> {
   return new Map([...page.matchAll(SLOT)].map(([, name, table]) => [name, table.trim()]));
 }

@@ -1,7 +1,7 @@
 import type { Recipe } from '@macaronic/recipe';
 import type { Workspace } from '../workspace.ts';
 
-/** Default pre-training on Multi30k's captions, and next to no fine-tuning. */
+/** Gives a recipe with default pre-training on Multi30k's captions, and next to no fine-tuning. */
 export function pretrainingRecipe(workspace: Workspace, steps: number): Recipe {
   const byLanguage = (stem: string): Record<string, string> =>
     Object.fromEntries(['en', 'de'].map((language) => [language, workspace.path(`multi30k/${stem}.${language}.gz`)]));

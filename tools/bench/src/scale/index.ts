@@ -27,11 +27,9 @@ export const scale: Benchmark = async function* (workspace) {
 
 /** The sides of the pairs are the monolingual text too. Training takes equally many steps at any size. */
 async function recipeOf(workspace: Workspace, size: number): Promise<Recipe> {
-  const [parallel, valid, test] = [
-    await joinedPairs(workspace, size, 1),
-    await joinedPairs(workspace, VALID_PAIRS, 2),
-    await joinedPairs(workspace, size / PAIRS_A_TEST_PAIR, 3),
-  ];
+  const parallel = await joinedPairs(workspace, size, 1);
+  const valid = await joinedPairs(workspace, VALID_PAIRS, 2);
+  const test = await joinedPairs(workspace, size / PAIRS_A_TEST_PAIR, 3);
   const steps = { steps: 100, validateEvery: 100 };
   return {
     languages: ['en', 'de'],

@@ -16,11 +16,11 @@ const POLL_MS = 100;
 export interface Cost {
   readonly seconds: number;
   readonly longestSeconds: number;
-  /** The peak. */
+  /** This is the peak of its memory. */
   readonly megabytes: number;
 }
 
-/** Called as a job advances, with the memory that it holds. */
+/** This is called as a job advances, with the memory that it holds. */
 export type Observer = (progress: Progress, megabytes: number) => void;
 
 /** The recipe's paths must be absolute. Returns the cost of each kind of job: its total time, and its highest peak. */
@@ -40,7 +40,8 @@ export async function measuredRun(recipe: Recipe, home: string, observe?: Observ
   const run: PipelineOptions['host']['run'] = (job, request) =>
     inTurn(async () => {
       const host = newHost();
-      let [child, peak] = [0, 0];
+      let child = 0;
+      let peak = 0;
       const look = (): void => {
         child ||= childrenOf(process.pid).find((id) => !others.has(id)) ?? 0;
         peak = Math.max(peak, memoryOf(child, 'VmHWM'));

@@ -27,7 +27,8 @@ export function training(preset: Preset): Benchmark {
       async remark(seconds) {
         let fastest = Infinity;
         for (let product = 0; product < PRODUCTS; product++) fastest = Math.min(fastest, await ours.time('product'));
-        const [reached, possible] = [operationsOf(workload) / seconds, (2 * PRODUCT_SIZE ** 3) / fastest];
+        const reached = operationsOf(workload) / seconds;
+        const possible = (2 * PRODUCT_SIZE ** 3) / fastest;
         return `${((100 * reached) / possible).toFixed(0)}% of ${(possible / 1e9).toFixed(0)} GFLOP/s`;
       },
     });

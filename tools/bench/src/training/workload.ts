@@ -6,7 +6,7 @@ import { batchByLength, decoderSide, encoderSide, exampleLength } from '@macaron
 import type { Workspace } from '../workspace.ts';
 
 const BATCH_TOKENS = 2048;
-/** Of the square matrices whose product gives the machine's rate. */
+/** The product of square matrices of this size gives the machine's rate. */
 export const PRODUCT_SIZE = 4096;
 
 const SETTINGS = {
@@ -16,7 +16,7 @@ const SETTINGS = {
 };
 export type Preset = keyof typeof SETTINGS;
 
-/** What both contestants train: the same model, settings and batches. */
+/** This is what both contestants train: the same model, settings and batches. */
 export interface Workload {
   readonly sizes: ReturnType<typeof sizesOf>;
   readonly vocabulary: number;
@@ -25,7 +25,7 @@ export interface Workload {
   readonly batches: Example[][];
 }
 
-/** A random few of the batches that fine-tuning would make of Multi30k's training pairs. */
+/** Gives a random few of the batches that fine-tuning would make of Multi30k's training pairs. */
 export async function workloadOf(workspace: Workspace, preset: Preset): Promise<Workload> {
   const { vocabulary, batchCount, dropout } = SETTINGS[preset];
   const sides = await Promise.all(['en', 'de'].map((language) => workspace.lines(`multi30k/train.${language}.gz`)));
@@ -38,12 +38,12 @@ export async function workloadOf(workspace: Workspace, preset: Preset): Promise<
   return { sizes: sizesOf(preset), vocabulary, dropout, labelSmoothing: 0.1, batches };
 }
 
-/** Target tokens, with no padding. */
+/** Counts the target tokens, with no padding. */
 export function tokensOf({ batches }: Workload): number {
   return batches.flat().reduce((sum, { decoder }) => sum + decoder!.targets.length, 0);
 }
 
-/** In the products with weights: two for each weight and token forward, and four backward. */
+/** Counts the operations in the products with weights: two for each weight and token forward, and four backward. */
 export function operationsOf(workload: Workload): number {
   const { width, feedForward, encoderLayers, decoderLayers } = workload.sizes;
   const sourceTokens = workload.batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0);

@@ -28,7 +28,8 @@ export const word2vec: Benchmark = async function* (workspace) {
     ours: inTurn('ours', (text, vectors) => timed(() => macaronic('embed', text, '--out', vectors))),
     peers: [{ name: 'gensim', time: inTurn('peer', (...paths) => gensim.time(JSON.stringify(paths))) }],
   });
-  const [ours, peer] = [await precisionOf(workspace, 'ours'), await precisionOf(workspace, 'peer')];
+  const ours = await precisionOf(workspace, 'ours');
+  const peer = await precisionOf(workspace, 'peer');
   yield { ...row, ours: `${row.ours}, precision ${ours}`, peer: `${row.peer}, precision ${peer}` };
 };
 
@@ -38,7 +39,8 @@ function splitPunctuation(line: string): string {
 
 async function precisionOf(workspace: Workspace, name: string): Promise<string> {
   const [source, target] = LANGUAGES.map((language) => workspace.path(`${name}.${language}.vec`));
-  const [lexicon, gold] = [workspace.path('lexicon.tsv'), workspace.path('dictionaries/muse.en-de.tsv.gz')];
+  const lexicon = workspace.path('lexicon.tsv');
+  const gold = workspace.path('dictionaries/muse.en-de.tsv.gz');
   await writeFile(lexicon, macaronic('lexicon', 'induce', source, target));
   return /[\d.]+%/.exec(macaronic('lexicon', 'evaluate', lexicon, '--gold', gold, '--target-vocabulary', target))![0];
 }

@@ -8,7 +8,7 @@ import { freePort, LOOPBACK, Supervised } from './supervised.ts';
 export interface Servers {
   readonly nats: Supervised;
   readonly minio: Supervised;
-  /** The settings with which a service reaches them. */
+  /** These are the settings with which a service reaches them. */
   readonly environment: Record<string, string>;
 }
 
