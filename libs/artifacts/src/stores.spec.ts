@@ -33,7 +33,7 @@ beforeAll(async () => {
     MACARONIC_S3_ACCESS_KEY: accessKey,
     MACARONIC_S3_SECRET_KEY: secretKey,
   } = servers.environment;
-  s3 = { url, accessKey, secretKey, region: 'us-east-1', timeoutSeconds: 30, retrySeconds: 120 };
+  s3 = { url, accessKey, secretKey, bucket: 'macaronic', region: 'us-east-1', timeoutSeconds: 30, retrySeconds: 120 };
 });
 
 afterAll(async () => {
