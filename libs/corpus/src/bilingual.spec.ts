@@ -90,7 +90,7 @@ describe('readBilingual', () => {
     ['a.po', CATALOGUE.replace('de_DE', 'fr'), /no entry in both en and de: it names "fr"/],
     ['a.po', Buffer.from(CATALOGUE, 'latin1'), /a\.po, line 11: bytes/],
     ['a.po', CATALOGUE.replace('"Erzeuger"', '"Er"zeuger"'), /not a valid PO file.*line 7/],
-    ['a.xlsx', 'PK', /a\.xlsx: .*\.po, \.mo/],
+    ['a.ods', 'PK', /a\.ods: .*\.po, \.mo/],
   ])('refuses a bad %s (%#)', async (name, content, message) => {
     await expect(read(content, name)).rejects.toMatchObject({
       code: 'bad-input',

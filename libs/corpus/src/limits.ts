@@ -1,9 +1,9 @@
-/** Of a line, or of a sentence in a format that has no lines. In UTF-16 units. */
+/** A line may have this many UTF-16 units, and so may a sentence in a format that has no lines. */
 export const MAX_LINE_LENGTH = 1_000_000;
-/** Of elements, in XML and SGML. */
+/** The elements of XML and SGML may nest this deep. */
 export const MAX_DEPTH = 100;
 
-/** Such as "the limit of 1,000 characters". */
+/** Gives words such as "the limit of 1,000 characters". */
 export function theLimit(limit: number, unit: string): string {
   return `the limit of ${limit.toLocaleString('en')} ${unit}`;
 }

@@ -4,8 +4,8 @@ import { readBilingual } from './bilingual.ts';
 import { chunked, collect } from './streams.fixture.ts';
 
 /** Each pair as `[source, target]`, with the reason after them if it is skipped. */
-export async function readPairs(name, content, { from = 'en', to = 'de', size = undefined } = {}) {
-  const pairs = await collect(readBilingual(chunked(content, size), { name, languages: { from, to } }));
+export async function readPairs(name, content, { from = 'en', to = 'de', size = undefined, ...stated } = {}) {
+  const pairs = await collect(readBilingual(chunked(content, size), { name, languages: { from, to }, ...stated }));
   return pairs.map((pair) => Object.values(pair));
 }
 

@@ -70,7 +70,7 @@ describe('line-aligned files', () => {
     );
   });
 
-  it("refuses a bilingual format as one language's file", () => {
-    expect(() => readSentences(file('a.tmx.gz', ''))).toThrow(/holds both languages/);
+  it("refuses a bilingual format as one language's file", async () => {
+    await expect(collect(readSentences(file('a.tmx.gz', '')))).rejects.toThrow(/holds both languages/);
   });
 });

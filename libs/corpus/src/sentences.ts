@@ -1,34 +1,29 @@
-// Files that hold one language: plain lines, or WMT's SGML.
+// These files hold one language: plain lines, WMT's SGML, a Bible in USFM, or a zip of such files.
 import { badInput } from '@macaronic/contracts';
-import { endingOf } from './bilingual.ts';
 import { readLines } from './bytes/lines.ts';
-import type { Pair } from './pair.ts';
+import { openZip } from './bytes/zip.ts';
+import { formatOf, isSgml, isUsfm, mayHoldOneLanguage } from './formats/endings.ts';
 import { holdsBoth, readSgml, type Sentence } from './formats/sgml.ts';
+import { pairPassages, readPassages, type Passage } from './formats/usfm.ts';
+import type { NamedBytes, Pair } from './pair.ts';
+import { isDocumentation, languageInName } from './plan/file-names.ts';
 
-const SGML_ENDINGS = ['.sgm', '.sgml', '.xml'];
-/** Their markup would be learned as text. A table may have a single column. */
-const REFUSED_ENDINGS = ['.tmx', '.xliff', '.xlf', '.po', '.jsonl', '.ndjson', '.json'];
-
-export interface NamedBytes {
-  readonly name: string;
-  readonly bytes: AsyncIterable<Uint8Array>;
+/** Gives the sentences of a file that holds one language. */
+export async function* readSentences(file: NamedBytes, encoding?: string): AsyncIterable<string> {
+  for await (const sentence of sentencesOf(await unpack(file), encoding)) yield textOf(sentence);
 }
 
-export function isSgml(name: string): boolean {
-  return SGML_ENDINGS.includes(endingOf(name));
-}
-
-export function readSentences(file: NamedBytes, encoding?: string): AsyncIterable<string> {
-  async function* textsOf(sentences: AsyncIterable<string | Sentence>): AsyncIterable<string> {
-    for await (const sentence of sentences) yield textOf(sentence);
-  }
-  return isSgml(file.name) ? textsOf(open(file, encoding)) : (open(file, encoding) as AsyncIterable<string>);
-}
-
-/** The pairs of two files that translate each other in order. Unequal files are refused when the shorter ends. */
+/** Gives the pairs of two files that translate each other in order. Unequal files are refused when the shorter ends. */
 export async function* readAligned(files: readonly [NamedBytes, NamedBytes], encoding?: string): AsyncIterable<Pair> {
-  const sides = files.map((file) => open(file, encoding)[Symbol.asyncIterator]());
+  const unpacked = [await unpack(files[0]), await unpack(files[1])];
   const [sourceName, targetName] = files.map(({ name }) => name);
+  const bibles = unpacked.filter((members) => members.every(({ name }) => isUsfm(name)));
+  if (bibles.length === 1)
+    throw badInput(`Only one of ${sourceName} and ${targetName} is USFM, so their verses cannot be paired.`);
+  if (bibles.length === 2)
+    return yield* pairPassages(await passagesOf(bibles[0], encoding), await passagesOf(bibles[1], encoding));
+
+  const sides = unpacked.map((members) => sentencesOf(members, encoding)[Symbol.asyncIterator]());
   try {
     for (let pairs = 0; ; pairs++) {
       const source = await sides[0].next();
@@ -63,9 +58,32 @@ export function unequalFiles(names: readonly string[], counts: readonly number[]
   );
 }
 
-function open({ name, bytes }: NamedBytes, encoding?: string): AsyncIterable<string | Sentence> {
-  if (REFUSED_ENDINGS.includes(endingOf(name))) throw holdsBoth(name);
-  return isSgml(name) ? readSgml(bytes, { name, encoding }) : readLines(bytes, name, encoding);
+/** Gives the texts in a zip, or else the file itself. Beside USFM, a zip's other files are no scripture. */
+async function unpack(file: NamedBytes): Promise<NamedBytes[]> {
+  if (formatOf(file.name) !== 'zip') return [file];
+  const all = (await openZip(file.bytes, file.name)).filter(({ name }) => !isDocumentation(name));
+  const members = all.some(({ name }) => isUsfm(name)) ? all.filter(({ name }) => isUsfm(name)) : all;
+  if (members.length === 0) throw badInput(`${file.name} holds no text. Check that this is the right file.`);
+  const named = members.map(({ name }) => languageInName(name)).filter((language) => language !== undefined);
+  if (named.some((one) => named.some((other) => one.stem === other.stem && one.label !== other.label))) {
+    throw holdsBoth(file.name);
+  }
+  return members.map((member) => ({ name: member.name, bytes: member.open() }));
+}
+
+async function* sentencesOf(files: readonly NamedBytes[], encoding?: string): AsyncIterable<string | Sentence> {
+  for (const { name, bytes } of files) {
+    // Its markup would be learned as text.
+    if (!mayHoldOneLanguage(name)) throw holdsBoth(name);
+    if (isUsfm(name)) yield* (await readPassages({ name, bytes }, encoding)).map(({ text }) => text);
+    else yield* isSgml(name) ? readSgml(bytes, { name, encoding }) : readLines(bytes, name, encoding);
+  }
+}
+
+async function passagesOf(files: readonly NamedBytes[], encoding?: string): Promise<Passage[]> {
+  const books: Passage[][] = [];
+  for (const file of files) books.push(await readPassages(file, encoding));
+  return books.flat();
 }
 
 function textOf(sentence: string | Sentence): string {

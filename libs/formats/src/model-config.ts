@@ -12,7 +12,8 @@ import {
 import { z } from 'zod';
 
 const FORMAT = 'macaronic-model';
-const VERSION = 1;
+/** Version 2 adds `text.textVersion`, and each language's `cutWords` and `spacing`. */
+const VERSION = 2;
 
 /** These are the names of the files in a model folder. */
 export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer.json', config: 'config.json' };
@@ -20,17 +21,21 @@ export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer
 export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
 
 const size = z.int().positive();
+const replacements = z.array(z.object({ from: z.string().min(1), to: z.string() }));
 const header = z.object({ format: z.literal(FORMAT), version: z.number() });
 const config = header.extend({
   languages: z.array(z.string()),
   directions: z.array(z.object({ from: z.string(), to: z.string() })),
   text: z.object({
     lowercase: z.boolean(),
+    textVersion: z.int().nonnegative().default(0),
     preparation: z
       .array(
         z.object({
           language: z.string(),
-          replacements: z.array(z.object({ from: z.string().min(1), to: z.string() })),
+          replacements,
+          cutWords: z.boolean().default(false),
+          spacing: replacements.default([]),
         }),
       )
       .default([]),

@@ -36,7 +36,7 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
     const { recipe, earlier } = await withEarlierModel(runner, written);
     const corpus = await readCorpus(runner, recipe);
     const settings = settingsFor(recipe, corpus, shared.plan);
-    const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus.monolingual));
+    const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus));
     const outcome = new Outcome(name, settings, corpus);
     outcomes.push(outcome);
     return { runner, recipe, settings, earlier, corpus, vocabulary, outcome };
@@ -78,14 +78,14 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
   );
 
   const baseline = baselineOf(outcomes);
-  for (const { runner, settings, outcome } of prepared) {
+  for (const { runner, outcome } of prepared) {
     const against = outcome === baseline ? [] : baseline.translations;
     for (const translated of outcome.translations) {
-      outcome.scored.push({ ...translated, scores: await scoreSet(runner, settings, translated, against) });
+      outcome.scored.push({ ...translated, scores: await scoreSet(runner, translated, against) });
     }
   }
   for (const testSet of main.outcome.translations) {
-    main.outcome.untranslated.set(testSet.name, await scoreUntranslated(main.runner, main.settings, testSet));
+    main.outcome.untranslated.set(testSet.name, await scoreUntranslated(main.runner, testSet));
   }
 }
 

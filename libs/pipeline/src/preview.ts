@@ -23,7 +23,7 @@ export async function previewPipeline(
   const runner = shared.forSystem(MAIN_SYSTEM);
   const corpus = await readCorpus(runner, recipe);
   const settings = settingsFor(recipe, corpus, plan);
-  const vocabulary = await learnVocabulary(runner, settings, corpus.monolingual);
+  const vocabulary = await learnVocabulary(runner, settings, corpus);
   const needs = previewNeeds(settings, corpus);
   const encoded = await encodeCorpus(runner, settings, corpus, vocabulary, needs);
   const alignment = needs.has('alignment') ? await alignWords(runner, settings, encoded.train) : undefined;

@@ -7,7 +7,7 @@ function startChild() {
     entry: entryBeside(import.meta.url, 'echo-child.fixture'),
     environment: {},
     methods: { double: (value) => 2 * value },
-    errorFor: (how) => new Error(`It ${how}`),
+    errorFor: ({ status }, output) => new Error(`It exited with status ${status}.${output}`),
   });
   onTestFinished(() => child.kill());
   return child.channel;

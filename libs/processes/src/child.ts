@@ -4,6 +4,13 @@ import { Channel, type Methods } from './channel.ts';
 
 const OUTPUT_KEPT = 2000;
 
+/** A child ends with a status or by a signal, or with an error if it could not be started. */
+export interface Exit {
+  readonly status?: number | null;
+  readonly signal?: NodeJS.Signals | null;
+  readonly error?: Error;
+}
+
 export interface ChildOptions {
   /** This script must call `serveParent`. A .ts script is run through tsx. */
   readonly entry: string;
@@ -12,8 +19,8 @@ export interface ChildOptions {
   readonly environment: Record<string, string>;
   /** The child can call these. */
   readonly methods?: object;
-  /** Makes the error that calls throw once the child has ended. `how` completes "The process …". */
-  readonly errorFor: (how: string) => Error;
+  /** Makes the error that calls throw once the child has ended. `output` is a sentence to end its message with. */
+  readonly errorFor: (exit: Exit, output: string) => Error;
 }
 
 /** This is the parent's end of a child process, which answers the `Remote` methods. */
@@ -37,12 +44,12 @@ export class Child<Remote extends Methods<Remote>> {
         this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
       });
     }
-    this.ended = new Promise<string>((resolve) => {
-      this.#process.on('error', (error) => resolve(`could not start (${error.message})`));
-      this.#process.on('close', (status, signal) => resolve(describeExit(status, signal)));
-    }).then((how) => {
+    this.ended = new Promise<Exit>((resolve) => {
+      this.#process.on('error', (error) => resolve({ error }));
+      this.#process.on('close', (status, signal) => resolve({ status, signal }));
+    }).then((exit) => {
       const output = this.#output.trim();
-      const error = errorFor(output ? `${how}. Its last output:\n${output}` : `${how}.`);
+      const error = errorFor(exit, output && ` Its last output:\n${output}`);
       this.channel.end(error);
       return error;
     });
@@ -76,10 +83,4 @@ export class Child<Remote extends Methods<Remote>> {
     this.#process.kill('SIGKILL');
     await this.ended;
   }
-}
-
-/** Says how a process ended, in words that complete "The process …". */
-function describeExit(status: number | null, signal: NodeJS.Signals | null): string {
-  if (signal === 'SIGKILL') return 'was killed, perhaps for lack of memory';
-  return signal ? `crashed with ${signal}` : `exited with status ${status}`;
 }

@@ -11,6 +11,8 @@ import { directionsSchema, languagesSchema } from './sections/languages.ts';
 import { lexiconSchema } from './sections/lexicon.ts';
 import { modelSchema } from './sections/model.ts';
 import { pretrainSchema } from './sections/pretrain.ts';
+import { scoreSchema } from './sections/score.ts';
+import { textVersionSchema } from './sections/text-version.ts';
 import { translateSchema } from './sections/translate.ts';
 import { vocabularyKeys } from './sections/vocabulary.ts';
 
@@ -27,7 +29,9 @@ const systemSchema = section({
   finetune: finetuneSchema,
   codeSwitched: codeSwitchedSchema,
   translate: translateSchema,
+  score: scoreSchema,
   ...computingKeys,
+  textVersion: textVersionSchema,
 });
 
 export const recipeSchema = section({

@@ -8,12 +8,17 @@ import { finetuningOf, modeOf, type Finetuning } from './sections/finetune.ts';
 import { lexiconOf, type LexiconSource } from './sections/lexicon.ts';
 import { sizesOf, type Sizes } from './sections/model.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
+import { SCORE_DEFAULTS, type Score } from './sections/score.ts';
+import { textVersionOf } from './sections/text-version.ts';
 import { DEFAULT_BEAM, type Translate } from './sections/translate.ts';
 import { vocabularyOf, type VocabularySettings } from './sections/vocabulary.ts';
 
 /** A system's settings are its recipe with every default filled in. They are themselves a valid recipe. */
 export interface Settings
-  extends Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data'>>, VocabularySettings, Computing {
+  extends
+    Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'textVersion'>>,
+    VocabularySettings,
+    Computing {
   cleaning: Cleaning;
   embeddings: Embeddings;
   lexicon: LexiconSource | LexiconSource[];
@@ -23,6 +28,7 @@ export interface Settings
   finetune: Finetuning;
   codeSwitched: CodeSwitched;
   translate: Translate;
+  score: Score;
 }
 
 /** Fills in the defaults, which follow from the number of clean pairs and from the machine's best precision. */
@@ -36,7 +42,7 @@ export function withDefaults(
     languages: recipe.languages,
     directions: unsupervised ? 'both' : (recipe.directions ?? 'forward'),
     data: recipe.data,
-    cleaning: cleaningOf(recipe.cleaning),
+    cleaning: cleaningOf(recipe),
     ...vocabularyOf(recipe),
     embeddings: { ...EMBEDDING_DEFAULTS, ...recipe.embeddings },
     lexicon: lexiconOf(recipe),
@@ -46,6 +52,8 @@ export function withDefaults(
     finetune: finetuningOf(recipe, model.width, pairs),
     codeSwitched: { ...CODE_SWITCHED_DEFAULTS, ...recipe.codeSwitched },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
+    score: { ...SCORE_DEFAULTS, ...recipe.score },
     ...computingOf(recipe, precision),
+    textVersion: textVersionOf(recipe),
   };
 }

@@ -50,6 +50,8 @@ export interface Metric {
 export interface SetResults extends Metrics {
   /** These count the placeholders, tags and URLs. */
   placeholders: { total: number; intact: number };
+  /** This says how many lines got each flag, such as "number" or "copy". */
+  flagged: Record<string, number>;
   /** The samples are the first few sentences. */
   samples: Sample[];
   best: Sample[];

@@ -1,6 +1,6 @@
 // A cased model has hardly seen a line in capitals, and would spell its way through one a letter at a time.
 // So the vocabulary keeps the case in which each language writes its words, and such a line is given that.
-import { capitalise } from './words.ts';
+import { capitalise, isInCapitals, lowerCase, upperCase } from '@macaronic/text';
 
 const MAX_WORDS = 50_000;
 const SENTENCE_END = /^ ?[.!?]$/;
@@ -20,7 +20,7 @@ export function showsCase(previousWord: string | undefined): boolean {
 }
 
 /** @param counts How often each word occurs where it `showsCase`. */
-export function learnCasing(counts: Iterable<readonly [word: string, count: number]>): Casing {
+export function learnCasing(counts: Iterable<readonly [word: string, count: number]>, language: string): Casing {
   const forms = new Map<string, number>();
   for (const [word, count] of counts) {
     const form = word.trimStart();
@@ -28,30 +28,30 @@ export function learnCasing(counts: Iterable<readonly [word: string, count: numb
   }
   const usual = new Map<string, string>();
   for (const [form] of [...forms].sort(([, a], [, b]) => b - a)) {
-    if (!usual.has(form.toUpperCase())) usual.set(form.toUpperCase(), form);
+    if (!usual.has(upperCase(form, language))) usual.set(upperCase(form, language), form);
   }
   const rare = [...usual.values()].filter((form) => forms.get(form) === 1);
   const capitalised = rare.filter((form) => /^\p{Lu}/u.test(form)).length > rare.length / 2;
-  const exceptions = [...usual].filter(([upper, form]) => form !== byRule(upper, capitalised));
+  const exceptions = [...usual].filter(([upper, form]) => form !== byRule(upper, capitalised, language));
   return { capitalised, exceptions: exceptions.slice(0, MAX_WORDS).map(([, form]) => form) };
 }
 
 /** Gives a function that puts a line in capitals into ordinary case, and leaves any other line as it is. */
-export function recaser({ capitalised, exceptions }: Casing): (line: string) => string {
-  const usual = new Map(exceptions.map((form) => [form.toUpperCase(), form]));
+export function recaser({ capitalised, exceptions }: Casing, language: string): (line: string) => string {
+  const usual = new Map(exceptions.map((form) => [upperCase(form, language), form]));
   return (line) => {
-    // Amid a script without case, such as Chinese, a word in capitals is an abbreviation.
-    if (/(?![ßºª])[\p{Ll}\p{Lo}]/u.test(line) || !/\p{Lu}{2}/u.test(line)) return line;
+    if (!isInCapitals(line)) return line;
     let previous: string | undefined;
     return line.normalize().replace(WORD_OR_END, (word) => {
-      const form = usual.get(word.toUpperCase()) ?? byRule(word, capitalised);
-      const written = showsCase(previous) ? form : capitalise(form);
+      const form = usual.get(upperCase(word, language)) ?? byRule(word, capitalised, language);
+      const written = showsCase(previous) ? form : capitalise(form, language);
       previous = word;
       return written;
     });
   };
 }
 
-function byRule(word: string, capitalised: boolean): string {
-  return capitalised ? capitalise(word.toLowerCase()) : word.toLowerCase();
+function byRule(word: string, capitalised: boolean, language: string): string {
+  const lower = lowerCase(word, language);
+  return capitalised ? capitalise(lower, language) : lower;
 }

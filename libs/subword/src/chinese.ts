@@ -1,8 +1,6 @@
 import { createRequire } from 'node:module';
+import { WIDE } from '@macaronic/text';
 import type { Jieba } from '@node-rs/jieba';
-
-/** This character class holds Han characters and their punctuation, beside which Chinese has no spaces. */
-export const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
 
 const HAN_RUN = /\p{Script=Han}+/gu;
 const BEFORE_OTHER_WORD = new RegExp(`(?<=[${WIDE}])(?=[\\p{L}\\p{N}\\p{Surrogate}])(?![${WIDE}])`, 'gu');

@@ -11,16 +11,17 @@ const language = (code, rules = {}) => ({
   replacements: Object.entries(rules).map(([from, to]) => ({ from, to })),
 });
 
-async function learn(samples, preparation, lowercase = false) {
+async function learn(samples, preparation, lowercase = false, options = {}) {
   const repeated = samples.map((lines) => Array(10).fill(lines).flat());
-  const json = await learnTokenizer(repeated, { size: 500, lowercase, preparation });
-  const tokenizer = Tokenizer.fromJson(json, preparation);
-  const words = (side, text) => tokenizer.words(tokenizer.encodeAs(side, text)).map((word) => word.text);
+  const json = await learnTokenizer(repeated, { size: 500, lowercase, preparation, ...options });
+  const tokenizer = Tokenizer.fromJson(json, preparation, options);
+  const encode = (side, text) => tokenizer.encodeAs(tokenizer.languages[side], text);
+  const words = (side, text) => tokenizer.words(encode(side, text)).map((word) => word.text);
   return {
     json,
     tokenizer,
     words,
-    roundTrip: (side, text) => tokenizer.decodeAs(side, tokenizer.encodeAs(side, text)),
+    roundTrip: (side, text) => tokenizer.decodeAs(tokenizer.languages[side], encode(side, text)),
   };
 }
 
@@ -32,7 +33,11 @@ describe('Chinese', async () => {
 
   it('is cut into words, for the vocabulary too, and only as Chinese', () => {
     expect(words(1, '我们喜欢北京，Tom也喜欢。')).toEqual(['我们', '喜欢', '北京', '，', 'Tom', '也', '喜欢', '。']);
-    expect(tokenizer.encodeAs(1, '北京喜欢我们').map((id) => tokenizer.token(id))).toEqual([' 北京', ' 喜欢', ' 我们']);
+    expect(tokenizer.encodeAs('zh-Hans', '北京喜欢我们').map((id) => tokenizer.token(id))).toEqual([
+      ' 北京',
+      ' 喜欢',
+      ' 我们',
+    ]);
     expect(words(0, '我们喜欢北京')).toEqual(['我们喜欢北京']);
   });
 
@@ -46,6 +51,70 @@ describe('Chinese', async () => {
     const unit = fc.constantFrom(...'我们喜欢北京𠮷。，“”！(3é😀', 'a b', 'Tom');
     const property = fc.property(fc.string({ unit }), (text) => void expect(roundTrip(1, text)).toBe(text));
     fc.assert(property, { seed: 3, numRuns: 500 });
+  });
+});
+
+describe('scripts without spaces', async () => {
+  const { words, roundTrip } = await learn(
+    [['I eat rice.'], ['ผมกินข้าว']],
+    [language('en'), { ...language('th'), cutWords: true }],
+  );
+
+  it.each([
+    ['ผมกินข้าว', ['ผม', 'กิน', 'ข้าว']],
+    ['ខ្ញុំញ៉ាំបាយ', ['ខ្ញុំ', 'ញ៉ាំ', 'បាយ']],
+    ['猫が好きです', ['猫', 'が', '好き', 'です']],
+    ['ผม กินTom', ['ผม', '␣', 'กิน', 'Tom']],
+  ])('are cut into words: %s', (text, expected) => expect(words(1, text)).toEqual(expected));
+
+  it('survive a round trip in any mixture, with their own spaces', () => {
+    const unit = fc.constantFrom(
+      'ผม',
+      'กิน',
+      'ບ້ານ',
+      'បាយ',
+      '។',
+      'မြန်မာ',
+      'བོད་',
+      '猫が',
+      '。',
+      ' ',
+      'Tom',
+      '3',
+      '(',
+      ',',
+    );
+    const property = fc.property(fc.string({ unit }), (text) => {
+      expect(roundTrip(1, text)).toBe(text.replace(/ +/g, ' ').trim());
+    });
+    fc.assert(property, { seed: 3, numRuns: 500 });
+  });
+});
+
+describe('the second version of the text rules', () => {
+  const options = { textVersion: 2 };
+
+  it('spells a number a digit at a time, and keeps a word such as mp3 whole', async () => {
+    const { tokenizer } = await learn([['mp3 2024 2024'], ['2024']], [], false, options);
+    expect(tokenizer.encodeAs('source', 'mp3 2024').map((id) => tokenizer.token(id))).toEqual([
+      ' mp3',
+      ' 2',
+      '0',
+      '2',
+      '4',
+    ]);
+    expect(tokenizer.placeholders).toBe(3);
+  });
+
+  it('lower-cases Turkish by its own rules, and other languages by theirs', async () => {
+    const { roundTrip } = await learn([['it'], ['işçi ışık']], [language('en'), language('tr')], true, options);
+    expect([roundTrip(0, 'It IS'), roundTrip(1, 'İşçi IŞIK')]).toEqual(['it is', 'işçi ışık']);
+  });
+
+  it('writes the no-break spaces of a language', async () => {
+    const french = { ...language('fr'), spacing: [{ from: ' !', to: '\u202f!' }] };
+    const { roundTrip } = await learn([['Yes !'], ['Oui !']], [language('en'), french], false, options);
+    expect([roundTrip(0, 'Yes !'), roundTrip(1, 'Oui ! Non ?')]).toEqual(['Yes !', 'Oui\u202f! Non ?']);
   });
 });
 
@@ -72,44 +141,24 @@ it('a line in capitals takes the case that its own language uses inside a senten
     ['Ein Mann saß, man sah Tom.', 'Nur Hut Rock Hose', 'Er saß da, man sah'],
   ];
   const tokenizer = Tokenizer.fromJson(await learnTokenizer(samples, { size: 300, lowercase: false }));
-  expect(tokenizer.recase(0, 'AM I A MAN? TOM IS NEW.')).toBe('Am I a man? Tom is new.');
-  expect(tokenizer.recase(1, 'MAN SAH: EIN MANN SASS, MAN SAß NEU')).toBe('Man sah: Ein Mann saß, man saß Neu');
-  for (const line of ['the MAN', 'A', '用PDF']) expect(tokenizer.recase(0, line)).toBe(line);
+  expect(tokenizer.recase('source', 'AM I A MAN? TOM IS NEW.')).toBe('Am I a man? Tom is new.');
+  expect(tokenizer.recase('target', 'MAN SAH: EIN MANN SASS, MAN SAß NEU')).toBe('Man sah: Ein Mann saß, man saß Neu');
+  for (const line of ['the MAN', 'A', '用PDF']) expect(tokenizer.recase('source', line)).toBe(line);
 });
 
 describe('placeholders', async () => {
-  it.each([
-    ...['%s', '%1$s', '%@', '%1$@', '%.2f', '%02d', '%lld', '%1', '%(name)s', '%value', '%PRODUCTNAME', '%NAME%'],
-    ...['{count}', '{0}', '{}', '{0:.2f}', '{{ user.name }}', '${home}', '%{link}', '{ $count }'],
-    ...['$(ARG1)', '$1', '$1$', '$name$', '$NAME', '#object#', 'a.b@example.org', 'www.example.org'],
-    ...['<b>', '</b>', '<br/>', '<a href="x y" id=3>', 'https://example.org/A_(b)?q=1&r=%20#Top'],
-  ])('%s is one', (placeholder) => {
-    for (const line of ['See _.', '(_)', "'_', too", '看_，']) {
-      expect(findSpans(line.replace('_', () => placeholder))).toEqual([placeholder]);
-    }
-  });
-
-  it.each(['50% off', '50%ig', '$100', '$1.50', 'a < b > c', '<No file>', '{a + b}', 'x@@ y', '#1', '<3'])(
-    '%s has none',
-    (line) => expect(findSpans(line)).toEqual([]),
-  );
-
-  it('that touch are told apart', () => {
-    expect(findSpans('%s%d$1$2%AB%CD<i>{0}')).toEqual(['%s', '%d', '$1', '$2', '%AB', '%CD', '<i>', '{0}']);
-  });
-
   const { json, tokenizer, words, roundTrip } = await learn([['Copy %1 to (%2).']], [], true);
 
   it('become fixed slots, as many as the text has taught', () => {
-    const ids = tokenizer.encodeAs(0, "Copy %NAME to (<b>) '%3' now.");
+    const ids = tokenizer.encodeAs('source', "Copy %NAME to (<b>) '%3' now.");
     expect(ids.filter((id) => tokenizer.isFixed(id)).map((id) => tokenizer.token(id))).toEqual([' <slot0>', '<slot1>']);
-    expect(tokenizer.decodeAs(0, ids)).toBe('copy {0} to ({1}) now.');
+    expect(tokenizer.decodeAs('source', ids)).toBe('copy {0} to ({1}) now.');
     expect(words(0, 'to %s, жук')).toEqual(['to', '<slot0>', ',', 'жук']);
     expect(roundTrip(0, '%s %s a<br>b')).toBe('{0} {1} a b');
   });
 
   it('keep their numbers in a translation that reorders them', () => {
-    const target = protect('%2 %s %1 %s', protect('%s %1 %2'));
+    const target = protect('%2 %s %1 %s', 1, protect('%s %1 %2'));
     expect(target.text).toBe('\udc02 \udc00 \udc01 \udc03');
   });
 
@@ -118,14 +167,14 @@ describe('placeholders', async () => {
     const line = 'Copy %1 <slot0> to';
     expect(tokenizer.encode(line)).toEqual((await theirs.encode(line)).getIds());
     expect(tokenizer.encode(`${line} \udc00`).some((id) => tokenizer.isFixed(id))).toBe(false);
-    const ids = tokenizer.encodeAs(0, 'Copy %1 to (%2).');
+    const ids = tokenizer.encodeAs('source', 'Copy %1 to (%2).');
     expect([tokenizer.decode(ids), await theirs.decode(ids, true)]).toEqual(['copy to ().', 'copy to ().']);
   });
 
   it('leave any other text to `encode`', () => {
     const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
       fc.pre(findSpans(text).length === 0);
-      expect(tokenizer.encodeAs(0, text)).toEqual(tokenizer.encode(text));
+      expect(tokenizer.encodeAs('source', text)).toEqual(tokenizer.encode(text));
     });
     fc.assert(property, { seed: 4, numRuns: 1000 });
   });

@@ -1,11 +1,34 @@
-import { cutChinese, isChinese } from './chinese.ts';
+import { cutWords, hasDottedI, joinWords, lowerCase as lowerCaseIn, removeInvisible } from '@macaronic/text';
+import { cutChinese, isChinese, joinChinese } from './chinese.ts';
 import { capitalise, lowerCase } from './words.ts';
 
-/** This is what is done to one language's text before it is encoded. */
+type Rules = readonly { readonly from: string; readonly to: string }[];
+
+/** This says what is done to one language's text before it is encoded, and after it is decoded. */
 export interface Preparation {
-  /** This is its code, which tells whether it is Chinese. */
+  /** The language's code tells whether it is Chinese, and which case rules it has. */
   readonly language: string;
-  readonly replacements: readonly { readonly from: string; readonly to: string }[];
+  readonly replacements: Rules;
+  /** The language's script has no spaces between its words, so they are put in. */
+  readonly cutWords?: boolean;
+  /** These put the language's no-break spaces into decoded text. */
+  readonly spacing?: Rules;
+}
+
+/** These are the settings that all the languages of a vocabulary share. */
+export interface TextSettings {
+  readonly lowercase: boolean;
+  readonly textVersion: number;
+}
+
+/** A preparer takes one language's text to the form that is encoded, and back. */
+export interface Preparer {
+  /** Gives the text its one spelling, by the replacements. */
+  normalise(text: string): string;
+  /** Normalises the text, and cuts it into words if its script does not. */
+  prepare(text: string): string;
+  /** Reverses the cutting, and puts in no-break spaces. */
+  finish(text: string): string;
 }
 
 /** Names a vocabulary's languages. A request need not give their codes, and then they are known by their roles. */
@@ -14,14 +37,31 @@ export function languagesOf(preparation: readonly Preparation[]): string[] {
   return new Set(codes).size >= 2 ? codes : ['source', 'target'];
 }
 
-/** Gives a function that applies the replacements, and then cuts Chinese into words. */
-export function preparer(preparation: Preparation | undefined, lowercase: boolean): (text: string) => string {
-  const replace = replacer(preparation?.replacements ?? [], lowercase);
-  return isChinese(preparation?.language ?? '') ? (text) => cutChinese(replace(text).normalize()) : replace;
+export function preparerOf(preparation: Preparation | undefined, { lowercase, textVersion }: TextSettings): Preparer {
+  const { language = '', replacements = [], spacing = [] } = preparation ?? {};
+  const replace = replacer(replacementTable(replacements, lowercase));
+  const space = replacer(new Map(spacing.map(({ from, to }) => [from, to])));
+  const unchanged = (text: string): string => text;
+  const clean = textVersion > 1 ? removeInvisible : unchanged;
+  // The tokenizer lower-cases by the rules that most languages share, so the others must come before it.
+  const ownCase = lowercase && textVersion > 1 && hasDottedI(language);
+  const fold = ownCase ? (text: string) => lowerCaseIn(text.normalize(), language) : lowercase ? lowerCase : unchanged;
+  const normalise = (text: string): string =>
+    replacements.length > 0 || ownCase ? replace(fold(clean(text)).normalize()) : clean(text);
+  const [cut, join] = isChinese(language)
+    ? [cutChinese, joinChinese]
+    : preparation?.cutWords
+      ? [cutWords, joinWords]
+      : [];
+  return {
+    normalise,
+    prepare: cut ? (text) => cut(normalise(text).normalize()) : normalise,
+    finish: (text) => space(join?.(text) ?? text),
+  };
 }
 
 /** Says what to write for each piece of text. A rule also serves for capitals, unless another spells them out. */
-export function replacementTable(rules: Preparation['replacements'], lowercase: boolean): Map<string, string> {
+export function replacementTable(rules: Rules, lowercase: boolean): Map<string, string> {
   const asWritten = (text: string): string => text;
   const cases = lowercase ? [lowerCase] : [(text: string) => text.toUpperCase(), capitalise, asWritten];
   return new Map(
@@ -35,12 +75,11 @@ export function replacementTable(rules: Preparation['replacements'], lowercase: 
 }
 
 /** Replaces in one pass, taking the longest match first. */
-function replacer(rules: Preparation['replacements'], lowercase: boolean): (text: string) => string {
-  if (rules.length === 0) return (text) => text;
-  const table = replacementTable(rules, lowercase);
+function replacer(table: ReadonlyMap<string, string>): (text: string) => string {
+  if (table.size === 0) return (text) => text;
   const escaped = [...table.keys()]
     .sort((a, b) => b.length - a.length)
     .map((from) => from.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   const pattern = new RegExp(escaped.join('|'), 'gu');
-  return (text) => (lowercase ? lowerCase(text) : text).normalize().replace(pattern, (from) => table.get(from)!);
+  return (text) => text.replace(pattern, (from) => table.get(from)!);
 }

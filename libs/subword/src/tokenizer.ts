@@ -1,7 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Vocabulary } from '@macaronic/contracts';
+import { applyCaseMarks, CAPITALISED, isCaseMark, markCase } from './case-marks.ts';
 import { recaser } from './casing.ts';
-import { isChinese, joinChinese } from './chinese.ts';
 import {
   dropPlaceholders,
   MAX_PLACEHOLDERS,
@@ -11,20 +11,24 @@ import {
   protect,
   wellFormed,
 } from '@macaronic/text';
-import { languagesOf, preparer, type Preparation } from './preparation.ts';
+import { languagesOf, preparerOf, type Preparation, type Preparer } from './preparation.ts';
 import { FIRST_TEXT_ID, isPlaceholderToken, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
 import { foldSpaces, matchWords, splitWords } from './words.ts';
 
 const CACHED_WORDS = 2 ** 17;
 
-type Language = string | number;
-
 /** Tokens `start` up to but not including `end` of a sentence spell `text`. */
 export interface Word {
   readonly text: string;
   readonly start: number;
   readonly end: number;
+}
+
+interface TokenizerOptions {
+  /** The default is the languages that the preparation names. */
+  readonly languages?: readonly string[];
+  readonly textVersion?: number;
 }
 
 /** The tokenizer is character BPE with byte fallback. A token that begins a word begins with a space. */
@@ -34,10 +38,12 @@ export class Tokenizer {
   readonly placeholders: number;
   /** These are the codes of the languages, in the order of the decoder's language vectors. */
   readonly languages: readonly string[];
+  readonly lowercase: boolean;
+  /** The text was prepared by this version of the rules. */
+  readonly textVersion: number;
   private readonly data: TokenizerData;
-  /** This and the two lists below are in the order of `languages`. */
-  private readonly preparation: readonly Preparation[];
-  private readonly preparers: ((text: string) => string)[];
+  /** This and the list below are in the order of `languages`. */
+  private readonly preparers: Preparer[];
   private readonly recasers: ((line: string) => string)[];
   private readonly firstPlaceholderId: number;
   private readonly ids: Map<string, number>;
@@ -48,15 +54,16 @@ export class Tokenizer {
   private readonly merged: (Map<number, number> | undefined)[];
   private readonly cache = new Map<string, number[]>();
 
-  private constructor(data: TokenizerData, preparation: readonly Preparation[], languages: readonly string[]) {
+  private constructor(data: TokenizerData, preparation: readonly Preparation[], options: TokenizerOptions) {
     this.data = data;
-    this.languages = languages;
+    this.languages = options.languages ?? languagesOf(preparation);
+    this.lowercase = data.lowercase;
+    this.textVersion = options.textVersion || 1;
     this.size = data.tokens.length;
     this.firstPlaceholderId = data.tokens.findLastIndex((token) => !isPlaceholderToken(token)) + 1;
     this.placeholders = (this.size - this.firstPlaceholderId) / 2;
-    this.preparation = preparation;
-    this.preparers = preparation.map((language) => preparer(language, data.lowercase));
-    this.recasers = data.casing?.map(recaser) ?? [];
+    this.preparers = this.languages.map((_, id) => preparerOf(preparation.at(id), this));
+    this.recasers = data.casing?.map((casing, id) => recaser(casing, this.languages[id] ?? '')) ?? [];
     this.ids = new Map(data.tokens.map((token, id) => [token, id]));
     this.merged = Array.from(data.tokens, () => undefined);
     for (const [left, right] of data.merges) {
@@ -66,66 +73,91 @@ export class Tokenizer {
     }
   }
 
-  /** Reads a tokenizer.json of ours. The languages are those that `preparation` names, unless they are given. */
-  static fromJson(
-    json: string,
-    preparation: readonly Preparation[] = [],
-    languages: readonly string[] = languagesOf(preparation),
-  ): Tokenizer {
-    return new Tokenizer(readTokenizerFile(json), preparation, languages);
+  /** Reads a tokenizer.json of ours. */
+  static fromJson(json: string, preparation: readonly Preparation[] = [], options: TokenizerOptions = {}): Tokenizer {
+    return new Tokenizer(readTokenizerFile(json), preparation, options);
+  }
+
+  /** Words are spelled in lower case, and a token after each says what its capitals were. */
+  get hasCaseMarks(): boolean {
+    return this.ids.has(CAPITALISED);
   }
 
   /** Gives the number by which the decoder and stored examples know a language. */
-  languageId(language: Language): number {
-    const id = typeof language === 'number' ? language : this.languages.indexOf(language);
+  languageId(language: string): number {
+    const id = this.languages.indexOf(language);
     if (id < 0) throw new RangeError(`The vocabulary is for ${this.languages.join(' and ')}, not for ${language}.`);
     return id;
   }
 
   /** Encodes as Hugging Face does with tokenizer.json: with no preparation, placeholders, or start or end token. */
   encode(text: string): number[] {
-    return this.encodePrepared(wellFormed(text));
+    return this.encodeWords(splitWords(wellFormed(text), this.lowercase));
   }
 
   /** Drops special tokens and placeholders. The result is one line, whatever bytes a model chose. */
   decode(ids: Iterable<number>): string {
-    return this.decodeProtected(Array.from(ids).filter((id) => !this.isFixed(id)));
-  }
-
-  /** Prepares and encodes a text of one language, with a placeholder for each protected span. */
-  encodeAs(language: Language, text: string): number[] {
-    return this.encodeProtected(language, protect(text).text);
-  }
-
-  /** Reverses `encodeAs`. A placeholder does not know its span's text, and gives `{0}`, `{1}` and so on. */
-  decodeAs(language: Language, ids: Iterable<number>): string {
-    return this.join(language, this.decodeProtected(ids)).replace(
-      PLACEHOLDER,
-      (found) => `{${placeholderNumber(found)}}`,
+    return this.spell(
+      Array.from(ids).filter((id) => !this.isFixed(id)),
+      '',
     );
   }
 
-  /** Does what `encodeAs` does, for a text that `protect` gave. */
-  encodeProtected(language: Language, text: string): number[] {
-    const kept = dropPlaceholders(text, this.placeholders);
-    return this.encodePrepared(this.preparers.at(this.languageId(language))?.(kept) ?? kept);
+  /** Prepares and encodes a text of one language, with a placeholder for each protected span. */
+  encodeAs(language: string, text: string): number[] {
+    return this.encodeProtected(language, protect(text, this.textVersion).text);
+  }
+
+  /** Reverses `encodeAs`. A placeholder does not know its span's text, and gives `{0}`, `{1}` and so on. */
+  decodeAs(language: string, ids: Iterable<number>): string {
+    return this.decodeProtected(language, ids).replace(PLACEHOLDER, (found) => `{${placeholderNumber(found)}}`);
+  }
+
+  /** Does what `encodeAs` does, for a text that has its placeholders already. */
+  encodeProtected(language: string, text: string): number[] {
+    return this.encodeWords(this.wordsToEncode(language, text));
+  }
+
+  /** Does the same for a text that is to follow another with no space between them. */
+  encodeWithoutSpace(language: string, text: string): number[] {
+    return this.encodeWords(
+      this.wordsToEncode(language, text).map((word, index) => (index === 0 ? word.trimStart() : word)),
+    );
+  }
+
+  /** Reverses `encodeProtected`, and gives raw text of the language. */
+  decodeProtected(language: string, ids: Iterable<number>): string {
+    const text = this.spell(
+      Array.from(ids).filter((id) => id >= FIRST_TEXT_ID),
+      language,
+    );
+    return this.preparers[this.languageId(language)].finish(text).trim();
+  }
+
+  /** Counts the sub-words that a text is spelled with. Case marks are not counted. */
+  countTokens(language: string, text: string): number {
+    return this.encodeWords(this.wordsToEncode(language, text).filter((word) => !isCaseMark(word))).length;
+  }
+
+  /** Says whether the vocabulary has every character of a text, so that none falls back to bytes. Digits may. */
+  knows(language: string, text: string): boolean {
+    const spelled = this.wordsToEncode(language, text).join('');
+    return [...spelled].every((character) => this.ids.has(character) || /[ \d]/.test(character));
+  }
+
+  /** Gives a text the one spelling that the vocabulary has for it in a language. */
+  normalise(language: string, text: string): string {
+    return this.preparers[this.languageId(language)].normalise(text);
+  }
+
+  /** Normalises a text, and cuts it into words if its script does not. */
+  prepare(language: string, text: string): string {
+    return this.preparers[this.languageId(language)].prepare(text);
   }
 
   /** Puts a line in capitals into the case that is usual in the language, if the vocabulary keeps case. */
-  recase(language: Language, line: string): string {
+  recase(language: string, line: string): string {
     return this.recasers.at(this.languageId(language))?.(line) ?? line;
-  }
-
-  /** Decodes to a text that holds placeholders, and in which Chinese is still cut into words. */
-  decodeProtected(ids: Iterable<number>): string {
-    let text = '';
-    for (const [piece] of this.pieces(Array.from(ids).filter((id) => id >= FIRST_TEXT_ID))) text += piece;
-    return foldSpaces(text);
-  }
-
-  /** Takes out the spaces that the language's preparation puts in. */
-  join(language: Language, text: string): string {
-    return isChinese(this.preparation.at(this.languageId(language))?.language ?? '') ? joinChinese(text) : text;
   }
 
   /** Says whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
@@ -159,7 +191,9 @@ export class Tokenizer {
       // A model can write tokens in an order that puts a word's end inside one.
       if (end === undefined) continue;
       const spelled = this.isFixed(ids[end - 1]) ? this.token(ids[end - 1]) : text.slice(from, index + word.length);
-      words.push({ text: spelled.replace(/^ +/, ''), start, end });
+      const marked = isCaseMark(spelled) ? words.pop() : undefined;
+      const own = (marked?.text ?? '') + spelled.replace(/^ +/, '');
+      words.push({ text: applyCaseMarks(own, ''), start: marked?.start ?? start, end });
       start = end;
       from = index + word.length;
     }
@@ -191,9 +225,20 @@ export class Tokenizer {
     }
   }
 
-  private encodePrepared(text: string): number[] {
+  private spell(ids: number[], language: string): string {
+    let text = '';
+    for (const [piece] of this.pieces(ids)) text += piece;
+    return foldSpaces(applyCaseMarks(text, language));
+  }
+
+  private wordsToEncode(language: string, text: string): string[] {
+    const words = splitWords(this.prepare(language, dropPlaceholders(text, this.placeholders)), this.lowercase);
+    return this.hasCaseMarks ? words.flatMap((word) => markCase(word, language)) : words;
+  }
+
+  private encodeWords(words: readonly string[]): number[] {
     const ids: number[] = [];
-    for (const word of splitWords(text, this.data.lowercase)) {
+    for (const word of words) {
       for (const id of this.cache.get(word) ?? this.encodeWord(word)) ids.push(id);
     }
     return ids;
@@ -230,9 +275,9 @@ export class Tokenizer {
 /** Reads a vocabulary's tokenizer from the store. For a model's vocabulary, pass the model's `languages`. */
 export async function loadTokenizer(
   store: ArtifactStore,
-  { tokenizer, preparation }: Partial<Pick<Vocabulary, 'tokenizer' | 'preparation'>>,
+  { tokenizer, preparation, textVersion }: Partial<Pick<Vocabulary, 'tokenizer' | 'preparation' | 'textVersion'>>,
   languages?: readonly string[],
 ): Promise<Tokenizer> {
   const bytes = await store.read(required(tokenizer, 'tokenizer'));
-  return Tokenizer.fromJson(new TextDecoder().decode(bytes), preparation, languages);
+  return Tokenizer.fromJson(new TextDecoder().decode(bytes), preparation, { languages, textVersion });
 }

@@ -1,4 +1,9 @@
-export { splitLine } from './long-lines.ts';
+export { withoutAccelerators } from './accelerators.ts';
+export { FLAGS, type Flag } from './flags.ts';
+export { Glossary, type GlossaryEntry } from './glossary.ts';
+export { removeInvisible } from './invisible.ts';
+export { capitalise, hasDottedI, isInCapitals, lowerCase, upperCase } from './letter-case.ts';
+export type { ConstrainedSource, Scored, SentenceModel } from './model.ts';
 export {
   dropPlaceholders,
   MAX_PLACEHOLDERS,
@@ -7,7 +12,17 @@ export {
   placeholderOf,
   protect,
   wellFormed,
-  type ProtectedText,
 } from './placeholders.ts';
-export { findSpans } from './protected-spans.ts';
-export { checkSpans, placePlaceholders, restoreSpans } from './restore-placeholders.ts';
+export { findSpans, hideSpans, TEXT_VERSION } from './protected-spans.ts';
+export {
+  countCharacters,
+  cutWords,
+  findWords,
+  hasUnspaced,
+  joinWords,
+  REAL_SPACE,
+  replaceRanges,
+  UNSPACED,
+  WIDE,
+} from './scripts.ts';
+export { translateTexts, type TextTranslation } from './translate-texts.ts';

@@ -1,49 +1,87 @@
-/** Han characters and their punctuation end a URL, since Chinese puts no space after one. */
-const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
+// A protected span is text that a translation must hold letter for letter.
+import { rangeOf, UNSPACED, WIDE, type Range } from './scripts.ts';
 
+/** A vocabulary keeps the version of the rules that its text was prepared by. Translating always uses the latest. */
+export const TEXT_VERSION = 2;
+
+/** Han characters and their punctuation end a URL, since Chinese puts no space after one. */
 const URL_CHARACTER = `[^\\s<>"()“”„«»${WIDE}]`;
 const URL_BODY = `(?:${URL_CHARACTER}|\\(${URL_CHARACTER}{0,200}\\)){1,2000}(?<![.,;:!?'’\\]])`;
-const TAG = /<\/?[A-Za-z][\w:.-]{0,63}(?: +[\w:.-]{1,64}=(?:"[^"<\r\n]*"|'[^'<\r\n]*'|[^\s"'<>]+)){0,32} ?\/?>/u;
+const ATTRIBUTE = /[\w:.-]{1,64}=(?:"[^"<\r\n]*"|'[^'<\r\n]*'|[^\s"'<>]+)/u.source;
+const TAG_NAME = /[A-Za-z][\w:.-]{0,63}/u.source;
 const CONVERSION = /[-+#]?\d{0,3}(?:\.\d{1,2})?(?:hh?|ll?|z)?[sdiufFeEgGxXoc@]/u.source;
+/** Any other word after a tag's name could be text in angle brackets, as in "<no selection>". */
+const BARE_ATTRIBUTE = 'checked|disabled|selected|required|readonly|hidden|multiple|open|download|autofocus|controls';
+const PATH_PART = `[^\\s<>"'|?*,;()\\\\/${UNSPACED}]{1,200}`;
+const PATH_END = '(?<![.:!’”»\\]])';
+const ENDINGS =
+  'com|org|net|edu|gov|info|io|eu|txt|md|pdf|docx?|xlsx?|od[tsp]|csv|json|xml|html?|ya?ml|png|jpe?g|svg|zip|exe|py|js|sh';
+const PICTURE = '\\p{Extended_Pictographic}[\\p{Emoji_Modifier}\\ufe0f\\u{e0020}-\\u{e007f}]{0,16}';
 
-/** Where two begin at one place, the earlier kind wins. */
-const KINDS = [
-  `\\b(?:(?:https?|ftps?|file)://|www\\.)${URL_BODY}`,
-  /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/u.source,
-  TAG.source,
+/** Each kind has the version that it came with. Where two begin at one place, the earlier in the list wins. */
+const KINDS: readonly (readonly [version: number, pattern: string])[] = [
+  [1, `\\b(?:(?:https?|ftps?|file)://|www\\.)${URL_BODY}`],
+  [1, /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/u.source],
+  [1, `</?${TAG_NAME}(?: +${ATTRIBUTE}){0,32} ?/?>`],
+  // <input type="radio" checked>, <details open>, <0>, <!-- note -->
+  [2, `<${TAG_NAME}(?=[^<>]{0,200}=)(?: +(?:${ATTRIBUTE}|[\\w:.-]{1,64})){1,32} ?/?>`],
+  [2, `<${TAG_NAME}(?: +(?:${BARE_ATTRIBUTE})){1,8} ?/?>|</?\\d{1,3} ?/?>|<!--[^<]{0,500}?-->`],
+  // &amp;, &#8211;, %%, \n
+  [2, /&(?:[A-Za-z][A-Za-z\d]{1,31}|#\d{1,7}|#[Xx][\dA-Fa-f]{1,6});|%%|\\(?:[nrt]|u[\dA-Fa-f]{4})/u.source],
+  // Markdown's `code`, **bold** and [links](help.md)
+  [2, /`[^`\r\n]{1,200}`|\*\*|!?\[(?=[^[\]]{1,200}\]\([^\s()]{1,500}\))|\]\([^\s()]{1,500}\)/u.source],
   // %1$s, %(name)s
-  `%(?:\\d{1,2}\\$|\\(\\w+\\))${CONVERSION}`,
+  [1, `%(?:\\d{1,2}\\$|\\(\\w+\\))${CONVERSION}`],
   // %PRODUCTNAME, %NAME%
-  /%[A-Z][A-Z\d_]+(?:%(?![A-Za-z\d]))?/u.source,
+  [1, /%[A-Z][A-Z\d_]+(?:%(?![A-Za-z\d]))?/u.source],
   // %s, %.2f, %@
-  `%${CONVERSION}(?![A-Za-z])`,
+  [1, `%${CONVERSION}(?![A-Za-z])`],
   // %1, %value; but not German's 50%ig
-  /%\d+|(?<!\d)%[A-Za-z]\w*(?:%(?![A-Za-z\d]))?/u.source,
+  [1, /%\d+|(?<!\d)%[A-Za-z]\w*(?:%(?![A-Za-z\d]))?/u.source],
   // {{name}}, {count}, {0:.2f}, {}, ${name}, %{name}, { $name }
-  /\{\{[^{}\r\n]{1,80}\}\}|[$%]?\{(?:[\w.]*(?:[:!,][^{}\r\n]{1,40})?| [$-][\w-]+ )\}/u.source,
+  [1, /\{\{[^{}\r\n]{1,80}\}\}|[$%]?\{(?:[\w.]*(?:[:!,][^{}\r\n]{1,40})?| [$-][\w-]+ )\}/u.source],
+  // {user-name}, {first name}, $t(common.save)
+  [2, /[$%]?\{ ?[\p{L}\w][\p{L}\w .-]{0,40}\}|\$t\([^()\r\n]{1,100}\)/u.source],
   // $(ARG1), $name$, $NAME, $1; but not $100 or $1.50
-  /\$\(\w+\)|\$[A-Za-z]\w*(?:\$(?![A-Za-z\d]))?|\$[1-9](?![.,]?\d)(?:\$(?![A-Za-z\d(]))?/u.source,
-  /#[A-Za-z]\w*#/u.source,
+  [1, /\$\(\w+\)|\$[A-Za-z]\w*(?:\$(?![A-Za-z\d]))?|\$[1-9](?![.,]?\d)(?:\$(?![A-Za-z\d(]))?/u.source],
+  [1, /#[A-Za-z]\w*#/u.source],
+  // C:\Users\a.txt, \\server\share, /etc/hosts, ~/notes
+  [2, `(?:\\b[A-Z]:|(?<!\\S)\\\\)(?:\\\\${PATH_PART}){1,32}${PATH_END}`],
+  [2, `(?<![^\\s("“])(?:~|\\.{1,2})?(?=/[A-Za-z._])(?:/${PATH_PART}){1,32}/?${PATH_END}`],
+  // example.com/Help, docs/file.txt, --force
+  [2, `(?<![\\p{L}\\w./-])(?:[\\w-]{1,63}[./]){0,8}[\\w-]{1,63}\\.(?:${ENDINGS})(?![\\p{L}\\d])(?:/${URL_BODY})?`],
+  [2, /(?<![^\s("“])--[a-z][\w-]{0,63}/u.source],
+  // An emoji may be a flag, or several pictures that are joined.
+  [2, `\\p{Regional_Indicator}{2}|${PICTURE}(?:\\u200d${PICTURE}){0,8}`],
 ];
-const SPAN = new RegExp(KINDS.join('|'), 'gu');
+
+function patternOf(version: number): RegExp {
+  const kinds = KINDS.filter(([since]) => since <= version);
+  return new RegExp(kinds.map(([, pattern]) => pattern).join('|'), 'gu');
+}
+
+const FIRST_SPAN = patternOf(1);
+const LATEST_SPAN = patternOf(TEXT_VERSION);
 /** Most lines have none of these, and so skip the long pattern. */
-const SIGN = /[%$<{#@]|:\/\/|www\./;
+const SIGN = /[%$<{#@&`*[\]\\/\p{Extended_Pictographic}\p{Regional_Indicator}]|\.[a-z]|www\.|--/u;
+const UNNUMBERED = new RegExp(`^%${CONVERSION}$`, 'u');
 
-const ORDERED_KINDS = [new RegExp(`^${TAG.source}$`, 'u'), new RegExp(`^%${CONVERSION}$`, 'u')];
-
-/** The format placeholders, tags, URLs and e-mail addresses of a text. */
-export function findSpans(text: string): string[] {
-  return (SIGN.test(text) && text.match(SPAN)) || [];
+/** Finds a text's format placeholders, markup, code, addresses, paths and emoji. */
+export function findSpans(text: string, version = TEXT_VERSION): Range[] {
+  if (!SIGN.test(text)) return [];
+  return Array.from(text.matchAll(version < TEXT_VERSION ? FIRST_SPAN : LATEST_SPAN), rangeOf);
 }
 
-export function replaceSpans(text: string, replacement: (placeholder: string) => string): string {
-  return SIGN.test(text) ? text.replace(SPAN, replacement) : text;
+/** Overwrites each span with as many NUL characters, so that a pattern can search the rest of the text. */
+export function hideSpans(text: string): string {
+  return SIGN.test(text) ? text.replace(LATEST_SPAN, (span) => '\0'.repeat(span.length)) : text;
 }
 
-/**
- * Placeholders of one such kind must keep their order: tags, or they would no longer nest, and unnumbered printf
- * conversions, or they would take each other's arguments. The others give -1.
- */
-export function orderedKind(placeholder: string): number {
-  return ORDERED_KINDS.findIndex((kind) => kind.test(placeholder));
+export function isTag(span: string): boolean {
+  return span.startsWith('<');
+}
+
+/** Says whether a span is a printf conversion that takes its argument by its place among the others. */
+export function isUnnumbered(span: string): boolean {
+  return UNNUMBERED.test(span);
 }

@@ -1,83 +1,99 @@
 import { ENCLOSED_PLACEHOLDER, PLACEHOLDER, placeholderNumber, type ProtectedText } from './placeholders.ts';
-import { findSpans, orderedKind } from './protected-spans.ts';
+import { findSpans, hideSpans, isTag, isUnnumbered } from './protected-spans.ts';
+import { findWords, rangeOf, replaceRanges, type Range } from './scripts.ts';
 
-const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*/gu;
-/** Enough of a placeholder's surroundings to tell whether it would run into them. */
+/** This much of a span's surroundings tells whether it would run into them. */
 const CONTEXT = 4;
+/** Unnumbered conversions would swap their arguments, and tags and entities would no longer nest. */
+const ORDERED_KINDS = [isUnnumbered, isTag, (span: string): boolean => span.startsWith('&')];
 
-/**
- * Gives `translation` each of its source's placeholders exactly once. One that the model did not write goes as far
- * through the translation's words as it stood through the source's, which takes no training.
- */
-export function placePlaceholders(translation: string, source: ProtectedText): string {
-  const written = new Set<number>();
+/** Gives `translation` each of its source's placeholders exactly once. */
+export function placePlaceholders(translation: string, source: string): string {
+  const inSource = Array.from(source.matchAll(ENCLOSED_PLACEHOLDER), rangeOf);
+  const missing = new Set(inSource.map(({ text }) => placeholderNumber(text)));
   const text = translation.replace(/ ?[\udc00-\udfff]/gu, (found) => {
     const number = placeholderNumber(found);
-    if (number >= source.spans.length || written.has(number)) return '';
-    written.add(number);
+    if (!missing.has(number)) return '';
+    missing.delete(number);
     return found;
   });
-  if (written.size === source.spans.length) return text.trim();
-
-  const words = [...text.matchAll(WORD)];
-  const sourceWords = [...source.text.matchAll(WORD)];
-  const insertions = [...source.text.matchAll(ENCLOSED_PLACEHOLDER)]
-    .filter(([found]) => !written.has(placeholderNumber(found)))
-    .map(({ 0: found, index }) => {
-      const before = source.text.slice(0, index);
-      const after = source.text.slice(index + found.length);
-      const left = /\s$/u.test(before) ? ' ' : '';
-      const right = /^\s/u.test(after) ? ' ' : '';
-      const isBare = (side: string): boolean => side.replace(ENCLOSED_PLACEHOLDER, '').trim() === '';
-      if (isBare(before)) return { place: 0, text: found + right };
-      if (isBare(after) || words.length === 0) return { place: text.length, text: left + found };
-      const share = sourceWords.filter((word) => word.index < index).length / Math.max(1, sourceWords.length);
-      const next = Math.round(share * words.length);
-      // What clings to the following word, as an opening tag does, goes before a word; anything else, after one.
-      const opens = next === 0 || (next < words.length && left && /^[\udc00-\udfff]*[\p{L}\p{N}]/u.test(after));
-      if (opens) return { place: words[next].index, text: found + right };
-      return { place: words[next - 1].index + words[next - 1][0].length, text: left + found };
-    })
-    .sort((a, b) => a.place - b.place);
-  return insertions
-    .reduceRight((whole, { place, text: inserted }) => whole.slice(0, place) + inserted + whole.slice(place), text)
-    .trim();
+  const lost = inSource.filter((range) => missing.has(placeholderNumber(range.text)));
+  return insertByPosition(text, source, lost).trim();
 }
 
-/** Writes the source's placeholders for the marks of a text that has each once. */
-export function restoreSpans(text: string, { spans: placeholders }: ProtectedText): string {
-  const inOrder = new Map<number, string[]>();
-  for (const placeholder of placeholders) {
-    const kind = orderedKind(placeholder);
-    if (kind >= 0) inOrder.set(kind, [...(inOrder.get(kind) ?? []), placeholder]);
-  }
+/**
+ * Copies ranges of the source into a translation that lacks them. Each goes as far through the translation's words as
+ * it stood through the source's, which takes no training.
+ */
+export function insertByPosition(translation: string, source: string, ranges: readonly Range[]): string {
+  if (ranges.length === 0) return translation;
+  const words = findWords(translation);
+  const sourceWords = findWords(source).filter((word) => !ranges.some((range) => overlap(word, range)));
+  const isBare = (side: string): boolean => side.replace(ENCLOSED_PLACEHOLDER, '').trim() === '';
+  const at = (place: number, text: string): Range => ({ text, start: place, end: place });
+  const insertions = ranges.map(({ text, start, end }) => {
+    const before = source.slice(0, start);
+    const after = source.slice(end);
+    // A number may not touch a word, though it touched a bracket or a sign in the source.
+    const isWord = /^[\p{L}\p{N}]/u.test(text);
+    const left = isWord || /\s$/u.test(before) ? ' ' : '';
+    const right = isWord || /^\s/u.test(after) ? ' ' : '';
+    if (isBare(before)) return at(0, text + right);
+    if (isBare(after) || words.length === 0) return at(translation.length, left + text);
+    const share = sourceWords.filter((word) => word.start < start).length / Math.max(1, sourceWords.length);
+    const next = Math.round(share * words.length);
+    // What clings to the following word, as an opening tag does, goes before a word. Anything else goes after one.
+    const opens = next === 0 || (next < words.length && left && /^[\udc00-\udfff]*[\p{L}\p{N}]/u.test(after));
+    return opens ? at(words[next].start, text + right) : at(words[next - 1].end, left + text);
+  });
+  return replaceRanges(translation, insertions);
+}
+
+/** Writes the spans for the placeholders of a text that has each once. Some kinds keep the source's order. */
+export function restoreSpans(text: string, { text: source, spans }: ProtectedText): string {
+  const movable = (source.match(PLACEHOLDER) ?? []).map(placeholderNumber);
+  const kindOf = (number: number): number =>
+    ORDERED_KINDS.findIndex((isKind) => findSpans(spans[number]).some((span) => isKind(span.text)));
+  const queues = ORDERED_KINDS.map((_, kind) => movable.filter((number) => kindOf(number) === kind));
+  const queueOf = new Map(queues.flatMap((queue) => queue.map((number) => [number, queue] as const)));
   const between = text.split(PLACEHOLDER);
   return (text.match(PLACEHOLDER) ?? []).reduceRight(
-    (rest, mark, index) => {
-      const own = placeholders[placeholderNumber(mark)];
-      const placeholder = inOrder.get(orderedKind(own))?.pop() ?? own;
-      // %1 before 0 would read as %10.
-      const gap = (beside: string): string => (findSpans(beside).includes(placeholder) ? '' : ' ');
-      const left = between[index].slice(-CONTEXT) + placeholder;
-      const right = placeholder + rest.slice(0, CONTEXT);
-      return between[index] + gap(left) + placeholder + gap(right) + rest;
+    (rest, placeholder, index) => {
+      const own = placeholderNumber(placeholder);
+      const span = spans[queueOf.get(own)?.pop() ?? own];
+      const before = between[index];
+      return before + gap(before.slice(-CONTEXT), span) + span + gap(span, rest.slice(0, CONTEXT)) + rest;
     },
     between[between.length - 1],
   );
 }
 
-/** Judges by the two texts alone, and so trusts none of the steps between them. */
+/** Counts the source's spans, and those that the translation holds. It trusts none of the steps between the two. */
 export function checkSpans(
   source: string,
   translation: string,
 ): { placeholders: number; intact: number; damaged: boolean } {
-  const [expected, found] = [source, translation].map(findSpans);
+  const expected = findSpans(source);
+  const found = findSpans(translation);
   const left = new Map<string, number>();
-  for (const placeholder of found) left.set(placeholder, (left.get(placeholder) ?? 0) + 1);
-  const intact = expected.filter((placeholder) => {
-    const count = left.get(placeholder) ?? 0;
-    left.set(placeholder, count - 1);
+  for (const { text } of found) left.set(text, (left.get(text) ?? 0) + 1);
+  const intact = expected.filter(({ text }) => {
+    const count = left.get(text) ?? 0;
+    left.set(text, count - 1);
     return count > 0;
   }).length;
   return { placeholders: expected.length, intact, damaged: intact < Math.max(expected.length, found.length) };
+}
+
+/** Gives a space if two texts would run together: %1 before 0 would read as %10, and a name after a word as one word. */
+function gap(left: string, right: string): string {
+  const both = left + right;
+  const spans = findSpans(both);
+  const crosses = ({ start, end }: Range): boolean => start < left.length && end > left.length;
+  const losesSpan = spans.length < findSpans(left).length + findSpans(right).length;
+  return losesSpan || spans.some(crosses) || findWords(hideSpans(both)).some(crosses) ? ' ' : '';
+}
+
+function overlap(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
 }

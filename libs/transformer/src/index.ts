@@ -1,11 +1,10 @@
 export { BatchLoss, countTargets } from './training/batch-loss.ts';
 export { batchByLength, exampleLength } from './batches.ts';
 export { CachedDecoder } from './search/cached-decoder.ts';
-export { Glossary } from './search/glossary.ts';
 export { Network } from './model/network.ts';
 export { initialValues, LANGUAGE_TABLE, TOKEN_TABLE } from './model/parameters.ts';
 export { search, type SearchSettings, type StepDecoder, type Translation } from './search/search.ts';
 export { decoderSide, encoderSide } from './model/sequences.ts';
 export { TrainingStep } from './training/training-step.ts';
-export { translateLines, type LineTranslation, type TranslatedLines } from './search/translate-lines.ts';
+export { sentenceModel } from './search/sentence-model.ts';
 export { createNetwork, putWeights, readWeights, restore, tokenizerOf, type Weights } from './model/weights.ts';

@@ -26,7 +26,7 @@ async function lexiconsOf(bytes, encoding) {
 test("golden output: a spreadsheet's words and phrases go both ways, whatever their case", async () => {
   const text =
     'Deutsch,English,weight\r\nKöter; Töle,dog,1\r\nHund,Dog,2\r\nHUND,dog,1\r\nEis,ice  cream; ice,\r\nKatze,dog,0\r\n';
-  expect(jobVersion(MapperService.method.importDictionary)).toBe(1);
+  expect(jobVersion(MapperService.method.importDictionary)).toBe(2);
   expect(await lexiconsOf(Buffer.from(text, 'latin1'), 'windows-1252')).toEqual([
     ['dog\tHund\t0.75', 'dog\tKöter\t0.25', 'ice cream\tEis\t1', 'ice\tEis\t1'],
     ['Köter\tdog\t1', 'Töle\tdog\t1', 'Hund\tDog\t1', 'Eis\tice cream\t0.5', 'Eis\tice\t0.5'],

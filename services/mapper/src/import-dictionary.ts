@@ -1,7 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, LexiconUnit, required, type Dictionary, type MapperService } from '@macaronic/contracts';
 import { putLexicon } from '@macaronic/formats';
-import { readDictionary, type DictionaryEntry } from '@macaronic/corpus';
+import { readDictionary, readingOf, type DictionaryEntry } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
 import { lexiconOf } from './word-lexicon.ts';
 
@@ -29,7 +29,8 @@ export async function openDictionary(
   dictionary: Dictionary | undefined,
 ): Promise<{ name: string; entries: DictionaryEntry[] }> {
   const { file, languages, encoding } = required(dictionary, 'dictionary');
-  const { name, content } = required(file, 'dictionary file');
-  const options = { languages: languages ? [languages.from, languages.to] : [], encoding };
+  const given = required(file, 'dictionary file');
+  const { name, content } = given;
+  const options = { ...readingOf(given), languages, encoding };
   return { name, entries: await readDictionary(store.open(required(content, 'content')), name, options) };
 }

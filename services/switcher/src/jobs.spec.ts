@@ -85,7 +85,7 @@ test('golden output: a change of it needs a new version of the jobs', async () =
       "switched-source": " a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt; a Hund* runs → ein Hund rennt",
       "switched-source-both": " a Hund* runs → ein Hund rennt; a cat runs → eine Katze rennt; ein dog* rennt → a dog runs",
       "tlm": ">? dog runs → a; ___? dog runs ‖ ein* Hund* rennt* → a; ein ___? rennt → Hund",
-      "versions": "1,1,1,1,1,1",
+      "versions": "1,1,1,1,2,1",
     }
   `);
 });

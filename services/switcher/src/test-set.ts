@@ -66,7 +66,9 @@ async function finderOf(
       return (sentence, reference) => findPhrases(sentence, reference, table, tokenizer);
     }
     case 'dictionary': {
-      const entries = await readDictionary(store.open(required(by.value.content, 'content')), by.value.name);
+      const entries = await readDictionary(store.open(required(by.value.content, 'content')), by.value.name, {
+        languages: direction,
+      });
       const bestLast = entries.toReversed().sort((a, b) => a.weight - b.weight);
       const lexicon: Lexicon = new Map(bestLast.map(({ source, target }) => [source, [{ target, probability: 1 }]]));
       return bestTranslations([wordMatcher(lexicon, direction, tokenizer)], tokenizer);

@@ -1,8 +1,9 @@
-import { cutToLength, tidy, type Limits } from './cleaning.ts';
+import { cutToLength, tidy, type Rules } from './cleaning.ts';
 import { markRepeats } from './repeats.ts';
+import { isMojibake } from './suspects.ts';
 
-export interface MonolingualRules {
-  readonly limits: Limits;
+export interface MonolingualContext {
+  readonly rules: Rules;
   readonly isReserved: (sentence: string) => boolean;
   readonly onDrop: (rule: string, sentence: string) => void;
 }
@@ -14,13 +15,14 @@ export interface MonolingualRules {
 export async function* cleanMonolingual(
   lines: AsyncIterable<string>,
   sidesOfPairs: AsyncIterable<string>,
-  { limits, isReserved, onDrop }: MonolingualRules,
+  { rules, isReserved, onDrop }: MonolingualContext,
   scratch: string,
 ): AsyncIterable<string> {
-  function keep(line: string, drop: MonolingualRules['onDrop']): string[] {
-    const pieces = cutToLength(line, limits);
+  function keep(line: string, drop: MonolingualContext['onDrop']): string[] {
+    const pieces = cutToLength(line, rules);
     return (pieces.length > 1 && isReserved(line) ? [line] : pieces).filter((piece) => {
-      const rule = !piece ? 'blank' : isReserved(piece) && 'in valid or test';
+      const isGarbled = rules.drop.includes('mojibake') && isMojibake(piece);
+      const rule = !piece ? 'blank' : isGarbled ? 'mojibake' : isReserved(piece) && 'in valid or test';
       if (rule) drop(rule, piece);
       return !rule;
     });

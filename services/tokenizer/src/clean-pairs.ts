@@ -1,5 +1,6 @@
 import type { Pair } from '@macaronic/corpus';
-import { isLopsided, isTooLong, tidy, type Limits, type Sides } from './cleaning.ts';
+import { withoutAccelerators } from '@macaronic/text';
+import { isLopsided, isTooLong, tidy, type Rules, type Sides } from './cleaning.ts';
 import type { Drops } from './drops.ts';
 import type { SpooledPair } from './pair-spool.ts';
 import { markRepeats } from './repeats.ts';
@@ -10,11 +11,12 @@ export type PairPart = 'parallel' | 'valid' | 'test';
 export async function* cleanPairs(
   pairs: AsyncIterable<Pair>,
   part: PairPart,
-  { limits, drops, scratch }: { limits: Limits; drops: Drops; scratch: string },
+  { rules, drops, scratch }: { rules: Rules; drops: Drops; scratch: string },
 ): AsyncIterable<SpooledPair> {
   async function* rows(): AsyncIterable<string> {
     for await (const { source, target, skipped } of pairs) {
-      const sides: Sides = [tidy(source), tidy(target)];
+      const tidied: Sides = [tidy(source), tidy(target)];
+      const sides = part === 'parallel' && rules.textVersion > 1 ? withoutAccelerators(tidied) : tidied;
       const rule = skipped ?? (part !== 'test' && sides.includes('') && 'blank');
       if (rule) drops.record(part, rule, sides);
       // Tidied text holds no tab.
@@ -23,8 +25,8 @@ export async function* cleanPairs(
   }
 
   function reasonToUnpair(sides: Sides): string | undefined {
-    if (part !== 'test' && sides.some((side) => isTooLong(side, limits))) return 'too long';
-    return part === 'parallel' && isLopsided(sides, limits) ? 'length ratio' : undefined;
+    if (part !== 'test' && sides.some((side) => isTooLong(side, rules))) return 'too long';
+    return part === 'parallel' && isLopsided(sides, rules) ? 'length ratio' : undefined;
   }
 
   for await (const { line, repeated } of markRepeats(rows(), scratch)) {

@@ -1,12 +1,19 @@
 import { foldSpaces } from '@macaronic/subword';
+import { countCharacters } from '@macaronic/text';
+
+/** A side counts as at least this many characters, since a short word may well have a long translation. */
+const SHORT_SIDE = 10;
 
 /** These are the two sides of a pair: the source, then the target. */
 export type Sides<T = string> = readonly [T, T];
 
-/** A limit of 0 turns its rule off. */
-export interface Limits {
+/** These say what cleaning does. A limit of 0 turns its rule off. */
+export interface Rules {
   readonly maxWords: number;
   readonly maxLengthRatio: number;
+  /** These name the further rules that apply. */
+  readonly drop: readonly string[];
+  readonly textVersion: number;
 }
 
 /** Gives one spelling to what only differs in how it was saved. Joined files leave byte order marks in the middle. */
@@ -21,30 +28,24 @@ export function countWords(sentence: string): number {
   return words;
 }
 
-export function isTooLong(sentence: string, { maxWords }: Limits): boolean {
+export function isTooLong(sentence: string, { maxWords }: Rules): boolean {
   return maxWords > 0 && countWords(sentence) > maxWords;
 }
 
 /** Counts characters, since one word of Nahuatl can be five of Spanish. */
-export function isLopsided(pair: Sides, { maxLengthRatio }: Limits): boolean {
+export function isLopsided(pair: Sides, { maxLengthRatio, textVersion }: Rules): boolean {
   const lengths = pair.map(countCharacters);
-  return maxLengthRatio > 0 && Math.max(...lengths) > maxLengthRatio * Math.min(...lengths);
-}
-
-/** A Chinese character or a Hangul syllable says about as much as three letters, and counts so. */
-function countCharacters(text: string): number {
-  const occurrences = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const codePoints = text.length - occurrences(/[\u{10000}-\u{10ffff}]/gu);
-  return codePoints + 2 * occurrences(/[\p{Script=Han}\p{Script=Hangul}]/gu);
+  const shorter = Math.max(Math.min(...lengths), textVersion > 1 ? SHORT_SIDE : 0);
+  return maxLengthRatio > 0 && Math.max(...lengths) > maxLengthRatio * shorter;
 }
 
 /** Cuts an over-long line into pieces within the limit, after the end of a sentence where there is one. */
-export function cutToLength(line: string, limits: Limits): string[] {
-  if (!isTooLong(line, limits)) return [line];
+export function cutToLength(line: string, rules: Rules): string[] {
+  if (!isTooLong(line, rules)) return [line];
   const words = line.split(' ');
   const pieces: string[] = [];
   for (let start = 0; start < words.length;) {
-    const room = words.slice(start, start + limits.maxWords);
+    const room = words.slice(start, start + rules.maxWords);
     const toSentenceEnd = room.findLastIndex((word) => /\p{Sentence_Terminal}["'\p{Pe}\p{Pf}\p{Pi}]?$/u.test(word)) + 1;
     const length = start + room.length < words.length && toSentenceEnd > 0 ? toSentenceEnd : room.length;
     pieces.push(room.slice(0, length).join(' '));

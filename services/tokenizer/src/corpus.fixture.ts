@@ -46,6 +46,7 @@ export async function prepare({ en, de, parallel, valid, test, ...settings }: Re
     test: await sides(corpus.test),
     dropped: corpus.dropped,
     warnings: corpus.warnings,
+    conventions: corpus.conventions,
   };
 }
 

@@ -5,6 +5,7 @@ import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';
 import { protect } from '@macaronic/text';
 import { DiskShuffle, type Row } from './disk-shuffle.ts';
+import { withStandIns } from './stand-ins.ts';
 import { zip } from './streams.ts';
 
 /** A side of a shard passes this by one sentence at most. */
@@ -28,13 +29,16 @@ export const encode: JobFunction<typeof TokenizerService.method.encode> = async 
   const tokenizer = await loadTokenizer(store, vocabulary);
   const shuffle = new DiskShuffle(scratch, { rows: total, sides: texts.length }, new Random(SEED));
   const languages = texts.map((_, side) => tokenizer.languages[(firstLanguage + side) % tokenizer.languages.length]);
+  const { textVersion } = tokenizer;
+  const random = new Random(SEED, firstLanguage);
   let done = 0;
   let tokens = 0;
-  for await (const lines of zip(texts.map((text) => readText(store, text)))) {
+  for await (const raw of zip(texts.map((text) => readText(store, text)))) {
+    const lines = textVersion > 1 ? withStandIns(raw, random) : raw;
     // A placeholder has one number on both sides, wherever the translation moves it.
-    const first = protect(lines[0]);
+    const first = protect(lines[0], textVersion);
     const row = lines.map((line, side) =>
-      tokenizer.encodeProtected(languages[side], (side === 0 ? first : protect(line, first)).text),
+      tokenizer.encodeProtected(languages[side], (side === 0 ? first : protect(line, textVersion, first)).text),
     );
     shuffle.add(row);
     tokens += longestSide(row);
@@ -56,7 +60,7 @@ export const encode: JobFunction<typeof TokenizerService.method.encode> = async 
   return { sides: await Promise.all(entries.map((side) => putManifest(store, side, tokenizerFile))) };
 };
 
-/** Shards of equal size, so that a reader who takes them in turn does not see a small last one too often. */
+/** The shards are of equal size, so that a reader who takes them in turn does not see a small last one too often. */
 function* cutEvenly(rows: Iterable<Row>, tokens: number): Iterable<Row[]> {
   const share = Math.ceil(tokens / Math.ceil(tokens / SHARD_TOKENS));
   let shard: Row[] = [];

@@ -1,8 +1,8 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { required, type Direction, type InputFile, type PairFiles } from '@macaronic/contracts';
-import { readAligned, readBilingual, readSentences, type NamedBytes, type Pair } from '@macaronic/corpus';
+import { readAligned, readBilingual, readingOf, readSentences, type NamedBytes, type Pair } from '@macaronic/corpus';
 
-/** Reads the user's files from the store. */
+/** This reads the user's files from the store. */
 export class InputFiles {
   private readonly store: ArtifactStore;
   private readonly languages: Direction;
@@ -18,11 +18,11 @@ export class InputFiles {
     return readSentences(this.open(file), this.encoding);
   }
 
-  pairs({ files }: PairFiles): AsyncIterable<Pair> {
+  /** A file with no pairs is refused, unless it is one `amongMany`. */
+  pairs({ files }: PairFiles, amongMany: boolean): AsyncIterable<Pair> {
     const { languages, encoding } = this;
     if (files.case === 'bilingual') {
-      const { bytes, name } = this.open(files.value);
-      return readBilingual(bytes, { name, languages, encoding });
+      return readBilingual(this.open(files.value).bytes, { ...readingOf(files.value), languages, encoding, amongMany });
     }
     const { source, target } = required(files.value, 'files');
     return readAligned(

@@ -13,7 +13,7 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
   request,
   context,
 ) => {
-  const { texts, size, lowercase, preparation } = request;
+  const { texts, size, lowercase, preparation, textVersion, caseMarks } = request;
   const total = texts.reduce((sum, { sentences }) => sum + sentences, 0);
   if (total === 0) throw badInput('There is no text to learn a vocabulary from.');
   let done = 0;
@@ -24,7 +24,7 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
       return random.below(text.sentences) < SAMPLE_SENTENCES ? line : undefined;
     });
   });
-  const json = await learnTokenizer(samples, { size, lowercase, preparation });
+  const json = await learnTokenizer(samples, { size, lowercase, preparation, textVersion, caseMarks });
   const tokenizer = await context.store.put(Buffer.from(json));
-  return { tokenizer, size: Tokenizer.fromJson(json).size, lowercase, preparation };
+  return { tokenizer, size: Tokenizer.fromJson(json).size, lowercase, preparation, textVersion };
 };

@@ -1,20 +1,24 @@
 import { join } from 'node:path';
 import { badInput, type PrepareCorpusRequest } from '@macaronic/contracts';
+import type { Pair } from '@macaronic/corpus';
 import { cleanPairs, type PairPart } from './clean-pairs.ts';
-import type { Limits, Sides } from './cleaning.ts';
+import type { Rules, Sides } from './cleaning.ts';
 import { dropWarnings, overlapWarnings } from './corpus-warnings.ts';
 import { holdOut } from './hold-out.ts';
 import type { InputFiles } from './input-files.ts';
 import type { Drops } from './drops.ts';
-import { spoolPairs, type PairSpool } from './pair-spool.ts';
+import { spoolPairs, type PairSpool, type SpooledPair } from './pair-spool.ts';
 import { Reserved } from './reserved.ts';
 import { concat, select } from './streams.ts';
+import { isMojibake, judgeOf } from './suspects.ts';
 
 export interface CleaningContext {
   readonly files: InputFiles;
-  readonly limits: Limits;
+  readonly rules: Rules;
   readonly drops: Drops;
   readonly scratch: string;
+  /** This sees each training pair as its file has it. */
+  readonly onTrainingPair: (pair: Pair) => void;
 }
 
 /** Each stream can be read any number of times. */
@@ -33,10 +37,12 @@ export interface ParallelParts {
 export async function splitParallel(request: PrepareCorpusRequest, context: CleaningContext): Promise<ParallelParts> {
   const test = await readPart(request, 'test', context);
   const givenValid = await readPart(request, 'valid', context);
-  const parallel = await readPart(request, 'parallel', context);
-
   const inTest = await Reserved.of(test);
   const isInTest = (sides: Sides): boolean => sides.some((sentence, side) => inTest.has(side, sentence));
+  const read = await readPart(request, 'parallel', context);
+  const parallel = await withoutSuspects(read, isInTest, context);
+  checkUsable(parallel, request, 'parallel', context.drops);
+
   const holdsOut = request.valid.length === 0;
   const valid = holdsOut
     ? await spoolPairs(join(context.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest))
@@ -67,9 +73,44 @@ export async function splitParallel(request: PrepareCorpusRequest, context: Clea
 
 async function readPart(request: PrepareCorpusRequest, part: PairPart, context: CleaningContext): Promise<PairSpool> {
   const { files, drops, scratch } = context;
-  const pairs = concat(request[part], (set) => files.pairs(set));
+  const pairs = select(
+    concat(request[part], (set) => files.pairs(set, request[part].length > 1)),
+    (pair) => {
+      if (part === 'parallel') context.onTrainingPair(pair);
+      return pair;
+    },
+  );
   const spool = await spoolPairs(join(scratch, part), cleanPairs(pairs, part, context));
-  if (request[part].length === 0 || spool.usablePairs > 0) return spool;
+  checkUsable(spool, request, part, drops);
+  return spool;
+}
+
+/** Drops the pairs that break a rule of `rules.drop`. Their sides do not serve as monolingual text either. */
+async function withoutSuspects(
+  pairs: PairSpool,
+  isInTest: (sides: Sides) => boolean,
+  { rules, drops, scratch }: CleaningContext,
+): Promise<PairSpool> {
+  if (rules.drop.length === 0) return pairs;
+  const judge = await judgeOf(pairs);
+  const keep = (pair: SpooledPair): SpooledPair | undefined => {
+    const { sides, usable } = pair;
+    if (!usable) return pair;
+    const broken = [
+      ...(isInTest(sides) ? ['in test'] : []),
+      ...(sides.some(isMojibake) ? ['mojibake'] : []),
+      ...judge(sides),
+    ];
+    const rule = broken.find((name) => rules.drop.includes(name));
+    if (!rule) return pair;
+    drops.record('parallel', rule, sides);
+    return undefined;
+  };
+  return spoolPairs(join(scratch, 'judged'), select(pairs, keep));
+}
+
+function checkUsable(spool: PairSpool, request: PrepareCorpusRequest, part: PairPart, drops: Drops): void {
+  if (request[part].length === 0 || spool.usablePairs > 0) return;
   const names = request[part].flatMap(({ files }) =>
     files.case === 'aligned' ? [files.value.source?.name, files.value.target?.name] : files.value?.name,
   );

@@ -1,9 +1,11 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type Text, type TokenizerService } from '@macaronic/contracts';
+import type { Pair } from '@macaronic/corpus';
 import { putText, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { cleanMonolingual } from './clean-monolingual.ts';
 import type { Sides } from './cleaning.ts';
+import { ConventionWatch } from './conventions.ts';
 import { punctuationWarnings } from './corpus-warnings.ts';
 import { InputFiles } from './input-files.ts';
 import { Drops } from './drops.ts';
@@ -15,11 +17,16 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
   const { store, scratch } = context;
   const languages = required(request.languages, 'languages');
   const files = new InputFiles(store, languages, request.encoding);
-  const limits = required(request.rules, 'cleaning rules');
+  const rules = { ...required(request.rules, 'cleaning rules'), textVersion: request.textVersion };
+  const watches = [languages.from, languages.to].map((language) => new ConventionWatch(language));
+  const onTrainingPair = ({ source, target }: Pair): void => {
+    watches[0].see(source);
+    watches[1].see(target);
+  };
   const drops = new Drops();
 
   context.progress({ activity: 'cleaning pairs' });
-  const parts = await splitParallel(request, { files, limits, drops, scratch });
+  const parts = await splitParallel(request, { files, rules, drops, scratch, onTrainingPair });
   const [train, valid, test] = await Promise.all(
     [parts.train, parts.valid, parts.test].map((pairs) => putPairs(store, pairs)),
   );
@@ -29,10 +36,13 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
   for (const [side, language] of [languages.from, languages.to].entries()) {
     const part = `monolingual ${language}`;
     const inputs = [request.sourceMonolingual, request.targetMonolingual][side];
+    // Translations are written like the pairs, so other text is asked only where there are none.
+    const watch = watches[side].hasSeenText ? undefined : watches[side];
     let done = 0;
     const lines = select(
       concat(inputs, (file) => files.lines(file)),
       (line) => {
+        watch?.see(line);
         done++;
         context.progress({ activity: `cleaning ${language}`, done, unit: 'lines' });
         return line;
@@ -42,7 +52,7 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
       lines,
       sideOf(parts.trainingText, side),
       {
-        limits,
+        rules,
         isReserved: (sentence) => parts.isReserved(side, sentence),
         onDrop: (rule, sentence) => drops.record(part, rule, [sentence]),
       },
@@ -71,7 +81,8 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
     }
   }
   const [sourceMonolingual, targetMonolingual] = monolingual;
-  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: drops.list(), warnings };
+  const conventions = rules.textVersion > 1 ? watches.map((watch) => watch.conventions()) : [];
+  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: drops.list(), warnings, conventions };
 };
 
 function sideOf(pairs: AsyncIterable<Sides>, side: number): AsyncIterable<string> {

@@ -5,13 +5,14 @@ import { readExampleShard, readManifest, readText, type Example } from '@macaron
 import { corpusBleu } from '@macaronic/metrics';
 import { Random } from '@macaronic/random';
 import { loadTokenizer } from '@macaronic/subword';
+import { translateTexts } from '@macaronic/text';
 import {
   batchByLength,
   BatchLoss,
   countTargets,
   exampleLength,
+  sentenceModel,
   tokenizerOf,
-  translateLines,
   type CachedDecoder,
   type Network,
 } from '@macaronic/transformer';
@@ -30,7 +31,7 @@ export interface ValidationContext {
   readonly network: Network;
   readonly model: Model;
   readonly decoder: () => CachedDecoder;
-  /** Examples of monolingual sentences, for a round trip. */
+  /** A round trip translates these examples of monolingual sentences. */
   readonly monolingual: readonly Example[];
 }
 
@@ -70,12 +71,15 @@ async function bleuOn(
 ): Promise<Validator> {
   const linesOf = (side?: Text): Promise<string[]> => allLines(readText(store, required(side, 'validation text')));
   const [sources, references] = await Promise.all([text?.source, text?.target].map(linesOf));
-  const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'));
-  const decoder = getDecoder();
-  const language = model.languages.indexOf(required(model.directions[0], 'direction').to);
-  const greedy = { language, beam: 1, positions: network.architecture.positions };
+  const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'), model.languages);
+  const direction = required(model.directions[0], 'direction');
+  const greedy = sentenceModel(getDecoder(), tokenizer, {
+    direction,
+    beam: 1,
+    positions: network.architecture.positions,
+  });
   return () => {
-    const { lines } = translateLines(decoder, tokenizer, sources, greedy);
+    const lines = translateTexts(sources, { model: greedy }).map((translation) => translation.text);
     return { bleu: corpusBleu(lines, [references], required(scoring, 'scoring')), copyRate: copyRate(sources, lines) };
   };
 }

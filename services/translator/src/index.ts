@@ -5,7 +5,7 @@ import { translate } from './translate.ts';
 export { Batcher } from './batcher.ts';
 export { readModelFolder } from './model-folder.ts';
 export { TranslatorProcess } from './process/translator-process.ts';
-export { toResponse } from './response.ts';
+export { toJsonLine, toResponse } from './response.ts';
 export { checkOptions, Translator, type TextTranslation, type TranslateOptions } from './translator.ts';
 export { notesOn, TranslationWatch } from './watch.ts';
 

@@ -26,7 +26,8 @@ export const translate: JobFunction<typeof TranslatorService.method.translate> =
     }
   }
   const translations = await putText(store, output());
-  return { translations, warnings: watch.warnings(), placeholders: watch.placeholders, intact: watch.intact };
+  const { placeholders, intact, flagged } = watch;
+  return { translations, warnings: watch.warnings(), placeholders, intact, flagged };
 };
 
 async function* windows(lines: AsyncIterable<string>, size: number): AsyncIterable<string[]> {

@@ -1,31 +1,31 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type Model, type Precision } from '@macaronic/contracts';
+import { badInput, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
-import type { DictionaryEntry } from '@macaronic/corpus';
 import { claimLanes } from '@macaronic/graph';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
+import { Glossary, translateTexts, type GlossaryEntry, type TextTranslation } from '@macaronic/text';
 import {
   CachedDecoder,
   createNetwork,
-  Glossary,
   readWeights,
   restore,
-  translateLines,
-  type LineTranslation,
+  sentenceModel,
   type Network,
 } from '@macaronic/transformer';
-import { joinLines, LINE_BREAK } from './line-breaks.ts';
 
 const MAX_BEAM = 100;
 
-export type TextTranslation = LineTranslation;
+export type { TextTranslation };
+
+/** This holds a glossary's entries for each direction, under the language that the direction writes. */
+export type Glossaries = ByLanguage<readonly GlossaryEntry[] | undefined>;
 
 export interface TranslateOptions {
-  /** The language to write; by default that of the model's first direction. */
+  /** This is the language to write. The default is that of the model's first direction. */
   readonly to?: string;
   /** 1 is greedy search. */
   readonly beam: number;
-  /** The most translations to list for each text; by default 1. The beam widens to match. */
+  /** At most this many translations are listed for each text. The default is 1. The beam widens to match. */
   readonly nBest?: number;
 }
 
@@ -39,32 +39,30 @@ export function checkOptions(model: Model, { to, beam, nBest = 1 }: TranslateOpt
   }
 }
 
-/** A model that is loaded in this process, which needs the native runtime. */
+/** This is a model that is loaded in this process, which needs the native runtime. */
 export class Translator implements Disposable {
   private readonly decoder: CachedDecoder;
-  /** By the language to write. */
-  private readonly glossaries: (Glossary | undefined)[] = [];
+  private readonly glossaries = new Map<string, Glossary>();
 
   private constructor(
     readonly model: Model,
     private readonly tokenizer: Tokenizer,
     private readonly network: Network,
-    private readonly entries?: readonly DictionaryEntry[],
+    private readonly entries: Glossaries,
   ) {
     this.decoder = new CachedDecoder(network, claimLanes());
   }
 
-  /** A glossary's sources are in the language that is read, and its targets in the one that is written. */
   static async load(
     store: ArtifactStore,
     model: Model,
-    { precision, glossary }: { precision: Precision; glossary?: readonly DictionaryEntry[] },
+    { precision, glossaries = {} }: { precision: Precision; glossaries?: Glossaries },
   ): Promise<Translator> {
-    const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'));
+    const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'), model.languages);
     const weights = await readWeights(store, model);
     const network = createNetwork(model, precision);
     try {
-      const translator = new Translator(model, tokenizer, network, glossary);
+      const translator = new Translator(model, tokenizer, network, glossaries);
       restore(network.parameters, weights);
       return translator;
     } catch (error) {
@@ -73,19 +71,16 @@ export class Translator implements Disposable {
     }
   }
 
-  /** One translation for each text. A text's lines are translated apart, and its line breaks are kept. */
+  /** Gives one translation for each text. A text's line breaks are kept. */
   translate(texts: readonly string[], options: TranslateOptions): TextTranslation[] {
-    const { model, tokenizer, entries } = this;
-    checkOptions(model, options);
+    checkOptions(this.model, options);
     const { beam, nBest = 1 } = options;
-    const language = model.languages.indexOf(directionTo(model, options.to).to);
-    if (entries) this.glossaries[language] ??= new Glossary(entries, tokenizer, language);
-    const glossary = this.glossaries[language];
+    const direction = directionTo(this.model, options.to);
     const { positions } = this.network.architecture;
-    const settings = { language, beam: Math.max(beam, nBest), nBest, positions, glossary };
-    const linesByText = texts.map((text) => text.split(LINE_BREAK));
-    const { details } = translateLines(this.decoder, tokenizer, linesByText.flat(), settings);
-    return linesByText.map(({ length }, index) => joinLines(details.splice(0, length), texts[index]));
+    const model = sentenceModel(this.decoder, this.tokenizer, { direction, beam: Math.max(beam, nBest), positions });
+    const entries = this.entries[direction.to];
+    if (entries && !this.glossaries.has(direction.to)) this.glossaries.set(direction.to, new Glossary(entries, model));
+    return translateTexts(texts, { model, glossary: this.glossaries.get(direction.to) }, nBest);
   }
 
   [Symbol.dispose](): void {

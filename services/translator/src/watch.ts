@@ -1,5 +1,5 @@
 import { foldSpaces } from '@macaronic/subword';
-import type { TextTranslation } from './translator.ts';
+import { FLAGS, type Flag, type TextTranslation } from '@macaronic/text';
 
 /** Below this, a few names or numbers that rightly stay as they are would look like copying. */
 const LINES_TO_JUDGE = 10;
@@ -21,13 +21,15 @@ class Mentions {
   }
 }
 
-/** Notes what the user should know about a translated text. */
+/** This notes what the user should know about a translated text. */
 export class TranslationWatch {
   lines = 0;
   placeholders = 0;
   intact = 0;
   terms = 0;
   missedTerms = 0;
+  /** This says how many lines got each flag. */
+  readonly flagged: Partial<Record<Flag, number>> = {};
   private copies = 0;
   private readonly split = new Mentions();
   private readonly damaged = new Mentions();
@@ -41,10 +43,11 @@ export class TranslationWatch {
     this.missedTerms += translation.missedTerms.length;
     if (score !== 0 && text.toLowerCase() === foldSpaces(source).toLowerCase()) this.copies++;
     if (translation.split) this.split.add(line);
-    if (translation.damaged) this.damaged.add(line);
+    if (translation.flags.includes('placeholder')) this.damaged.add(line);
+    for (const flag of translation.flags) this.flagged[flag] = (this.flagged[flag] ?? 0) + 1;
   }
 
-  /** For the whole text. */
+  /** Gives the warnings about the whole text. */
   warnings(): string[] {
     return [
       ...this.split.after('Lines too long for the model were translated in pieces'),
@@ -53,7 +56,7 @@ export class TranslationWatch {
     ];
   }
 
-  /** A warning, if the model gave most of its input back. */
+  /** Gives a warning if the model gave most of its input back. */
   copying(): string[] {
     if (this.lines < LINES_TO_JUDGE || this.copies <= this.lines / 2) return [];
     const percent = Math.round((100 * this.copies) / this.lines);
@@ -61,11 +64,11 @@ export class TranslationWatch {
   }
 }
 
-/** What the user should know about one translation. */
-export function notesOn({ split, damaged, missedTerms }: TextTranslation): string[] {
+/** Says what the user should know about one translation. */
+export function notesOn({ split, flags, missedTerms }: TextTranslation): string[] {
   return [
     ...(split ? ['too long for the model, so it was translated in pieces.'] : []),
-    ...(damaged ? ["the translation's placeholders, tags or URLs are not those of the source."] : []),
+    ...flags.filter((flag) => flag !== 'term').map((flag) => `${FLAGS[flag]}.`),
     ...missedTerms.map((term) => `the translation lacks the glossary's term for "${term}".`),
   ];
 }

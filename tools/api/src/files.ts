@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, InputFileSchema, type InputFile } from '@macaronic/contracts';
-import { openFile, reasonOf } from '@macaronic/corpus';
+import { openFile, readWhole, reasonOf } from '@macaronic/corpus';
 
 /** Finds out before the work, not after it, that its result cannot be written or would replace one of its inputs. */
 export async function checkWritable(out: string, option: string, inputs: readonly string[]): Promise<void> {
@@ -18,6 +18,12 @@ export async function checkWritable(out: string, option: string, inputs: readonl
   await access(existing ? out : `${dirname(out)}/`, constants.W_OK).catch((error: unknown) => refuse(reasonOf(error)));
 }
 
+/** Reads a glossary's file. Its entries wait for the model, whose languages choose the columns. */
+export async function loadGlossary(path: string): Promise<{ name: string; bytes: Uint8Array }> {
+  return { name: path, bytes: await readWhole(openFile(path), path, { mebibytes: 256, kind: 'a glossary' }) };
+}
+
+/** Puts a file of the user's in a store, under its path. */
 export async function importFile(store: ArtifactStore, path: string): Promise<InputFile> {
   return create(InputFileSchema, { name: path, content: await store.put(openFile(path)) });
 }

@@ -8,7 +8,7 @@ export { checkOutputFolder, readResults } from './runs/output-folder.ts';
 export { dryRunLocally, previewLocally, runLocally } from './runs/run-locally.ts';
 export { STAGES } from './stages.ts';
 export { alignFiles, type AlignOptions } from './tasks/align.ts';
-export { groupFiles, listPairs } from './tasks/corpus.ts';
+export { groupFiles, listPairs, type CorpusOptions } from './tasks/corpus.ts';
 export { embedFile, WORD_EMBEDDING_DEFAULTS, type EmbedOptions } from './tasks/embed.ts';
 export { exportFolder } from './tasks/export.ts';
 export { initRecipe, type InitOptions } from './tasks/init.ts';

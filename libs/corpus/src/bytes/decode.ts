@@ -8,15 +8,12 @@ const BYTE_ORDER_MARKS = [
   { mark: 'fffe', encoding: 'utf-16le' },
   { mark: 'feff', encoding: 'utf-16be' },
 ];
-const MORE = { stream: true };
+const LINE_FEED = 0x0a;
 
-/** Thrown once all the text before the bad bytes has been yielded, so that the reader knows the line. */
+/** This is thrown once all the lines before the bad bytes have been yielded, so that the reader knows the line. */
 export class InvalidBytes extends Error {
-  readonly encoding: string;
-
-  constructor(encoding: string) {
+  constructor(readonly encoding: string) {
     super(`The bytes are not valid ${encoding}.`);
-    this.encoding = encoding;
   }
 }
 
@@ -25,18 +22,21 @@ export async function* decode(source: AsyncIterable<Uint8Array>, encoding: strin
   const marks = BYTE_ORDER_MARKS.map(({ mark }) => mark);
   const { head, bytes } = await peekForMarks(source, marks);
   const start = head.toString('hex', 0, 3);
-  const label = BYTE_ORDER_MARKS.find(({ mark }) => start.startsWith(mark))?.encoding ?? encoding;
-  // A decoder does not say where it failed, so a second one follows a chunk behind, to go through that chunk again.
-  const decoder = strictDecoder(label);
-  const follower = strictDecoder(label);
-  for await (const chunk of smallChunks(bytes)) {
-    if (!succeeds(() => decoder.decode(chunk, MORE))) {
-      yield validStart(follower, chunk);
-      throw new InvalidBytes(decoder.encoding);
+  const decoder = strictDecoder(BYTE_ORDER_MARKS.find(({ mark }) => start.startsWith(mark))?.encoding ?? encoding);
+  let text = '';
+  try {
+    for await (const chunk of smallChunks(bytes)) {
+      // A decoder does not say where it failed, so it gets a line at a time.
+      for (const line of linesOf(chunk)) text += decoder.decode(line, { stream: true });
+      yield text;
+      text = '';
     }
-    yield follower.decode(chunk, MORE);
+    decoder.decode();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    yield text;
+    throw new InvalidBytes(decoder.encoding);
   }
-  if (!succeeds(() => decoder.decode())) throw new InvalidBytes(decoder.encoding);
 }
 
 function strictDecoder(label: string): TextDecoder {
@@ -47,17 +47,12 @@ function strictDecoder(label: string): TextDecoder {
   }
 }
 
-function validStart(decoder: TextDecoder, chunk: Uint8Array): string {
-  let text = '';
-  succeeds(() => chunk.forEach((byte) => (text += decoder.decode(Uint8Array.of(byte), MORE))));
-  return text;
-}
-
-function succeeds(action: () => unknown): boolean {
-  try {
-    action();
-    return true;
-  } catch {
-    return false;
+/** Cuts after each line feed, which in UTF-16LE ends with a zero byte. */
+function* linesOf(chunk: Uint8Array): Iterable<Uint8Array> {
+  for (let start = 0; start < chunk.length;) {
+    const feed = chunk.indexOf(LINE_FEED, start);
+    const end = feed < 0 ? chunk.length : feed + (chunk[feed + 1] === 0 ? 2 : 1);
+    yield chunk.subarray(start, end);
+    start = end;
   }
 }

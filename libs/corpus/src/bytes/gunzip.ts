@@ -9,6 +9,14 @@ const MAX_EXPANSION = 200;
 /** A small file may be as repetitive as it likes. */
 const UNCHECKED_BYTES = 8 * 2 ** 20;
 
+/** Refuses an archive that is made to fill the memory or the disk. */
+export function checkExpansion(name: string, packed: number, unpacked: number): void {
+  if (unpacked <= UNCHECKED_BYTES || unpacked <= MAX_EXPANSION * packed) return;
+  throw badInput(
+    `${name} unpacks to more than ${MAX_EXPANSION} times its size, which is the limit. If you trust it, unpack it first.`,
+  );
+}
+
 /** Unpacks gzip, which it knows by content and not by name. Anything else passes through. */
 export async function* gunzip(source: AsyncIterable<Uint8Array>, name: string): AsyncIterable<Uint8Array> {
   const { head, bytes } = await peekForMarks(source, [MAGIC]);
@@ -22,11 +30,7 @@ export async function* gunzip(source: AsyncIterable<Uint8Array>, name: string): 
   try {
     for await (const chunk of unpacker as AsyncIterable<Buffer>) {
       unpacked += chunk.length;
-      if (unpacked > UNCHECKED_BYTES && unpacked > MAX_EXPANSION * unpacker.bytesWritten) {
-        throw badInput(
-          `${name} unpacks to more than ${MAX_EXPANSION} times its size, which is the limit. If you trust it, unpack it first.`,
-        );
-      }
+      checkExpansion(name, unpacker.bytesWritten, unpacked);
       yield chunk;
     }
   } catch (error) {

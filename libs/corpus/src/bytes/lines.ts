@@ -2,11 +2,12 @@ import { Readable } from 'node:stream';
 import type { MacaronicError } from '@macaronic/contracts';
 import { decode, InvalidBytes } from './decode.ts';
 import { gunzip } from './gunzip.ts';
+import { refuseOtherFormats } from './other-formats.ts';
 import { MAX_LINE_LENGTH, theLimit } from '../limits.ts';
 import { badLine } from '../pair.ts';
 
 /**
- * The lines of a user's file, plain or gzipped. Only LF and CRLF end a line: other tools leave a lone CR or
+ * Gives the lines of a user's file, plain or gzipped. Only LF and CRLF end a line: other tools leave a lone CR or
  * U+2028 inside a sentence, and breaking there would shift every later line against its translation.
  *
  * @param name What messages call the file.
@@ -36,7 +37,7 @@ export async function* readLines(
   };
 
   try {
-    for await (const text of decode(gunzip(bytes, name), encoding || 'utf-8')) {
+    for await (const text of decode(refuseOtherFormats(gunzip(bytes, name), name), encoding || 'utf-8')) {
       const lines = text.split('\n');
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop()!;
@@ -56,7 +57,7 @@ export async function* readLines(
   if (unfinished) yield finish(unfinished);
 }
 
-/** `Array.fromAsync`, which Node 20 lacks. */
+/** Does what `Array.fromAsync` does, which Node 20 lacks. */
 export function allLines(lines: AsyncIterable<string>): Promise<string[]> {
   return Readable.from(lines).toArray() as Promise<string[]>;
 }

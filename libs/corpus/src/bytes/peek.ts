@@ -1,7 +1,7 @@
 export interface Peeked {
-  /** At least the bytes asked for, unless the stream is shorter. */
+  /** This holds at least the bytes asked for, unless the stream is shorter. */
   readonly head: Buffer;
-  /** The whole stream, from its first byte. */
+  /** This is the whole stream, from its first byte. */
   readonly bytes: AsyncIterable<Uint8Array>;
 }
 

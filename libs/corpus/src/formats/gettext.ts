@@ -1,16 +1,20 @@
 import { Readable } from 'node:stream';
 import { badInput } from '@macaronic/contracts';
+import pluralForms from '@tannin/plural-forms';
 import { mo, po, type Catalogue } from 'gettext-parser';
 import { fit } from '../languages/labels.ts';
 import { allLines, readLines } from '../bytes/lines.ts';
+import { readWhole } from '../bytes/whole.ts';
 import type { Entry, Reading } from '../pair.ts';
 
 /** The parser needs a whole catalogue in memory. */
-const MAX_MEBIBYTES = 64;
+const LIMIT = { mebibytes: 64, kind: 'a gettext file' };
+/** Every language takes its most general plural form for this number. */
+const MANY = 100;
 const MO_MAGIC = 0x950412de;
 
 export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
-  const bytes = await readWhole(source, reading.name);
+  const bytes = await readWhole(source, reading.name, LIMIT);
   // We decode, because the parser would turn bad bytes into U+FFFD. "CHARSET" is a template's unfilled blank.
   const declared = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m.exec(bytes.toString('latin1'))?.[1];
   const lines = await allLines(readLines(Readable.from([bytes]), reading.name, declared ?? reading.encoding));
@@ -24,7 +28,7 @@ export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Readin
 }
 
 export async function* readMo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
-  const bytes = await readWhole(source, reading.name);
+  const bytes = await readWhole(source, reading.name, LIMIT);
   if (!isWholeMo(bytes))
     throw badInput(`${reading.name} is not a whole MO file. Compile it again, or use its PO file.`);
   const catalogue = mo.parse(bytes, reading.encoding || 'utf-8');
@@ -41,17 +45,33 @@ export async function* readMo(source: AsyncIterable<Uint8Array>, reading: Readin
 
 function* entriesOf(catalogue: Catalogue, reading: Reading): Iterable<Entry> {
   const labels = labelsOf(catalogue, reading);
+  const { one, many } = pluralIndices(catalogue, reading.name);
   const messages = Object.values(catalogue.translations).flatMap((context) => Object.values(context));
   for (const { msgid, msgid_plural, msgstr = [], comments } of messages) {
-    if (msgid === '') continue; // The header.
-    const forms = [[msgid, msgstr[0] ?? '']];
-    // Languages have one to six plural forms, and the last is the most general.
-    if (msgid_plural && msgstr.length > 1) forms.push([msgid_plural, msgstr.at(-1)!]);
+    if (msgid === '') continue; // This is the header.
+    const general = many ?? msgstr.length - 1;
+    // A language with a single form, such as Japanese, has no translation of "One file".
+    const singular = !msgid_plural || one !== general ? [[msgid, msgstr[msgid_plural ? one : 0] ?? '']] : [];
+    const forms = msgid_plural ? [...singular, [msgid_plural, msgstr[general] ?? '']] : singular;
     const fuzzy = /\bfuzzy\b/.test(comments?.flag ?? '');
     for (const texts of forms) {
       yield { labels, texts, skipped: texts[1] === '' ? 'untranslated' : fuzzy ? 'fuzzy' : undefined };
     }
   }
+}
+
+/** Says which of a message's forms is for one thing, and which for many. Arabic's first form is for none. */
+function pluralIndices({ headers }: Catalogue, name: string): { one: number; many?: number } {
+  // "EXPRESSION" is a template's unfilled blank.
+  const expression = /\bplural\s*=(?!\s*EXPRESSION)([^;]{1,1000})/.exec(headers?.['Plural-Forms'] ?? '')?.[1];
+  if (!expression) return { one: 0 };
+  try {
+    const formOf = pluralForms(expression);
+    if (Number.isInteger(formOf(1) + formOf(MANY))) return { one: formOf(1), many: formOf(MANY) };
+  } catch {
+    // An expression that cannot be evaluated gets the same refusal as one that gives no number.
+  }
+  throw badInput(`${name}: the expression of its Plural-Forms header cannot be read. Correct it.`);
 }
 
 function labelsOf({ headers }: Catalogue, { languages }: Reading): string[] {
@@ -76,17 +96,4 @@ function isWholeMo(bytes: Buffer): boolean {
     }
   }
   return total <= bytes.length;
-}
-
-async function readWhole(source: AsyncIterable<Uint8Array>, name: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > MAX_MEBIBYTES * 2 ** 20) {
-      throw badInput(`${name} is over the limit of ${MAX_MEBIBYTES} MiB for a gettext file. Split it into several.`);
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -63,7 +63,7 @@ describe('TMX', () => {
 describe('XLIFF', () => {
   it('reads 1.2, and counts what is not finished', async () => {
     expect(await readPairs('a.xlf', XLIFF_1)).toEqual([
-      ['A door now', 'Eine Tür'],
+      ['A door now', 'Eine Tür{0}'],
       ['Open', 'Ofen', 'fuzzy'],
       ['Copy', 'Copy', 'untranslated'],
       ['Close', '', 'untranslated'],
@@ -75,9 +75,55 @@ describe('XLIFF', () => {
 
   it.each([XLIFF_2, XLIFF_2.replace(' trgLang="de"', '')])('reads 2.0 (%#)', async (content) => {
     expect(await readPairs('a.xliff', content)).toEqual([
-      ['A door.', 'Eine Tür.'],
+      ['A door{2}.', 'Eine Tür.'],
       ['Open', 'Ofen', 'fuzzy'],
     ]);
+  });
+});
+
+const xliff = (units) => `<xliff><file source-language="en" target-language="de"><body>${units}</body></file></xliff>`;
+const tmx = (...units) =>
+  `<tmx>${units
+    .map(
+      (unit) =>
+        `<tu>${Object.entries(unit)
+          .map(([lang, seg]) => `<tuv xml:lang="${lang}"><seg>${seg}</seg></tuv>`)
+          .join('')}</tu>`,
+    )
+    .join('')}</tmx>`;
+
+describe("translators' files", () => {
+  it('keep their inline variables as protected spans, and lose their formatting', async () => {
+    const unit = (text) => `<trans-unit><source>${text}</source><target>${text}</target></trans-unit>`;
+    const codes = 'Hi <x id="N" equiv-text="{{name}}"/>, <ph id="2">%d</ph> <g id="3">new</g> <x id="n.4"/>';
+    expect((await readPairs('a.xlf', xliff(unit(codes))))[0][0]).toBe('Hi {{name}}, %d new {n4}');
+    const seg = '<bpt i="1">&lt;b></bpt>Open<ept i="1">&lt;/b></ept> <ph x="1">$FILE</ph>';
+    expect(await readPairs('a.tmx', tmx({ en: seg, de: seg }))).toEqual([['Open $FILE', 'Open $FILE']]);
+  });
+
+  it("give only translated segments, and not a catalogue's header", async () => {
+    const mark = (id, text) => `<mrk mtype="seg" mid="${id}">${text}</mrk>`;
+    const units = `<trans-unit restype="x-gettext-domain-header"><source>Language: de</source><target>x</target></trans-unit>
+      <trans-unit><source>One. Two. Three.</source><seg-source>${mark(1, 'One.')} ${mark(2, 'Two.')} ${mark(3, 'Three.')}</seg-source>
+      <target>${mark(3, 'Drai.')} ${mark(1, 'Eins.')} ${mark(2, '')}</target>
+      <sdl:seg-defs><sdl:seg id="1" conf="Translated"/><sdl:seg id="3" conf="Draft"/></sdl:seg-defs></trans-unit>`;
+    expect(await readPairs('a.sdlxliff', xliff(units))).toEqual([
+      ['One.', 'Eins.'],
+      ['Two.', '', 'untranslated'],
+      ['Three.', 'Drai.', 'fuzzy'],
+    ]);
+  });
+
+  it.each([
+    ['zh-TW', 'zh-CN'],
+    ['zh-TW', 'zh'],
+    ['pt-BR', 'pt-PT'],
+    ['sr-Latn', 'sr-Cyrl'],
+  ])('never fill the gaps of %s with %s', async (wanted, other) => {
+    const memory = tmx({ en: 'a', [other]: 'x', [wanted]: 'b' }, { en: 'c', [other]: 'y' });
+    const pairs = await readPairs('a.tmx', memory, { to: wanted });
+    expect(pairs.filter(({ length }) => length === 2)).toEqual([['a', 'b']]);
+    expect(pairs).toHaveLength(2);
   });
 });
 

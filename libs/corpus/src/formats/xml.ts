@@ -2,19 +2,20 @@ import { SaxesParser } from 'saxes';
 import { decode, InvalidBytes } from '../bytes/decode.ts';
 import { MAX_DEPTH, theLimit } from '../limits.ts';
 import { badLine, type Reading } from '../pair.ts';
+import { refuseOtherFormats } from '../bytes/other-formats.ts';
 import { peek } from '../bytes/peek.ts';
 
-/** Of one unit, or between two tags outside units, where XLIFF may embed a whole document. */
+/** One unit may be this long, and so may the text between two tags outside units, where XLIFF may embed a whole document. */
 const MAX_CHARACTERS = 32_000_000;
 const MAX_ELEMENTS = 500_000;
 const DECLARATION_BYTES = 200;
 
 export interface XmlElement {
-  /** Without a namespace prefix. */
+  /** The name has no namespace prefix. */
   readonly name: string;
   readonly attributes: Readonly<Record<string, string | undefined>>;
   readonly parent?: XmlElement;
-  /** Empty outside units, so that nothing keeps a unit that has been read. */
+  /** These are empty outside units, so that nothing keeps a unit that has been read. */
   readonly children: (XmlElement | string)[];
 }
 
@@ -81,7 +82,7 @@ export async function* readXmlUnits(
     refuse(`this is not well-formed XML (${reason}). ${remedy}`, error);
   });
 
-  const { head, bytes } = await peek(source, DECLARATION_BYTES);
+  const { head, bytes } = await peek(refuseOtherFormats(source, name), DECLARATION_BYTES);
   // A declaration that can be read as ASCII is wrong if it says UTF-16: the file was saved again since.
   const declared = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i.exec(
     head.toString('latin1', 0, DECLARATION_BYTES),
@@ -111,7 +112,14 @@ export function childrenNamed({ children }: XmlElement, name: string): XmlElemen
   return children.filter((child): child is XmlElement => typeof child !== 'string' && child.name === name);
 }
 
-/** From the element, or from the nearest ancestor that has it. */
+export function descendantsNamed({ children }: XmlElement, name: string): XmlElement[] {
+  return children.flatMap((child) => {
+    if (typeof child === 'string') return [];
+    return child.name === name ? [child] : descendantsNamed(child, name);
+  });
+}
+
+/** Gives an attribute from the element, or from the nearest ancestor that has it. */
 export function inherited(element: XmlElement | undefined, attribute: string): string | undefined {
   return element && (element.attributes[attribute] ?? inherited(element.parent, attribute));
 }

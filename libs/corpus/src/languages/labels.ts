@@ -1,12 +1,16 @@
-// What files call a language: `EN`, `en-US`, `eng_Latn`, `English (US)`, `Deutsch`, `text_en`.
+// A file may call a language `EN`, `en-US`, `eng_Latn`, `English (US)`, `Deutsch` or `text_en`.
+import { createRequire } from 'node:module';
 
 const MAX_LABEL_LENGTH = 60;
 const TAG = /^[a-z]{2,3}(-[a-z\d]{1,8})*$/;
 const FILLER = /(?<![^\s_:-])(text|sentences?|segments?|strings?|source|src|target|tgt|translations?)(?![^\s_:-])/g;
-/** Indonesian, Norwegian and Ndebele, but more often a column of row numbers. */
+/** These are Indonesian, Norwegian and Ndebele, but more often they head a column of row numbers. */
 const DOUBTFUL = /^\s*(id|no|nr)\s*$/i;
 
-/** How well a label fits a language: 0 is not at all, and `en` fits `en` better than `en-US`, and that than `en-GB`. */
+/**
+ * Says how well a label fits a language. 0 is not at all, and `en` fits `en` better than `en-US` does, and that better
+ * than `en-GB`. A script or a region that the language asks for is never met by another.
+ */
 export function fit(label: string, language: string, other?: string): number {
   const wanted = tagOf(language);
   if (tagOf(label) === wanted) return DOUBTFUL.test(label) ? 1 : 4;
@@ -15,14 +19,32 @@ export function fit(label: string, language: string, other?: string): number {
     if (tagOf(form) === wanted) return 3;
     if (!locale) return 0;
     const named = localeOf(tagOf(form));
-    if (named?.language === locale.language) return named.maximize().baseName === locale.maximize().baseName ? 3 : 2;
+    if (named?.language === locale.language) {
+      if (contradicts(named, locale)) return 0;
+      return named.maximize().baseName === locale.maximize().baseName ? 3 : 2;
+    }
     const speakers = ['en', locale.language, localeOf(tagOf(other ?? ''))?.language ?? 'en'];
-    return speakers.some((speaker) => nameOf(locale.language, speaker) === form) ? 2 : 0;
+    const isName = speakers.some((speaker) => nameOf(locale.language, speaker) === form);
+    return isName || (!named && isoNameOf(locale.language) === form) ? 2 : 0;
   });
   return Math.max(0, ...fits);
 }
 
-/** The usual code of the language that a label names, if it is one that Node knows. */
+/** Says whether a language's code asks for a script or a region, as zh-TW does. */
+export function isVariety(language: string): boolean {
+  return /[-_]/.test(language);
+}
+
+/** Says whether a label that fits a variety might mean another, as "zh" and "Chinese" might for zh-TW. */
+export function isVagueFor(label: string, variety: string): boolean {
+  return label !== '' && fit(label, variety) < 3;
+}
+
+export function isDoubtful(label: string): boolean {
+  return DOUBTFUL.test(label);
+}
+
+/** Gives the usual code of the language that a label names, if it is a known one. */
 export function languageNamed(label: string): string | undefined {
   for (const form of formsOf(label)) {
     const code = localeOf(tagOf(form))?.language;
@@ -32,7 +54,7 @@ export function languageNamed(label: string): string | undefined {
   return undefined;
 }
 
-/** The distinct languages among a header's labels, in their order. */
+/** Gives the distinct languages among a header's labels, in their order. */
 export function languagesNamed(labels: readonly string[]): string[] {
   const among = (some: readonly string[]): string[] => [
     ...new Set(some.map(languageNamed).filter((code) => code !== undefined)),
@@ -41,7 +63,7 @@ export function languagesNamed(labels: readonly string[]): string[] {
   return sure.length > 1 || labels.length > 2 ? sure : among(labels);
 }
 
-/** Matches a letter of the script that a language is usually written in. */
+/** Gives a pattern that matches a letter of the script that a language is usually written in. */
 export function scriptOf(language: string): RegExp | undefined {
   const script = localeOf(tagOf(language))?.maximize().script;
   try {
@@ -64,13 +86,21 @@ function formsOf(label: string): string[] {
   return forms.filter(Boolean);
 }
 
-/** gettext's `sr_RS.UTF-8@latin` gives `sr-rs`. */
+/** gettext's `sr_RS.UTF-8@latin` gives `sr-latn-rs`. */
 function tagOf(label: string): string {
   return label
     .trim()
     .toLowerCase()
     .replaceAll('_', '-')
+    .replace(/^([a-z]+)([^@]*)@latin$/, '$1-latn$2')
     .replace(/(\.utf-?8)?(@[a-z]+)?$/, '');
+}
+
+function contradicts(named: Intl.Locale, wanted: Intl.Locale): boolean {
+  const isSpecific = (locale: Intl.Locale): boolean => Boolean(locale.script ?? locale.region);
+  if (!isSpecific(named) || !isSpecific(wanted)) return false;
+  const differsInRegion = Boolean(named.region && wanted.region && named.region !== wanted.region);
+  return differsInRegion || named.maximize().script !== wanted.maximize().script;
 }
 
 /** It knows that `deu` and `ger` are `de`, and `cmn` is `zh`. */
@@ -94,13 +124,30 @@ function nameOf(code: string, speaker: string): string | undefined {
 
 let codes: Map<string, string> | undefined;
 
-/** The languages that have a two-letter code, by their English names and their own. */
-export function codesByName(): Map<string, string> {
+/** Gives the codes of the languages that Node knows, by their English names and their own. */
+function codesByName(): Map<string, string> {
   if (codes) return codes;
   codes = new Map();
-  for (let number = 0; number < 36 ** 2; number++) {
-    const code = localeOf(number.toString(36))?.language;
-    if (code && nameOf(code, 'en')) for (const speaker of ['en', code]) codes.set(nameOf(code, speaker) ?? code, code);
+  for (const { iso6391, iso6393 } of isoLanguages()) {
+    const code = iso6391 ?? iso6393;
+    const english = nameOf(code, 'en');
+    // A short name, such as Ga or Ho, is more often a word.
+    const names = english && (iso6391 ? [english, nameOf(code, code)] : [english].filter(({ length }) => length > 3));
+    for (const name of names || []) codes.set(name ?? code, localeOf(code)?.language ?? code);
   }
   return codes;
+}
+
+/** Node names only a few hundred languages, and ISO 639-3 names them all. */
+function isoNameOf(code: string): string | undefined {
+  if (code.length !== 3) return undefined;
+  if (!isoNames.has(code)) isoNames.set(code, isoLanguages().find(({ iso6393 }) => iso6393 === code)?.name);
+  return isoNames.get(code)?.replace(/ \(.*/, '').toLowerCase();
+}
+
+const isoNames = new Map<string, string | undefined>();
+
+/** The list is large, so it is loaded only when a label needs it. */
+function isoLanguages(): typeof import('iso-639-3').iso6393 {
+  return (createRequire(import.meta.url)('iso-639-3') as typeof import('iso-639-3')).iso6393;
 }

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { badInput } from '@macaronic/contracts';
 
 const HEADER = /^\s*(\d+)[ \t]+(\d+)\s*$/;
-/** Also what is meant as a value but is none, so that the message can say so. */
-const VALUE = /^[-+]?([\d.][\d.,]*(e[-+]?\d+)?|nan|inf(inity)?)$/i;
+/** This also matches what is meant as a value but is none, so that the message can say so. */
+const VALUE = /^[-+]?([.,]*\d[\d.,]*(e[-+]?\d+)?|nan|inf(inity)?)$/i;
 const MAX_BINARY_ROW_BYTES = 2 ** 20;
 
-/** Filled in by a reader when it meets the file's header. */
+/** A reader fills this in when it meets the file's header. */
 export interface Header {
   rows?: number;
 }

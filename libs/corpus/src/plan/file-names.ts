@@ -1,14 +1,13 @@
-// What a file's path says: its language, and the part of the data that it is.
+// A file's path may tell its language, and the part of the data that it is.
 import { basename, dirname, resolve } from 'node:path';
-import { endingOf, hasBilingualEnding } from '../bilingual.ts';
+import type { Direction } from '@macaronic/contracts';
+import { endingOf, formatOf, isSgml, isUsfm } from '../formats/endings.ts';
 import { languageNamed } from '../languages/labels.ts';
 import { findSides, roleOf } from '../languages/sides.ts';
-import type { Languages } from '../pair.ts';
-import { isSgml } from '../sentences.ts';
 
 export type Part = 'monolingual' | 'parallel' | 'valid' | 'test';
 
-/** In order of precedence: "devtest" is a test set, and so is "train-test". */
+/** The earlier wins: "devtest" is a test set, and so is "train-test". */
 const PART_WORDS: [Part | 'dictionary', RegExp][] = [
   ['test', /^((news|dev)\w*)?(test|tst)(set|ing|[a-c])?$|^eval(uation)?$/],
   ['valid', /^(news\w*)?(dev|val|valid|validation|tune|tuning|development)(set)?$/],
@@ -16,21 +15,21 @@ const PART_WORDS: [Part | 'dictionary', RegExp][] = [
   ['dictionary', /^(dict|dictionary|lexicon|glossary)$/],
   ['parallel', /^(train|training|parallel|para|pairs|bitext)$/],
 ];
-/** Endings and words of two or three letters that are no language's code here. */
+/** These endings and words of two or three letters are no language's code here. */
 const NOT_CODES =
-  /^(md|sh|py|js|ts|gz|bz|xz|zip|tar|tgz|pdf|doc|xls|ods|odt|yml|log|bak|bin|vec|png|jpg|htm|ini|cfg|tok|bpe|spm|raw|all|tc|lc|dat)$/;
-/** A word, and perhaps a script or a region. */
+  /^(md|sh|py|js|ts|gz|bz|xz|zip|tar|tgz|pdf|doc|xls|ods|odt|yml|log|bak|bin|vec|png|jpg|htm|ini|cfg|tok|bpe|spm|raw|all|tc|lc|dat|ids|css|asc)$/;
+/** A label is a word, and perhaps a script or a region. */
 const ONE_LABEL = /^\p{L}+([_-]([A-Z][a-z]{3}|[A-Za-z]{2}|\d{3}))*$/u;
 
 export interface NamedLanguage {
-  /** A language as the path spells it, or a role such as "src". */
+  /** This is a language as the path spells it, or a role such as "src". */
   readonly label: string;
-  /** The path without it, which a file shares with its translation. */
+  /** This is the path without it, which a file shares with its translation. */
   readonly stem: string;
 }
 
 /** Finds the language in a path such as `train.en`, `news.de-en.de.gz`, `mono_english.txt`, `dev.src` or `en/train.txt`. */
-export function languageInName(path: string, languages?: Languages): NamedLanguage | undefined {
+export function languageInName(path: string, languages?: Direction): NamedLanguage | undefined {
   const folder = dirname(resolve(path));
   const name = bareName(path);
   const isExact = (word: string): boolean => word === languages?.from || word === languages?.to;
@@ -56,6 +55,11 @@ export function languageInName(path: string, languages?: Languages): NamedLangua
   const label = isCode ? last : clues.map((clue) => words.find(clue)).find(Boolean);
   if (label) return { label, stem: `${folder}/${stemOf(name, label)}` };
   return isKnown(basename(folder)) ? { label: basename(folder), stem: `${dirname(folder)}/*/${name}` } : undefined;
+}
+
+/** Says whether a file only describes the others beside it. */
+export function isDocumentation(path: string): boolean {
+  return /^(readme|licen[sc]e|copying|changelog|citation|authors)\b/i.test(basename(path));
 }
 
 /** Finds the two languages in a name such as `news.de-en.tsv`. */
@@ -85,7 +89,7 @@ function pairIn(piece: string): string[] | undefined {
 /** Gives the name without the endings that tell its format. */
 function bareName(path: string): string {
   const name = basename(path).replace(/\.gz$/i, '');
-  return hasBilingualEnding(name) || isSgml(name) ? name.slice(0, -endingOf(name).length) : name;
+  return formatOf(name) || isSgml(name) || isUsfm(name) ? name.slice(0, -endingOf(name).length) : name;
 }
 
 /** WMT's `test-src.en.sgm` and `test-ref.de.sgm` differ in their roles as well. */

@@ -8,7 +8,7 @@ const LEAST_CORRELATION = 0.3;
 
 export interface Measured {
   readonly lines: number;
-  /** The logarithms of the first lines' lengths. */
+  /** These are the logarithms of the first lines' lengths. */
   readonly lengths: number[];
 }
 
@@ -22,7 +22,7 @@ export async function measureText(path: string, encoding?: string): Promise<Meas
   return { lines, lengths };
 }
 
-/** Long sentences have long translations. Undefined when the lines are too few, or too alike, to tell. */
+/** Long sentences have long translations. The answer is undefined when the lines are too few, or too alike, to tell. */
 export function looksAligned(source: Measured, target: Measured): boolean | undefined {
   const count = Math.min(source.lengths.length, target.lengths.length);
   const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);

@@ -1,33 +1,35 @@
-import { badInput } from '@macaronic/contracts';
+import { badInput, type Direction } from '@macaronic/contracts';
 import { readBilingual } from '../bilingual.ts';
+import { isUsfm } from '../formats/endings.ts';
 import { findSides, roleOf } from '../languages/sides.ts';
-import type { Languages } from '../pair.ts';
-import { unequalFiles } from '../sentences.ts';
+import { readAligned, unequalFiles } from '../sentences.ts';
 import { openFile } from '../files.ts';
 import type { Part } from './file-names.ts';
 import { looksAligned, measureText } from './measure-text.ts';
-import { sideOfLabel } from './one-language.ts';
+import { sideOfLabel } from './pair-files.ts';
 import { inferLanguages, surveyFiles, type Hints, type SurveyedFile } from './survey-files.ts';
 
-/** A bilingual file, a source file and its target file, or one monolingual file. */
+/** A data set is a bilingual file, a source file and its target file, or one monolingual file. */
 export interface DataSet {
   readonly part: Part;
   readonly paths: readonly string[];
   /** Only monolingual text has a language. */
   readonly language?: string;
-  /** Such as "1,000 pairs". */
+  /** A table with no header has its texts in these columns, unless they are simply the first two. */
+  readonly columns?: readonly number[];
+  /** The size is given in words, such as "1,000 pairs". */
   readonly size: string;
 }
 
 export interface DataPlan {
-  readonly languages: Languages;
+  readonly languages: Direction;
   readonly sets: readonly DataSet[];
-  /** What was assumed, and what was left out. */
+  /** The notes say what was assumed, and what was left out. */
   readonly notes: readonly string[];
 }
 
 interface Planning {
-  readonly languages: Languages;
+  readonly languages: Direction;
   readonly encoding?: string;
   readonly notes: string[];
 }
@@ -58,10 +60,10 @@ export async function planData(paths: readonly string[], hints: Hints): Promise<
 }
 
 async function planBilingual(file: SurveyedFile, labels: readonly string[], planning: Planning): Promise<DataSet[]> {
-  const { path, part } = file;
+  const { path, part, guessedColumns } = file;
   const { languages, encoding, notes } = planning;
   const places = findSides(labels, languages);
-  if (places.includes(-1)) {
+  if (places.includes(-1) && labels.length > 0) {
     notes.push(`Left out ${path}: it does not hold both ${languages.from} and ${languages.to}.`);
     return [];
   }
@@ -82,10 +84,18 @@ async function planBilingual(file: SurveyedFile, labels: readonly string[], plan
         'if not, name them in the file.',
     );
   }
-  return [{ part: part === 'valid' || part === 'test' ? part : 'parallel', paths: [path], size: count(pairs, 'pair') }];
+  const columns = guessedColumns?.join() === '1,2' ? undefined : guessedColumns;
+  return [
+    {
+      part: part === 'valid' || part === 'test' ? part : 'parallel',
+      paths: [path],
+      columns,
+      size: count(pairs, 'pair'),
+    },
+  ];
 }
 
-/** Files whose paths differ only in the language. */
+/** Groups the files whose paths differ only in the language. */
 function groupByStem(files: readonly SurveyedFile[], { languages, notes }: Planning): SidedFile[][] {
   const { from, to } = languages;
   const texts = files.filter(({ labels }) => !labels);
@@ -117,6 +127,12 @@ async function planGroup(group: readonly SidedFile[], { languages, encoding, not
   if (isScored && !isCouple) {
     notes.push(`Left out ${names}: ${part} data needs one file in each language, with names that are otherwise alike.`);
     return [];
+  }
+  if (isCouple && part !== 'monolingual' && paths.every(isUsfm)) {
+    const [source, target] = paths.map((name) => ({ name, bytes: openFile(name) }));
+    let verses = 0;
+    for await (const { skipped } of readAligned([source, target], encoding)) if (!skipped) verses++;
+    return [{ part: part ?? 'parallel', paths, size: count(verses, 'verse') }];
   }
   const texts = [];
   for (const path of paths) texts.push(await measureText(path, encoding));

@@ -13,8 +13,12 @@ const SUGGESTIONS = `
 export function recipeText({ languages, sets, notes }: DataPlan, folder: string, encoding?: string): string {
   const codes = [languages.from, languages.to];
   const pathOf = (path: string): string => relative(folder, path).replaceAll(sep, '/');
-  const filesOf = ({ paths }: DataSet): unknown =>
-    paths.length === 1 ? pathOf(paths[0]) : Object.fromEntries(paths.map((path, side) => [codes[side], pathOf(path)]));
+  const byCode = <Value>(values: readonly Value[]): object =>
+    Object.fromEntries(values.map((value, side) => [codes[side], value]));
+  const filesOf = ({ paths, columns }: DataSet): unknown => {
+    if (paths.length > 1) return byCode(paths.map(pathOf));
+    return columns ? { file: pathOf(paths[0]), columns: byCode(columns) } : pathOf(paths[0]);
+  };
 
   const lines = [`languages: ${flow(codes)} # source, target`, 'data: # paths are relative to this file'];
   const add = (indent: string, key: string, chosen: DataSet[]): void => {
@@ -44,7 +48,7 @@ export function recipeText({ languages, sets, notes }: DataPlan, folder: string,
   return `${[...comments, ...lines].join('\n')}\n${SUGGESTIONS}`;
 }
 
-/** On one line, and quoted where YAML needs it. */
+/** Writes a value on one line, quoted where YAML needs it. */
 function flow(value: unknown): string {
   const style = { collectionStyle: 'flow', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
   return new Document(value)

@@ -1,48 +1,47 @@
-import { stat } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
-import { badInput } from '@macaronic/contracts';
+import { badInput, type Direction } from '@macaronic/contracts';
+import { endingOf } from '../formats/endings.ts';
 import { languageNamed, languagesNamed } from '../languages/labels.ts';
 import { roleOf } from '../languages/sides.ts';
-import type { Languages } from '../pair.ts';
-import { holdsPairs, labelsOfPairs } from '../survey.ts';
+import { holdsPairs, surveyPairs } from '../survey.ts';
 import { checkReadable, openFile } from '../files.ts';
 import { pairInName, partInName, type NamedLanguage, type Part } from './file-names.ts';
+import { findFiles } from './find-files.ts';
 import { languageOfFile } from './one-language.ts';
 
 export interface Hints {
-  readonly languages?: Languages;
+  readonly languages?: Direction;
   readonly encoding?: string;
 }
 
 export interface SurveyedFile {
   readonly path: string;
-  /** If its name tells. */
+  /** The part is known if the file's name tells it. */
   readonly part?: Part;
-  /** For a file that holds both languages: what it calls them. */
+  /** A file that holds both languages calls them this. */
   readonly labels?: readonly string[];
-  /** For a file that holds one, if that can be told. */
+  readonly guessedColumns?: readonly number[];
+  /** A file that holds one has this, if it can be told. */
   readonly language?: NamedLanguage;
 }
 
 /** Looks at each file's name and start. `notes` gains a line for each that is no corpus. */
-export async function surveyFiles(paths: readonly string[], hints: Hints, notes: string[]): Promise<SurveyedFile[]> {
+export async function surveyFiles(given: readonly string[], hints: Hints, notes: string[]): Promise<SurveyedFile[]> {
+  const paths: string[] = [];
+  for (const path of given) paths.push(...((await findFiles(path)) ?? [path]));
   const distinct = [...new Map(paths.map((path) => [resolve(path), path])).values()];
   const folders = distinct.map((path) => dirname(resolve(path)).split(sep));
   const shared = folders[0].findIndex((name, depth) => folders.some((other) => other[depth] !== name));
   const files: SurveyedFile[] = [];
   for (const [index, path] of distinct.entries()) {
     if (path === '-') throw badInput('A recipe cannot name standard input. Save the text in a file.');
-    if ((await stat(path).catch(() => undefined))?.isDirectory()) {
-      notes.push(`Left out ${path}: it is a folder. Name the files in it.`);
-      continue;
-    }
     await checkReadable(path);
     const part = partInName(path, folders[index].slice(shared < 0 ? folders[0].length : shared));
     const open = (): AsyncIterable<Uint8Array> => openFile(path);
-    if (part === 'dictionary') {
+    if (part === 'dictionary' || endingOf(path) === '.tbx') {
       notes.push(`Left out ${path}: by its name it is a dictionary, which belongs under \`lexicon\`.`);
     } else if (await holdsPairs(open, path)) {
-      files.push({ path, part, labels: await labelsOfPairs(open, { name: path, ...hints }) });
+      files.push({ path, part, ...(await surveyPairs(open, { name: path, ...hints })) });
     } else {
       files.push({ path, part, language: await languageOfFile(path, hints.languages) });
     }
@@ -50,8 +49,8 @@ export async function surveyFiles(paths: readonly string[], hints: Hints, notes:
   return files;
 }
 
-/** The two languages of the files, in the order in which they name them. */
-export function inferLanguages(files: readonly SurveyedFile[], notes: string[]): Languages {
+/** Gives the two languages of the files, in the order in which they name them. */
+export function inferLanguages(files: readonly SurveyedFile[], notes: string[]): Direction {
   const stated = files.map(statedLanguages);
   const found = new Map<string, string>();
   // A file that names both is the best guide to the direction, and then a name such as news.de-en.de.

@@ -8,28 +8,49 @@ const BATCH_LENGTH = 2 ** 16;
 
 export interface Dialect {
   readonly separator: string;
-  /** Whether `"` encloses a cell. If not, it is text. */
+  /** This says whether `"` encloses a cell. If not, it is text. */
   readonly quoted: boolean;
 }
 
 export interface Row {
-  /** Where it starts. */
+  /** The row starts on this line. */
   readonly line: number;
   readonly cells: string[];
 }
 
-/** @param first The number of the first line. */
+export function isFence(line: string): boolean {
+  return /^\s*(?:```|~~~)\w*\s*$/.test(line);
+}
+
+export function isNumber(cell: string): boolean {
+  return /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(cell.trim());
+}
+
+/** Counts the cells up to the last that holds text. */
+export function widthOf({ cells }: Row): number {
+  return cells.findLastIndex((cell) => cell.trim()) + 1;
+}
+
+/** Says whether several cells of a row hold text. */
+export function isWide({ cells }: Row): boolean {
+  return cells.filter((cell) => cell.trim()).length > 1;
+}
+
+/** Splits lines into rows of cells. `first` is the number of the first line. */
 export function splitRows(lines: Lines, { separator, quoted }: Dialect, name: string, first = 1): AsyncIterable<Row> {
   return quoted ? quotedRows(lines, separator, name, first) : plainRows(lines, separator, first);
 }
 
 async function* plainRows(lines: Lines, separator: string, line: number): AsyncIterable<Row> {
-  for await (const text of lines) yield { line: line++, cells: text.split(separator) };
+  // A space after a semicolon is inside a list of alternatives.
+  const split = (text: string): string[] =>
+    separator === ' ' ? text.trim().split(/(?<!\S;|[ \t])[ \t]+/) : text.split(separator);
+  for await (const text of lines) yield { line: line++, cells: split(text) };
 }
 
 async function* quotedRows(lines: Lines, delimiter: string, name: string, line: number): AsyncIterable<Row> {
   const rows: Row[] = [];
-  /** The text from the start of `line` on. */
+  /** This is the text from the start of `line` on. */
   let unparsed = '';
   const badQuotes = (problem: string, cause?: unknown): Error =>
     badLine(name, line, `${problem}. Enclose a cell that holds " in two of them, and double those inside it.`, cause);

@@ -24,6 +24,9 @@ describe('TSV and CSV', () => {
     ['turned.tsv', 'Deutsch\tid\teng_Latn\nJa, mein Herr.\ta\tYes, sir.\nTür; "Los\tb\t"Go"\n'],
     ['half-named.tsv', 'Translation\tEnglish\nJa, mein Herr.\tYes, sir.\nTür; "Los\t"Go"\n'],
     ['quoted.tsv', `"en","de"\n${CSV}`.replaceAll('","', '"\t"')],
+    ['verses.tsv', `GEN 1:1\t${FIRST}\n1 SA 1:2\t${SECOND}\n`],
+    ['spreadsheet.tsv', 'Yes, sir.\tJa, mein Herr.\n"""Go"""\t"Tür; ""Los"\n'],
+    ['pasted.csv', `\`\`\`csv\nen,de\n${CSV}\`\`\`\n`],
     ['plain.csv', CSV],
     ['header.csv', `A title, with a comma\n,\nen-US,de\n${CSV},\n`],
     ['spaced.csv', `en, de\n${CSV.replaceAll('","', '" , "')}`],
@@ -42,6 +45,36 @@ describe('TSV and CSV', () => {
     ]);
   });
 
+  it('unquotes a cell that a spreadsheet broke over lines, but takes lone quotation marks for text', async () => {
+    expect(await readPairs('a.tsv', 'en\tde\n"One\ntwo"\tEins')).toEqual([['One\ntwo', 'Eins']]);
+    expect(await readPairs('a.tsv', '"Go,\tGeh,\nhe said."\tsagte er.')).toEqual([
+      ['"Go,', 'Geh,'],
+      ['he said."', 'sagte er.'],
+    ]);
+  });
+
+  it("reads Markdown's tables", async () => {
+    const pairs = await readPairs('a.txt', '```\n| de | en |\n|---|:--|\n| Ja | Yes |\n```');
+    expect(pairs).toEqual([[' Yes ', ' Ja ']]);
+  });
+
+  it('turns a row round or skips it, by the languages that it names', async () => {
+    const table = 'source,target,source_lang,target_lang\nYes,Ja,en,de\nNein,No,de,en\nYes,Oui,en,fr';
+    expect(await readPairs('a.csv', table)).toEqual([
+      ['Yes', 'Ja'],
+      ['No', 'Nein'],
+      ['Yes', '', 'untranslated'],
+    ]);
+  });
+
+  it('reads the format and the columns that are stated', async () => {
+    const table = 'Links;Mitte;Rechts\nJa;Oui;Yes';
+    expect(await readPairs('a.dat', table, { format: 'csv', columns: ['rechts', 'Links'] })).toEqual([['Yes', 'Ja']]);
+    expect(await readPairs('a.csv', 'Ja;Oui;Yes', { columns: [3, 1] })).toEqual([['Yes', 'Ja']]);
+    await expect(readPairs('a.csv', table, { columns: ['Oben', 'Links'] })).rejects.toThrow('no header with');
+    await expect(readPairs('a.csv', table, { columns: [4, 1] })).rejects.toThrow('has 3 columns');
+  });
+
   it('does not take a pair for a header', async () => {
     expect(await readPairs('a.tsv', 'English\tEnglisch\nit\tes\nSource\tQuelle')).toHaveLength(3);
   });
@@ -50,6 +83,7 @@ describe('TSV and CSV', () => {
     ['pt-PT\tpt_BR\nb\ta', 'pt-BR', 'pt-PT'],
     ['en\tzh-CN\tzh-TW\na\tx\tb', 'en', 'zh-Hant'],
     ['ID\tIndonesian\tEnglish\n1\tb\ta', 'en', 'id'],
+    ['id\ten\tid\n1\ta\tb', 'en', 'id'],
     ['Wixarika (hch)\tspa\nb\ta', 'es', 'hch'],
   ])('finds the columns in %j', async (content, from, to) => {
     expect(await readPairs('a.tsv', content, { from, to })).toEqual([['a', 'b']]);
@@ -63,6 +97,7 @@ describe('TSV and CSV', () => {
   it.each([
     ['a.tsv', 'fr\tes\nOui\tSí', /line 1: .*header \("fr", "es"\).*both en and de/],
     ['a.tsv', 'Allemand\tEnglish\nJa\tYes', /line 1: .*header/],
+    ['a.tsv', 'GEN 1:1\tYes\nGEN 1:2\tNo', /identifiers such as "GEN 1:1"/],
     ['a.txt', 'One, two.\nThree, four.', /does not have two columns/],
     ['a.tsv', `${'a\tb\n'.repeat(20)}a\ttab\tb`, /line 21: 3 cells .* 2 columns.*Replace a tab/],
     ['a.csv', 'en,de\n"a\nb",c\nYes, sir,Ja', /line 4: 3 cells.*quotation marks/],

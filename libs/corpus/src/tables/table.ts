@@ -1,51 +1,78 @@
-import { MAX_LINE_LENGTH } from '../limits.ts';
+// This is the one reader of tables that are saved as text, for corpora and dictionaries alike.
 import { readLines } from '../bytes/lines.ts';
-import { badLine, type Entry, type EntryReader, type Reading } from '../pair.ts';
-import { findLayout, widthOf } from './layout.ts';
-import { splitRows } from './rows.ts';
+import { MAX_LINE_LENGTH } from '../limits.ts';
+import type { Entry, EntryReader, Reading } from '../pair.ts';
+import { entriesOf } from './entries.ts';
+import { findLayout, type Sample } from './layout.ts';
+import { isFence, splitRows, widthOf, type Dialect } from './rows.ts';
 
-const SAMPLED_LINES = 200;
+const SAMPLED_LINES = 2000;
 
-const TABS = { separator: '\t', quoted: false };
+const [TABS, SPACES, BARS] = ['\t', ' ', '|'].map((separator) => ({ separator, quoted: false }));
 const [QUOTED_TABS, SEMICOLONS, COMMAS] = ['\t', ';', ','].map((separator) => ({ separator, quoted: true }));
 
-export const readTsv: EntryReader = (bytes, reading) =>
-  readTable(bytes, { guessable: [TABS], others: [QUOTED_TABS, SEMICOLONS, COMMAS] }, reading);
+/** A spreadsheet quotes the whole of each cell that holds a quotation mark or a line break, and doubles the marks. */
+const SPREADSHEET_CELL = /"((?:[^"\t]|"")*)"(?=\t|\n|$)|[^"\t\n]*(?=\t|\n|$)/y;
 
-/** Where two separators fit equally well, the one that is rarer in sentences wins. */
+interface Dialects {
+  /** Where two of these fit equally well, the earlier wins, so separators that are rare in sentences come first. */
+  readonly guessable: readonly Dialect[];
+  /** Only a header can show that one of these is right. */
+  readonly others: readonly Dialect[];
+}
+
+export const readTsv: EntryReader = (bytes, reading) =>
+  readTable(bytes, reading, (sample) => ({
+    guessable: [isFromSpreadsheet(sample) ? QUOTED_TABS : TABS],
+    others: [QUOTED_TABS, SEMICOLONS, COMMAS, BARS],
+  }));
+
 export const readCsv: EntryReader = (bytes, reading) =>
-  readTable(bytes, { guessable: [QUOTED_TABS, SEMICOLONS, COMMAS], others: [] }, reading);
+  readTable(bytes, reading, () => ({ guessable: [QUOTED_TABS, SEMICOLONS, COMMAS], others: [BARS] }));
+
+/** A word list may have any separator. No list is all quotations, so quotes around every cell are a spreadsheet's. */
+export const readWordList: EntryReader = (bytes, reading) =>
+  readTable(bytes, reading, (sample) => {
+    const isQuoted = isFromSpreadsheet(sample) || sample.every((line) => /^("[^\t]+"\t|\t)*("[^\t]+")?$/.test(line));
+    // Phrases hold commas and spaces, but hardly ever a tab.
+    const filled = sample.filter((line) => line.trim());
+    return 2 * filled.filter((line) => line.includes('\t')).length >= filled.length
+      ? { guessable: [isQuoted ? QUOTED_TABS : TABS], others: [QUOTED_TABS] }
+      : { guessable: [SEMICOLONS, COMMAS, SPACES], others: [BARS] };
+  });
 
 async function* readTable(
   bytes: AsyncIterable<Uint8Array>,
-  dialects: Parameters<typeof findLayout>[1],
   reading: Reading,
+  dialectsFor: (sample: readonly string[]) => Dialects,
 ): AsyncIterable<Entry> {
   const { name } = reading;
-  const lines = readLines(bytes, name, reading.encoding)[Symbol.asyncIterator]();
+  const lines = withoutFences(readLines(bytes, name, reading.encoding))[Symbol.asyncIterator]();
   try {
     const sample = await takeSample(lines);
     if (!sample.some((line) => line.trim())) return;
-    const { dialect, start, header, labels, columns, width } = await findLayout(sample, dialects, reading);
+    const { guessable, others } = dialectsFor(sample);
+    const samples: Sample[] = [];
+    for (const dialect of new Set([...guessable, ...others])) {
+      samples.push({ ...(await sampleOf(sample, dialect, name)), needsHeader: !guessable.includes(dialect) });
+    }
+    const layout = findLayout(samples, reading);
     async function* fromStart(): AsyncIterable<string> {
-      yield* sample.slice(start - 1);
+      yield* sample.slice(layout.start - 1);
       yield* { [Symbol.asyncIterator]: () => lines };
     }
-    for await (const row of splitRows(fromStart(), dialect, name, start)) {
-      const filled = widthOf(row);
-      // The header comes again where files were joined.
-      if (filled === 0 || header?.every((cell, column) => cell.trim() === (row.cells[column] ?? '').trim())) continue;
-      if (filled > width) {
-        const remedy = dialect.quoted
-          ? `Enclose a sentence that holds ${JSON.stringify(dialect.separator)} in quotation marks`
-          : 'Replace a tab inside a sentence by a space';
-        const problem = `${filled} cells in a table of ${width} columns, so it is not clear which is the translation`;
-        throw badLine(name, row.line, `${problem}. ${remedy}, or name every column in a header.`);
-      }
-      yield { labels, texts: columns.map((column) => row.cells[column] ?? '') };
-    }
+    yield* entriesOf(splitRows(fromStart(), layout.dialect!, name, layout.start), layout, reading);
   } finally {
     await lines.return?.();
+  }
+}
+
+/** Excel's "sep=;" is no row, and neither is the fence of a table that was pasted from Markdown. */
+async function* withoutFences(lines: AsyncIterable<string>): AsyncIterable<string> {
+  let isFirst = true;
+  for await (const line of lines) {
+    yield isFence(line) || (isFirst && /^sep=.$/.test(line)) ? '' : line;
+    isFirst = false;
   }
 }
 
@@ -54,10 +81,34 @@ async function takeSample(lines: AsyncIterator<string>): Promise<string[]> {
   for (let filled = 0, length = 0; filled < SAMPLED_LINES && length < MAX_LINE_LENGTH;) {
     const next = await lines.next();
     if (next.done) break;
-    // Excel's "sep=;" is no row.
-    sample.push(sample.length === 0 && /^sep=.$/.test(next.value) ? '' : next.value);
+    sample.push(next.value);
     length += next.value.length + 1;
     if (next.value) filled++;
   }
   return sample;
+}
+
+async function sampleOf(lines: readonly string[], dialect: Dialect, name: string): Promise<Sample> {
+  const rows: Sample['rows'] = [];
+  try {
+    for await (const row of splitRows(lines, dialect, name)) if (widthOf(row) > 0) rows.push(row);
+  } catch (error) {
+    // The dialect is wrong, or the sample ends inside a cell. A true fault will be met again.
+    return { dialect, rows, error: error as Error };
+  }
+  return { dialect, rows };
+}
+
+/** In TSV a quotation mark is text, unless every one stands as a spreadsheet writes it, and some cell needed them. */
+function isFromSpreadsheet(sample: readonly string[]): boolean {
+  const text = sample.join('\n');
+  let needed = false;
+  for (let place = 0; place < text.length; place = SPREADSHEET_CELL.lastIndex + 1) {
+    SPREADSHEET_CELL.lastIndex = place;
+    const cell = SPREADSHEET_CELL.exec(text);
+    // The sample may end inside a cell.
+    if (!cell) return needed && sample.length >= SAMPLED_LINES && !/["\t]/.test(text.slice(place + 1));
+    needed ||= /""|\n/.test(cell[1] ?? '');
+  }
+  return needed;
 }

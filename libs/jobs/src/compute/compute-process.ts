@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StoreLocation } from '@macaronic/artifacts';
 import { cancelled, MacaronicError, required } from '@macaronic/contracts';
-import { Child } from '@macaronic/processes';
+import { Child, type Exit } from '@macaronic/processes';
 import type { Call } from '../call.ts';
 import { jobName } from '../job-options.ts';
 import type { Computed, ComputeMethods, HostMethods } from './protocol.ts';
@@ -33,8 +33,8 @@ export class ComputeProcess {
       lastCheckpoint: () => this.#checkpoint((hooks) => hooks.lastCheckpoint()),
       saveCheckpoint: (digest) => this.#checkpoint((hooks) => hooks.saveCheckpoint(digest)),
     };
-    const errorFor = (how: string): Error =>
-      new MacaronicError('internal', `The process computing ${this.#job?.name} ${how}`);
+    const errorFor = (exit: Exit, output: string): Error =>
+      new MacaronicError('internal', `The process computing ${this.#job?.name} ${describeExit(exit)}.${output}`);
     this.#child = new Child({ entry, args: [scratch], environment, methods, errorFor });
     this.#cleanedUp = this.#child.ended.then(() => rm(scratch, { recursive: true, force: true }));
   }
@@ -79,4 +79,10 @@ export class ComputeProcess {
     job.checkpointing = result;
     return result;
   }
+}
+
+function describeExit({ status, signal, error }: Exit): string {
+  if (error) return `could not start (${error.message})`;
+  if (signal === 'SIGKILL') return 'was killed, perhaps for lack of memory';
+  return signal ? `crashed with ${signal}` : `exited with status ${status}`;
 }

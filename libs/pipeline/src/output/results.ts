@@ -58,7 +58,7 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
 }
 
 async function summariseSet(store: ArtifactStore, scored: ScoredSet): Promise<SetResults> {
-  const { source, target, translations, scores, placeholders } = scored;
+  const { source, target, translations, scores, placeholders, flagged } = scored;
   const first = Array.from({ length: Math.min(SAMPLES, translations.sentences) }, (_, line) => ({ line }));
   const wanted = new Set([...first, ...scores.best, ...scores.worst].map(({ line }) => line));
   const [sources, references, outputs] = await Promise.all(
@@ -71,7 +71,7 @@ async function summariseSet(store: ArtifactStore, scored: ScoredSet): Promise<Se
     chrf,
   });
   const [samples, best, worst] = [first, scores.best, scores.worst].map((lines) => lines.map(sample));
-  return { ...summariseScores(scores), placeholders, samples, best, worst };
+  return { ...summariseScores(scores), placeholders, flagged, samples, best, worst };
 }
 
 function summariseScores({ bleu, chrf }: Scores): Metrics {

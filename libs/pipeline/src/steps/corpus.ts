@@ -6,6 +6,7 @@ import {
   required,
   TokenizerService,
   type ByLanguage,
+  type Conventions,
   type Dropped,
   type RunPlan,
   type Text,
@@ -13,7 +14,9 @@ import {
 import {
   hasPairs,
   toCleaningRules,
+  textVersionOf,
   toCorpusRequest,
+  toTextVersion,
   withDefaults,
   type Settings,
   type SystemRecipe,
@@ -31,17 +34,17 @@ export interface Corpus {
   readonly valid?: Pairs;
   readonly test?: Pairs;
   readonly dropped: Dropped[];
+  readonly conventions: ByLanguage<Conventions | undefined>;
 }
 
 /** Reads and cleans a system's text, and tells the user what was dropped. */
-export async function readCorpus(
-  runner: SystemRunner,
-  { languages, data, cleaning }: Pick<SystemRecipe, 'languages' | 'data' | 'cleaning'>,
-): Promise<Corpus> {
+export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe): Promise<Corpus> {
+  const { languages, data } = recipe;
   const forward = forwardOf(languages);
   const result = await runner.run('read and clean', TokenizerService.method.prepareCorpus, {
     ...toCorpusRequest(data, forward, runner.file),
-    rules: toCleaningRules(cleaning),
+    rules: toCleaningRules(recipe),
+    textVersion: toTextVersion(textVersionOf(recipe)),
   });
   for (const dropped of result.dropped) runner.note(describeDropped(dropped));
   runner.warn(...result.warnings);
@@ -53,7 +56,8 @@ export async function readCorpus(
     (pairs) => pairs && both(pairs.source, pairs.target),
   );
   const monolingual = both(result.sourceMonolingual, result.targetMonolingual);
-  return { monolingual, train, valid, test, dropped: result.dropped };
+  const conventions = Object.fromEntries(result.conventions.map((own) => [own.language, own]));
+  return { monolingual, train, valid, test, dropped: result.dropped, conventions };
 }
 
 /** Fills in a recipe's defaults, which follow from the amount of clean text. */

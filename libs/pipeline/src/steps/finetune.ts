@@ -5,8 +5,8 @@ import type { SystemRunner } from '../runner.ts';
 import { backTranslate } from './back-translate.ts';
 import { countPairs, type Corpus } from './corpus.ts';
 import type { Pretrained } from './pretrain.ts';
-import { scoringOf } from './score.ts';
 import { makePairExamples, makeShards, selectInputs, type ObjectiveInputs } from './switch.ts';
+import { scoringOf } from './test-sets.ts';
 import { mix, train, type Dataset, type TrainingRun, type Validation } from './train.ts';
 
 interface FinetuneInputs {
@@ -82,7 +82,7 @@ async function withoutPairs(context: FinetuneContext, step: string): Promise<Tra
   const copies = await objectiveDataset(context, 'copy', [], 1 - denoising);
   const datasets: Dataset[] = [{ ...copies, backTranslated: true }];
   if (denoising > 0) datasets.push({ ...(await objectiveDataset(context, 'denoise', [], denoising)), fades: true });
-  const roundTrip = { roundTrip: true, scoring: scoringOf(settings, directions[0]) };
+  const roundTrip = { roundTrip: true, scoring: scoringOf(settings, context.corpus, directions[0]) };
   const validation = (await validationOf(context, directions)) ?? roundTrip;
   const run = trainingRun(context, settings.finetune, { directions, datasets, validation });
   return train(runner, settings, step, { ...run, backTranslation: settings.finetune });
@@ -114,7 +114,7 @@ async function validationOf(context: FinetuneContext, directions: Direction[]): 
   return {
     examples: await makePairExamples(runner, settings, vocabulary, validationSet, directions),
     text: sidesOf(corpus.valid, directions[0]),
-    scoring: scoringOf(settings, directions[0]),
+    scoring: scoringOf(settings, corpus, directions[0]),
   };
 }
 

@@ -14,7 +14,15 @@ import {
   type Projection,
   type Shards,
 } from '@macaronic/contracts';
-import { MAPPING_MODES, toEmbedRequest, WEIGHTINGS, type LexiconSource, type Settings } from '@macaronic/recipe';
+import {
+  MAPPING_MODES,
+  toEmbedRequest,
+  WEIGHTINGS,
+  withLayout,
+  type FileLayout,
+  type LexiconSource,
+  type Settings,
+} from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 
 const jobs = MapperService.method;
@@ -25,9 +33,10 @@ export type InductionSettings = Pick<Settings, 'languages' | 'data' | 'embedding
 export async function induceLexicons(
   runner: SystemRunner,
   settings: InductionSettings,
-  { vectors: files, maxWords, mapping, seeds, top, weighting }: LexiconSource,
+  source: LexiconSource,
   texts: ByLanguage<Shards>,
 ): Promise<{ lexicons?: Lexicons; mapped: MappedSpaces }> {
+  const { vectors: files, maxWords, mapping, seeds, top, weighting } = source;
   const spaces = await Promise.all(
     settings.languages.map((language) =>
       files ? importVectors(runner, files[language], maxWords) : embed(runner, settings, language, texts[language]),
@@ -38,7 +47,7 @@ export async function induceLexicons(
     sourceVectors: spaces[0],
     targetVectors: spaces[1],
     mode: MAPPING_MODES[mapping],
-    dictionary: mapping === 'seeded' && seeds ? dictionaryOf(runner, settings, seeds) : undefined,
+    dictionary: mapping === 'seeded' && seeds ? dictionaryOf(runner, settings, seeds, source) : undefined,
     seed: settings.seed,
   });
   const { sourceVectors, targetVectors, health } = mapped;
@@ -74,8 +83,10 @@ export function dictionaryOf(
   runner: SystemRunner,
   { languages, data }: Pick<Settings, 'languages' | 'data'>,
   path: string,
+  layout: FileLayout,
 ): MessageInitShape<typeof DictionarySchema> {
-  return { file: runner.file(path), languages: forwardOf(languages), encoding: data.encoding };
+  const forward = forwardOf(languages);
+  return { file: withLayout(runner.file(path), layout, forward), languages: forward, encoding: data.encoding };
 }
 
 async function embed(

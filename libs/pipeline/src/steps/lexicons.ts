@@ -123,7 +123,7 @@ async function buildWhatTheTextAllows(context: SourceContext, source: LexiconSou
 
 async function readDictionary({ runner, settings }: SourceContext, source: LexiconSource): Promise<BuiltLexicon> {
   const { file, top, weight } = source;
-  const dictionary = dictionaryOf(runner, settings, required(file, 'dictionary'));
+  const dictionary = dictionaryOf(runner, settings, required(file, 'dictionary'), source);
   const lexicons = await runner.run(`read ${file}`, MapperService.method.importDictionary, { dictionary, top });
   return { source: 'dictionary', weight, lexicons };
 }

@@ -4,16 +4,20 @@ import {
   required,
   sidesOf,
   SwitcherService,
+  type BleuTokenizer,
   type Direction,
   type SwitchTestSetRequestSchema,
   type Text,
   type Vocabulary,
 } from '@macaronic/contracts';
-import type { Settings } from '@macaronic/recipe';
+import { toBleuTokenizer, type Settings } from '@macaronic/recipe';
 import { SET_NAMES, type SetName } from '@macaronic/report';
 import type { SystemRunner } from '../runner.ts';
 import type { Corpus } from './corpus.ts';
 import type { ObjectiveInputs } from './switch.ts';
+
+type Scoring = { tokenizer: BleuTokenizer; lowercase: boolean };
+type ScoringSettings = Pick<Settings, 'languages' | 'lowercase' | 'score'>;
 
 /** A system translates the source of each test set, and is scored against its target. The validation set is one too. */
 export interface TestSet {
@@ -21,6 +25,7 @@ export interface TestSet {
   readonly direction: Direction;
   readonly source: Text;
   readonly target: Text;
+  readonly scoring: Scoring;
 }
 
 /** The code-switched test sets are made from these. */
@@ -34,13 +39,15 @@ type SwitchedBy = MessageInitShape<typeof SwitchTestSetRequestSchema>['by'];
 /** Lists the sets that a system is scored on, and makes the code-switched ones from the last of the others. */
 export async function makeTestSets(
   runner: SystemRunner,
-  { languages, codeSwitched: { a, b, share } }: Pick<Settings, 'languages' | 'codeSwitched'>,
+  settings: ScoringSettings & Pick<Settings, 'codeSwitched'>,
   corpus: Corpus,
   { vocabulary, lexicons, phrases, seed }: TestSetTables,
 ): Promise<TestSet[]> {
-  const direction = forwardOf(languages);
+  const { a, b, share } = settings.codeSwitched;
+  const direction = forwardOf(settings.languages);
+  const scoring = scoringOf(settings, corpus, direction);
   const sets = (['valid', 'test'] as const).flatMap((name): TestSet[] =>
-    corpus[name] ? [{ name, direction, ...sidesOf(corpus[name], direction) }] : [],
+    corpus[name] ? [{ name, direction, scoring, ...sidesOf(corpus[name], direction) }] : [],
   );
   const plain = sets.at(-1);
   if (!plain) return sets;
@@ -63,6 +70,16 @@ export async function makeTestSets(
   const nearest = { lexicons: lexicons.map((built) => built.lexicons) };
   if (b) sets.push(await switchSet('testB', { case: 'nearest', value: nearest }));
   return sets;
+}
+
+/** Says how translations in a direction are scored. A tokeniser that the recipe names is for its target language. */
+export function scoringOf(
+  { languages, lowercase, score }: ScoringSettings,
+  corpus: Corpus,
+  { to }: Direction,
+): Scoring {
+  const own = to === forwardOf(languages).to ? score : ({ tokenize: 'auto' } as const);
+  return { tokenizer: toBleuTokenizer(own, to, corpus.conventions[to]?.unspaced ?? false), lowercase };
 }
 
 /** Passes on a job's warnings, saying which system and set they are about. */

@@ -8,6 +8,8 @@ export interface TranslatedSet extends TestSet {
   readonly translations: Text;
   /** These count the source's placeholders, and those of them that the translations hold unchanged. */
   readonly placeholders: { total: number; intact: number };
+  /** This says how many lines got each flag. */
+  readonly flagged: Record<string, number>;
 }
 
 /** Translates the source side of a test set. */
@@ -29,5 +31,6 @@ export async function translateSet(
     ...testSet,
     translations: required(result.translations, 'translations'),
     placeholders: { total: result.placeholders, intact: result.intact },
+    flagged: result.flagged,
   };
 }

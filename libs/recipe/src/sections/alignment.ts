@@ -1,7 +1,7 @@
 // The section `alignment` brings another tool's word links or phrase table, to use in place of ours.
 import { z } from 'zod';
 import { checkByLanguage, filesUnder, path, section, type NamedFile } from '../keys.ts';
-import type { Data } from './data.ts';
+import { isStated, type Data } from './data.ts';
 
 export const alignmentSchema = section({
   links: path.describe("A file of another aligner's links, in Pharaoh's format, to use in place of ours."),
@@ -20,7 +20,7 @@ export interface AlignmentRecipe {
 }
 
 export function alignmentOf({ alignment = {}, data: { parallel } }: AlignmentRecipe): AlignmentSettings {
-  const oneFileALanguage = typeof parallel === 'object' && !Array.isArray(parallel);
+  const oneFileALanguage = typeof parallel === 'object' && !Array.isArray(parallel) && !isStated(parallel);
   return alignment.links && oneFileALanguage ? { text: parallel, ...alignment } : alignment;
 }
 

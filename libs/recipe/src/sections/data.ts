@@ -3,12 +3,14 @@ import type { Direction, InputFile, PairFilesSchema, PrepareCorpusRequestSchema 
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { z } from 'zod';
 import { checkByLanguage, filesUnder, path, section, type NamedFile } from '../keys.ts';
+import { checkLayout, layoutKeys, withLayout } from './file-layout.ts';
 
-const PAIR_PARTS = ['parallel', 'valid', 'test'] as const;
+export const PAIR_PARTS = ['parallel', 'valid', 'test'] as const;
 const HELD_OUT_PAIRS = 1000;
 
-const pairFiles = z.union([path, z.record(z.string(), path)]);
-const pairs = z.union([path, z.record(z.string(), path), z.array(pairFiles)]);
+const statedFile = section({ file: path, ...layoutKeys }).required({ file: true });
+const pairFiles = z.union([path, statedFile, z.record(z.string(), path)]);
+const pairs = z.union([...pairFiles.options, z.array(pairFiles)]);
 
 export const dataSchema = section({
   monolingual: z
@@ -26,6 +28,12 @@ export const dataSchema = section({
 
 export type Data = z.infer<typeof dataSchema>;
 type Pairs = z.infer<typeof pairs>;
+/** This is one bilingual file, with or without its layout, or a line-aligned file for each language. */
+export type PairFiles = z.infer<typeof pairFiles>;
+
+export function isStated(files: PairFiles): files is z.infer<typeof statedFile> {
+  return typeof files === 'object' && 'file' in files;
+}
 
 /** Says whether the recipe names any pairs to train on. */
 export function hasPairs({ parallel }: Data): boolean {
@@ -44,11 +52,12 @@ export function toCorpusRequest(
 ): Omit<MessageInitShape<typeof PrepareCorpusRequestSchema>, '$typeName' | 'rules'> {
   const { from, to } = languages;
   const toPairFiles = (pairs: Pairs | undefined): MessageInitShape<typeof PairFilesSchema>[] =>
-    listOf(pairs).map((paths) =>
-      typeof paths === 'string'
-        ? { files: { case: 'bilingual', value: file(paths) } }
-        : { files: { case: 'aligned', value: { source: file(paths[from]), target: file(paths[to]) } } },
-    );
+    listOf(pairs).map((paths) => {
+      if (typeof paths === 'string') return { files: { case: 'bilingual', value: file(paths) } };
+      if (isStated(paths))
+        return { files: { case: 'bilingual', value: withLayout(file(paths.file), paths, languages) } };
+      return { files: { case: 'aligned', value: { source: file(paths[from]), target: file(paths[to]) } } };
+    });
   return {
     languages,
     sourceMonolingual: monolingualPaths(data, from).map(file),
@@ -62,18 +71,25 @@ export function toCorpusRequest(
 }
 
 export function dataFiles(data: Data): NamedFile[] {
-  return (['monolingual', ...PAIR_PARTS] as const).flatMap((part) => filesUnder(`data.${part}`, data[part]));
+  const pathsOf = (files: PairFiles): unknown => (isStated(files) ? files.file : files);
+  return [
+    ...filesUnder('data.monolingual', data.monolingual),
+    ...PAIR_PARTS.flatMap((part) => filesUnder(`data.${part}`, listOf(data[part]).map(pathsOf))),
+  ];
 }
 
 export function checkData({ languages, data }: { languages: string[]; data: Data }): string | undefined {
   const ofPairs = PAIR_PARTS.flatMap((part) =>
-    listOf(data[part]).map((files) =>
-      typeof files === 'string' ? undefined : checkByLanguage(`data.${part}`, files, languages),
-    ),
+    listOf(data[part]).map((files) => {
+      if (typeof files === 'string') return undefined;
+      return isStated(files)
+        ? checkLayout(`data.${part}`, files, languages)
+        : checkByLanguage(`data.${part}`, files, languages);
+    }),
   );
   return checkByLanguage('data.monolingual', data.monolingual ?? {}, languages, []) ?? ofPairs.find(Boolean);
 }
 
-function listOf(pairs: Pairs | undefined): z.infer<typeof pairFiles>[] {
+export function listOf(pairs: Pairs | undefined): PairFiles[] {
   return [pairs ?? []].flat();
 }

@@ -3,6 +3,7 @@ import { LEXICON_SERVER_NAME, MappingMode, Weighting } from '@macaronic/contract
 import { z } from 'zod';
 import { checkByLanguage, filesUnder, integer, path, section, type NamedFile } from '../keys.ts';
 import type { AlignmentRecipe } from './alignment.ts';
+import { checkLayout, layoutKeys } from './file-layout.ts';
 
 const SOURCE_NAMES = ['auto', 'induced', 'aligned', 'dictionary', 'remote'] as const;
 const sourceName = z.enum(SOURCE_NAMES);
@@ -32,6 +33,7 @@ const sourceSchema = section({
     'At most this many words of each language are read from vectors, or looked up on a server.',
   ),
   file: path.describe('The file of the `dictionary` source, which holds words or phrases and their translations.'),
+  ...layoutKeys,
   name: z
     .string()
     .regex(LEXICON_SERVER_NAME, 'must be the name that the operator registered, such as "term-base"')
@@ -130,5 +132,8 @@ function checkSource(settings: LexiconSource, recipe: LexiconRecipe): string | u
   }
   const lacking = RULES[source].lacks?.(settings, recipe);
   if (lacking) return `the ${source} source needs ${lacking}.`;
-  return vectors && checkByLanguage('lexicon.vectors', vectors, recipe.languages);
+  return (
+    checkLayout('lexicon', settings, recipe.languages) ??
+    (vectors && checkByLanguage('lexicon.vectors', vectors, recipe.languages))
+  );
 }

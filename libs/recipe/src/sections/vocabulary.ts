@@ -5,12 +5,14 @@ import {
   Preparation_ReplacementSchema,
   PreparationSchema,
   type ByLanguage,
+  type Conventions,
   type LearnVocabularyRequest,
   type Text,
 } from '@macaronic/contracts';
 import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
 import { z } from 'zod';
 import { checkByLanguage, integer, section } from '../keys.ts';
+import { textVersionOf, toTextVersion } from './text-version.ts';
 
 export const vocabularyKeys = {
   lowercase: z.boolean().describe('Whether to lower-case all text, and to score without regard to case.'),
@@ -21,27 +23,46 @@ export const vocabularyKeys = {
     size: integer(MIN_VOCABULARY_SIZE, 1_000_000).describe(
       'The vocabulary has at most this many sub-word tokens, which both languages share.',
     ),
+    caseMarks: z
+      .boolean()
+      .describe(
+        'Whether to spell words in lower case with a mark for their capitals, so that House, house and HOUSE share their sub-words.',
+      ),
   }),
 };
 
-type VocabularyRecipe = Partial<z.infer<z.ZodObject<typeof vocabularyKeys>>> & { languages: string[] };
+type VocabularyRecipe = Partial<z.infer<z.ZodObject<typeof vocabularyKeys>>> & {
+  languages: string[];
+  textVersion?: number;
+};
 
 export interface VocabularySettings extends Required<Pick<VocabularyRecipe, 'lowercase' | 'replace'>> {
   vocabulary: Required<z.infer<typeof vocabularyKeys.vocabulary>>;
 }
 
-export function vocabularyOf({ lowercase = false, replace = {}, vocabulary }: VocabularyRecipe): VocabularySettings {
-  return { lowercase, replace, vocabulary: { size: 8000, ...vocabulary } };
+export function vocabularyOf(recipe: VocabularyRecipe): VocabularySettings {
+  const { lowercase = false, replace = {}, vocabulary } = recipe;
+  const caseMarks = !lowercase && textVersionOf(recipe) > 1;
+  return { lowercase, replace, vocabulary: { size: 8000, caseMarks, ...vocabulary } };
 }
 
 /** Gives the request that learns a vocabulary from the text of each language. */
 export function toVocabularyRequest(
-  { languages, lowercase, replace, vocabulary }: VocabularySettings & { languages: string[] },
+  {
+    languages,
+    lowercase,
+    replace,
+    vocabulary,
+    textVersion,
+  }: VocabularySettings & { languages: string[]; textVersion: number },
   texts: ByLanguage<Text>,
+  conventions: ByLanguage<Conventions | undefined>,
 ): LearnVocabularyRequest {
   const preparation = languages.map((language) =>
     exactMessage(PreparationSchema, {
       language,
+      cutWords: conventions[language]?.unspaced ?? false,
+      spacing: conventions[language]?.spacing ?? [],
       replacements: Object.entries(replace[language] ?? {}).map(([from, to]) =>
         exactMessage(Preparation_ReplacementSchema, { from, to }),
       ),
@@ -51,6 +72,7 @@ export function toVocabularyRequest(
     ...vocabulary,
     lowercase,
     preparation,
+    textVersion: toTextVersion(textVersion),
     texts: languages.map((language) => texts[language]),
   });
 }

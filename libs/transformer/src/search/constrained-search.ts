@@ -1,4 +1,4 @@
-// A beam search whose translations must hold given phrases, after Post and Vilar (2018): the beam is shared among
+// This beam search gives translations that hold given phrases, after Post and Vilar (2018). The beam is shared among
 // hypotheses that have met different numbers of them, so that those which have paid for a phrase are not crowded out.
 import { SPECIAL, type Tokenizer } from '@macaronic/subword';
 import { likeliestFirst, translationOf, type Hypothesis, type Strategy } from './search.ts';
@@ -6,22 +6,24 @@ import { likeliestFirst, translationOf, type Hypothesis, type Strategy } from '.
 /** The decoder gives only its likeliest tokens. A required one that is not among them counts as the least of them. */
 const CONTINUATIONS = 64;
 
-/** These are the ways to spell something that a translation must hold; any one will do. */
-export type Requirement = readonly (readonly number[])[];
+/** These are the ways to spell something that a translation must hold. Any one will do. */
+type Requirement = readonly (readonly number[])[];
 
-interface Spelling {
-  readonly requirement: Requirement;
-  readonly tokens: readonly number[];
-  /** This says how many of them the hypothesis ends with. */
-  readonly written: number;
+export interface Constraints {
+  readonly requirements: readonly Requirement[];
+  /** Some requirements are numbers, so the search may write no digit of its own. */
+  readonly hasNumbers: boolean;
 }
 
 interface Progress {
-  /** These spellings belong to the requirements that are not met yet. */
-  readonly open: readonly Spelling[];
-  readonly met: number;
-  /** The last token completed a term, so the next may not add letters to it. */
-  readonly endsTerm: boolean;
+  /** These requirements have not been begun. */
+  readonly open: readonly Requirement[];
+  /** The requirement that is being written still lacks these tokens, and nothing else may come first. */
+  readonly rest: readonly number[];
+  /** This counts the requirements that are met, and the written share of the one that is begun. */
+  readonly stage: number;
+  /** The last token belongs to a requirement. */
+  readonly inRequirement: boolean;
   readonly hasText: boolean;
 }
 
@@ -29,24 +31,16 @@ interface Candidate extends Hypothesis {
   readonly progress: Progress;
 }
 
-/** Writes a slot only where `requirements`, which are by source, ask for it. A source may get no translation. */
-export function constrainedSearch(
-  requirements: readonly (readonly Requirement[])[],
-  width: number,
-  tokenizer: Tokenizer,
-): Strategy {
-  const atStart = requirements.map((all): Progress => ({
-    open: all.flatMap((requirement) => requirement.map((tokens) => ({ requirement, tokens, written: 0 }))),
-    met: 0,
-    endsTerm: false,
-    hasText: false,
-  }));
+/** Writes a placeholder only where the source's `constraints` ask for it. A source may get no translation. */
+export function constrainedSearch(constraints: readonly Constraints[], width: number, tokenizer: Tokenizer): Strategy {
   return {
     count: () => Math.min(tokenizer.size, Math.max(CONTINUATIONS, 2 * width)),
     advance(beam, continuations, length) {
+      const { requirements, hasNumbers } = constraints[beam.sentence];
+      const atStart: Progress = { open: requirements, rest: [], stage: 0, inRequirement: false, hasText: false };
       const candidates = continuations.flatMap((row, index) => {
-        const { progress = atStart[beam.sentence] } = beam.live[index] as Partial<Candidate>;
-        return extend(row, progress, width, tokenizer);
+        const { progress = atStart, logProbability } = beam.live[index] as Hypothesis & Partial<Candidate>;
+        return logProbability === -Infinity ? [] : extend(row, progress, { width, hasNumbers, tokenizer });
       });
       const live: Candidate[] = [];
       for (const candidate of takeTurns(candidates)) {
@@ -54,50 +48,63 @@ export function constrainedSearch(
         else live.push(candidate);
         if (live.length === width) break;
       }
-      beam.live = live.length < width || beam.finished.length >= width || length >= beam.maxLength ? [] : live;
+      if (live.length === 0 || beam.finished.length >= width || length >= beam.maxLength) {
+        beam.live = [];
+        return;
+      }
+      // Every sentence of a batch must have equally many hypotheses, so a narrow beam is filled with dead ones.
+      while (live.length < width) live.push({ ...live[0], logProbability: -Infinity });
+      beam.live = live;
     },
   };
 }
 
-/** Gives one hypothesis's likeliest allowed continuations, and each that brings it nearer to a requirement. */
-function extend(row: Hypothesis[], progress: Progress, width: number, tokenizer: Tokenizer): Candidate[] {
-  const wanted = new Set(progress.open.map(({ tokens, written }) => tokens[written]));
-  const isAllowed = ({ token }: Hypothesis): boolean => {
-    if (wanted.has(token)) return false;
-    if (token === SPECIAL.end) return progress.open.length === 0 && progress.hasText;
-    return !tokenizer.isFixed(token) && !(progress.endsTerm && /^[\p{L}\p{M}\p{N}]/u.test(tokenizer.token(token)));
-  };
-  const required = [...wanted].map((token) => row.find((next) => next.token === token) ?? { ...row.at(-1)!, token });
-  return [...row.filter(isAllowed).slice(0, width + 1), ...required].map((next) => ({
+/** Gives one hypothesis's likeliest allowed continuations, and one that begins each spelling of each requirement. */
+function extend(
+  row: Hypothesis[],
+  progress: Progress,
+  { width, hasNumbers, tokenizer }: { width: number; hasNumbers: boolean; tokenizer: Tokenizer },
+): Candidate[] {
+  const { open, rest, stage, inRequirement } = progress;
+  const textOf = (token: number): string => (tokenizer.isFixed(token) ? '' : tokenizer.token(token));
+  const write = (next: Hypothesis, change: Partial<Progress>): Candidate => ({
     ...next,
-    progress: after(progress, next.token, tokenizer),
-  }));
-}
-
-function after({ open, met, hasText }: Progress, token: number, tokenizer: Tokenizer): Progress {
-  const advanced = open.map(({ requirement, tokens, written }) => ({
-    requirement,
-    tokens,
-    written: tokens[written] === token ? written + 1 : Number(tokens[0] === token),
-  }));
-  const done = new Set(advanced.filter((next) => next.written === next.tokens.length).map((next) => next.requirement));
-  return {
-    open: advanced.filter(({ requirement }) => !done.has(requirement)),
-    met: met + done.size,
-    endsTerm: done.size > 0 && !tokenizer.isFixed(token),
-    hasText: hasText || (!tokenizer.isFixed(token) && tokenizer.token(token) !== ' '),
+    progress: { ...progress, ...change, hasText: progress.hasText || textOf(next.token).trim() !== '' },
+  });
+  const force = ([token, ...others]: readonly number[], stillOpen: readonly Requirement[]): Candidate => {
+    const next = row.find((candidate) => candidate.token === token) ?? { ...row.at(-1)!, token };
+    const met = Math.floor(stage);
+    const reached = others.length === 0 ? met + 1 : stage + (met + 1 - stage) / (others.length + 1);
+    return write(next, { open: stillOpen, rest: others, stage: reached, inRequirement: true });
   };
+  if (rest.length > 0) return [force(rest, open)];
+
+  const previous = textOf(row[0].previous!.token);
+  // A term ends with its word, and a number may take only a short ending, as in 10th or 5km.
+  const lengthens = /\p{L}$/u.test(previous) ? /^[\p{L}\p{M}\p{N}]/u : /^(?!\p{Ll}{1,3}$)[\p{Lu}\p{Ll}]/u;
+  const isAllowed = ({ token }: Hypothesis): boolean => {
+    if (token === SPECIAL.end) return open.length === 0 && progress.hasText;
+    if (tokenizer.isFixed(token) || (inRequirement && lengthens.test(textOf(token)))) return false;
+    return !(hasNumbers && /\p{Nd}/u.test(textOf(token)));
+  };
+  const free = row.filter(isAllowed).slice(0, width + 1);
+
+  // A spelling with no space before it may only follow a bracket, a hyphen or a sign.
+  const beforePrevious = textOf(row[0].previous!.previous?.token ?? SPECIAL.start);
+  const touches = !/(?:[\p{Ps}\p{Pi}\p{Sc}"#+]|\P{Nd}-)$/u.test(beforePrevious + previous);
+  const begun = open.flatMap((requirement, index) =>
+    requirement
+      .filter(([first]) => first !== undefined && !(touches && /^[\p{L}\p{N}]/u.test(textOf(first))))
+      .map((tokens) => force(tokens, open.toSpliced(index, 1))),
+  );
+  return [...free.map((next) => write(next, { inRequirement: false })), ...begun];
 }
 
-/**
- * Gives the likeliest of all; then the likeliest at each stage of progress, furthest first; then the second
- * likeliest...
- */
+/** Puts the likeliest candidate first. Then the stages take turns, from the furthest, each with its likeliest left. */
 function takeTurns(candidates: Candidate[]): Candidate[] {
   const taken = new Map<number, number>();
   const ranked = candidates.sort(likeliestFirst).map((candidate, index) => {
-    const { met, open } = candidate.progress;
-    const stage = met + Math.max(0, ...open.map(({ tokens, written }) => written / tokens.length));
+    const { stage } = candidate.progress;
     const turn = taken.get(stage) ?? 0;
     taken.set(stage, turn + 1);
     return { candidate, stage, turn: index === 0 ? -1 : turn };

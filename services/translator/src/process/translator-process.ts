@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { cancelled, MacaronicError, type Model } from '@macaronic/contracts';
-import { checkReadable, type DictionaryEntry } from '@macaronic/corpus';
+import { checkReadable } from '@macaronic/corpus';
 import { MODEL_FILES } from '@macaronic/formats';
-import { Child, entryBeside } from '@macaronic/processes';
+import { Child, entryBeside, type Exit } from '@macaronic/processes';
 import { PRECISIONS } from '@macaronic/recipe';
 import pLimit from 'p-limit';
+import type { GivenGlossary } from '../glossaries.ts';
 import type { TextTranslation, TranslateOptions } from '../translator.ts';
 import type { TranslatorMethods } from './protocol.ts';
 
 export interface StartOptions {
   readonly precision: keyof typeof PRECISIONS;
-  readonly glossary?: DictionaryEntry[];
+  readonly glossary?: GivenGlossary;
   /** Returns what the process needs in its environment to run TensorFlow. */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
   /** This stops the loading. */
@@ -28,10 +29,12 @@ export class TranslatorProcess implements AsyncDisposable {
   #closed = false;
 
   private constructor(environment: Record<string, string>) {
-    const errorFor = (how: string): Error =>
-      this.#closed
-        ? new MacaronicError('cancelled', 'The translator has been closed.')
-        : new MacaronicError('unavailable', `The translator's process ${how}`);
+    const errorFor = ({ status, signal, error }: Exit, output: string): Error => {
+      if (this.#closed) return new MacaronicError('cancelled', 'The translator has been closed.');
+      const how = error?.message ?? signal ?? `status ${status}`;
+      const hint = signal === 'SIGKILL' ? ' Perhaps memory ran out.' : '';
+      return new MacaronicError('unavailable', `The translator's process ended (${how}).${hint}${output}`);
+    };
     this.#child = new Child({ entry: entryBeside(import.meta.url, 'translator-child'), environment, errorFor });
   }
 

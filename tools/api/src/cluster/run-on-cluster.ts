@@ -11,6 +11,7 @@ import { followRun } from './follow-run.ts';
 export function runOnCluster(loaded: LoadedRecipe, out: string, address: string, caller: Caller): Promise<void> {
   return withCoordinator(address, async (coordinator) => {
     const store = remoteStore(coordinator);
+    loaded.notes.forEach(caller.warn);
     caller.say(`Uploading to ${address}`);
     const plan = await planRun(loaded, (content) => store.put(content));
     const { id } = required((await coordinator.submit({ plan, name: basename(resolve(out)) })).run, 'run');

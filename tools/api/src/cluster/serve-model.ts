@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openStore } from '@macaronic/artifacts';
 import { pinServedModel } from '@macaronic/coordinator/served-model';
-import { openFile, readDictionary } from '@macaronic/corpus';
 import { s3Settings } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/rpc';
 import { fastestPrecision, provideRuntime } from '@macaronic/setup';
 import { serveModel, type ServeOptions } from '@macaronic/translator/server';
+import { loadGlossary } from '../files.ts';
 import { writeOutputFolder } from '../runs/output-folder.ts';
 
 /** These are the server's options as a user gives them, with the glossary as a path. */
@@ -42,6 +42,6 @@ async function optionsOf({
   precision = fastestPrecision(),
   ...rest
 }: ServeSettings): Promise<ServeOptions> {
-  const glossary = terms === undefined ? undefined : await readDictionary(openFile(terms), terms);
+  const glossary = terms === undefined ? undefined : await loadGlossary(terms);
   return { ...rest, precision, glossary, provideRuntime };
 }

@@ -1,4 +1,3 @@
-import { type DictionaryEntry, openFile, readDictionary } from '@macaronic/corpus';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { fastestPrecision, provideRuntime } from '@macaronic/setup';
 import {
@@ -10,6 +9,7 @@ import {
   TranslatorProcess,
 } from '@macaronic/translator';
 import { z } from 'zod';
+import { loadGlossary } from '../files.ts';
 import { parseArgument, withCodedErrors, progressKeys, signalSchema } from './edge.ts';
 import type * as Api from './macaronic.d.ts';
 
@@ -34,17 +34,15 @@ export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =
     const { precision, glossary, signal, onProgress } = parseArgument('options', loadSchema, options);
     const child = await TranslatorProcess.start(parseArgument('model', z.string(), model), {
       precision: precision ?? fastestPrecision(),
-      glossary: await entriesOf(glossary),
+      glossary:
+        typeof glossary === 'string'
+          ? await loadGlossary(glossary)
+          : glossary?.map((entry) => ({ ...entry, weight: 1 })),
       deviceEnvironment: () => provideRuntime((message) => onProgress?.({ type: 'note', message })),
       signal,
     });
     return translatorOn(child);
   });
-
-async function entriesOf(glossary: Api.LoadOptions['glossary']): Promise<DictionaryEntry[] | undefined> {
-  if (typeof glossary === 'string') return readDictionary(openFile(glossary), glossary);
-  return glossary?.map((entry) => ({ ...entry, weight: 1 }));
-}
 
 function translatorOn(child: TranslatorProcess): Api.Translator {
   const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, options) => child.translate(texts, options));

@@ -80,16 +80,16 @@ export function run(recipe: string | object, options: RunOptions): Promise<RunRe
 export interface LoadOptions extends Following {
   /** Matrix products have this precision. The default is the faster on this processor. */
   precision?: 'float32' | 'bfloat16';
-  /** Terms and the translations that they should get, or the path of a file of them. */
+  /** These are terms and the translations that they should get, or the path of a file of them. */
   glossary?: string | readonly { source: string; target: string }[];
 }
 
 export interface TranslateOptions {
-  /** The language to write. The default is that of the model's first direction. */
+  /** This is the language to write. The default is that of the model's first direction. */
   to?: string;
   /** 1 is greedy search. The default is 5. */
   beam?: number;
-  /** The most translations to give of each text. The default is 1. The beam widens to match. */
+  /** At most this many translations are given of each text. The default is 1. The beam widens to match. */
   nBest?: number;
   signal?: AbortSignal;
 }
@@ -106,6 +106,8 @@ export interface Translation {
   damaged: boolean;
   /** These are the glossary's terms that it should have, and lacks. */
   missedTerms: string[];
+  /** These name the checks that it failed. With none, every check passed. */
+  flags: ('number' | 'placeholder' | 'term' | 'copy' | 'repetition' | 'length' | 'unreadable')[];
 }
 
 export interface Translator {

@@ -4,11 +4,14 @@ import type { Content } from '@macaronic/artifacts';
 import { badInput, RunPlanSchema, type Artifact, type Precision, type RunPlan } from '@macaronic/contracts';
 import { checkReadable, openFile, readLines } from '@macaronic/corpus';
 import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/recipe';
+import { expandPaths } from './expand-paths.ts';
 
 export interface LoadedRecipe {
   readonly recipe: Recipe;
   /** This maps each path, as the recipe writes it, to a file that exists. */
   readonly files: ReadonlyMap<string, string>;
+  /** These say which files of a folder were left out. */
+  readonly notes: readonly string[];
 }
 
 /** Reads and checks a recipe, and finds its files. `settings` are the values of --set. */
@@ -22,13 +25,15 @@ export async function loadRecipe(path: string, settings: readonly string[]): Pro
   return locateFiles(parseRecipe(text, path, settings), dirname(path));
 }
 
-export async function locateFiles(recipe: Recipe, folder: string): Promise<LoadedRecipe> {
+/** Finds the files that a recipe names. Its paths are relative to `folder`. */
+export async function locateFiles(written: Recipe, folder: string): Promise<LoadedRecipe> {
+  const { recipe, notes } = await expandPaths(written, folder);
   const files = new Map<string, string>();
   for (const [name, key] of filesOf(recipe)) {
     await checkReadable(resolve(folder, name), key);
     files.set(name, resolve(folder, name));
   }
-  return { recipe, files };
+  return { recipe, files, notes };
 }
 
 /** Stores or uploads the recipe's files with `put`. */

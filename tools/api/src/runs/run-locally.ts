@@ -37,6 +37,7 @@ function withLocalPlan<T>(
   work: (plan: RunPlan, options: PipelineOptions & { host: JobHost }) => Promise<T>,
 ): Promise<T> {
   planRuntime();
+  loaded.notes.forEach(caller.warn);
   return withLocalHost(homeFolder(), caller, ({ store, host }) =>
     withRepair(host, async () => {
       const plan = await planRun(loaded, (content) => store.put(content), PRECISIONS[fastestPrecision()]);

@@ -1,22 +1,36 @@
 import { badInput, type Direction } from '@macaronic/contracts';
 import {
   checkReadable,
+  findFiles,
+  selectPairFiles,
+  type Reading,
   holdsPairs,
   openFile,
   readAligned,
   readBilingual,
+  readSentences,
   sideOfFile,
   type Pair,
 } from '@macaronic/corpus';
 import { tidy } from '@macaronic/tokenizer';
 
+export type CorpusOptions = Pick<Reading, 'encoding' | 'format' | 'columns'> & { readonly languages: Direction };
+
 /** Sorts files into groups, each of which is one bilingual file, or a source file and its target file. */
-export async function groupFiles(paths: readonly string[], languages: Direction): Promise<string[][]> {
+export async function groupFiles(
+  paths: readonly string[],
+  { languages, format, encoding }: CorpusOptions,
+): Promise<string[][]> {
   const groups: string[][] = [];
   let waiting: string[] | undefined;
   for (const path of paths) {
-    if (path !== '-') await checkReadable(path);
-    if (await holdsPairs(() => openFile(path), path)) {
+    const found = path === '-' ? undefined : await findFiles(path);
+    if (path !== '-' && !found) await checkReadable(path);
+    if (found) {
+      const sets = format ? found.map((file) => ({ path: file })) : selectPairFiles(found, languages);
+      if (sets.length === 0) throw badInput(`No file of ${path} holds pairs, by its name. Name the files one by one.`);
+      groups.push(...sets.map((set) => ('path' in set ? [set.path] : [...set.paths])));
+    } else if (format || (await holdsPairs(() => openFile(path), path))) {
       groups.push([path]);
     } else if (!waiting) {
       waiting = [path];
@@ -32,21 +46,25 @@ export async function groupFiles(paths: readonly string[], languages: Direction)
     }
   }
   if (!waiting) return groups;
+  // A document is refused for what it is, and not for lacking a translation.
+  if (waiting[0] !== '-')
+    await readSentences({ name: waiting[0], bytes: openFile(waiting[0]) }, encoding)
+      [Symbol.asyncIterator]()
+      .next();
   throw badInput(
     `${waiting[0]} is taken to hold one language, and no file follows with its translation. Add that file. ` +
-      'If it holds both, give it the ending of its format, such as .tsv, .csv (save a spreadsheet so), .jsonl or .tmx.',
+      'If it holds both, give it the ending of its format, such as .tsv, .csv, .jsonl or .tmx, or state its --format.',
   );
 }
 
 /** Reads the pairs of one group of files as a run does, before it filters them. */
 export async function* listPairs(
   files: readonly string[],
-  languages: Direction,
-  encoding?: string,
+  options: CorpusOptions & { amongMany: boolean },
 ): AsyncIterable<Pair> {
   const [first, second] = files.map((name) => ({ name, bytes: openFile(name) }));
   const pairs = second
-    ? readAligned([first, second], encoding)
-    : readBilingual(first.bytes, { name: first.name, languages, encoding });
+    ? readAligned([first, second], options.encoding)
+    : readBilingual(first.bytes, { ...options, name: first.name });
   for await (const { source, target, skipped } of pairs) yield { source: tidy(source), target: tidy(target), skipped };
 }

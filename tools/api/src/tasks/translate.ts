@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { badInput } from '@macaronic/contracts';
-import { checkReadable, openFile, readDictionary, readLines } from '@macaronic/corpus';
+import { checkReadable, openFile, readLines } from '@macaronic/corpus';
 import type { PRECISIONS } from '@macaronic/recipe';
 import { fastestPrecision, provideRuntime, type Say } from '@macaronic/setup';
 import { checkOptions, TranslatorProcess, type TextTranslation, type TranslateOptions } from '@macaronic/translator';
+import { loadGlossary } from '../files.ts';
 import { windowsOf } from './translate-windows.ts';
 
 /** A line from a pipe or a terminal waits this long for others to share its batch. */
@@ -32,7 +33,7 @@ export async function* translateFile(
     throw badInput('The text and the glossary cannot both be standard input. Name a file.');
   }
   if (file !== '-') await checkReadable(file);
-  const glossary = terms === undefined ? undefined : await readDictionary(openFile(terms), terms);
+  const glossary = terms === undefined ? undefined : await loadGlossary(terms);
   const deviceEnvironment = (): Promise<Record<string, string>> => provideRuntime(say);
   await using translator = await TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
   checkOptions(translator.model, options);

@@ -40,11 +40,21 @@ function languageName(code) {
   }
 }
 
+/** The flag "term" has no note here, since the missing terms are named. */
+const FLAG_NOTES = {
+  number: 'The numbers are not those of the source.',
+  placeholder: 'A placeholder, tag or URL did not come through intact.',
+  copy: 'The translation is a copy of the source.',
+  repetition: 'The translation repeats itself.',
+  length: 'The translation is much longer or shorter than the source.',
+  unreadable: 'The model cannot read most of the text, so it was left as it is.',
+};
+
 function showNotes(notes) {
   part('notes').replaceChildren(...notes.filter(Boolean).map((note) => element('li', note)));
 }
 
-function showTranslation({ text = '', alternatives = [], split, damaged, missedTerms = [] }, figures = '') {
+function showTranslation({ text = '', alternatives = [], split, flags = [], missedTerms = [] }, figures = '') {
   part('result').ariaBusy = 'false';
   part('translation').textContent = text;
   part('figures').textContent = figures;
@@ -59,7 +69,7 @@ function showTranslation({ text = '', alternatives = [], split, damaged, missedT
   );
   showNotes([
     split && 'A line was too long for the model, and was translated in pieces.',
-    damaged && 'A placeholder, tag or URL did not come through intact.',
+    ...flags.map((flag) => FLAG_NOTES[flag]),
     missedTerms.length > 0 && `Glossary terms that are missing: ${missedTerms.join(', ')}.`,
   ]);
 }

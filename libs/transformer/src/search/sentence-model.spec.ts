@@ -1,9 +1,8 @@
 import { learnTokenizer, SPECIAL, Tokenizer } from '@macaronic/subword';
-import { findSpans } from '@macaronic/text';
+import { findSpans, Glossary, translateTexts } from '@macaronic/text';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Glossary } from './glossary.ts';
-import { translateLines } from './translate-lines.ts';
+import { sentenceModel } from './sentence-model.ts';
 import { tableDecoder } from './table-decoder.fixture.ts';
 
 const SENTENCE = 'the cat sat on the mat.';
@@ -20,8 +19,9 @@ async function learn(lines, { lowercase = false, languages = ['en', 'de'] } = {}
  */
 function translatorWith(tokenizer, outputsOf = (source) => [source]) {
   const read = [];
+  const direction = { from: tokenizer.languages[0], to: tokenizer.languages[1] };
   const decoder = tableDecoder((source, prefix) => {
-    if (prefix.length === 0) read.push(tokenizer.decodeAs(0, source));
+    if (prefix.length === 0) read.push(tokenizer.decodeAs(direction.from, source));
     const odds = Array.from({ length: tokenizer.size }, (_, id) => (id === SPECIAL.end ? 1e-7 : 1e-9));
     outputsOf(source).forEach((output, rank) => {
       if (prefix.every((id, at) => id === output[at])) odds[output[prefix.length] ?? SPECIAL.end] += 0.1 ** rank;
@@ -29,24 +29,31 @@ function translatorWith(tokenizer, outputsOf = (source) => [source]) {
     const sum = odds.reduce((a, b) => a + b);
     return odds.map((odd) => (sum > 1e-5 ? odd / sum : odd));
   });
-  const translate = (lines, settings) =>
-    translateLines(decoder, tokenizer, lines, { language: 1, beam: 1, positions: 40, ...settings });
+  const translate = (lines, { beam = 1, nBest, glossary } = {}) => {
+    const model = sentenceModel(decoder, tokenizer, { direction, beam, positions: 40 });
+    const entries = glossary?.map(([source, target]) => ({ source, target, weight: 1 }));
+    const details = translateTexts(lines, { model, glossary: entries && new Glossary(entries, model) }, nBest);
+    return { lines: details.map(({ text }) => text), details };
+  };
   return { read, translate };
 }
 
-/** `{1}` in an output is slot 1. */
+/** `{1}` in an output is placeholder 1. */
 function saying(tokenizer, ...outputs) {
-  const masked = outputs.map((text) => text.replace(/\{(\d)\}/g, (_, slot) => String.fromCharCode(0xdc00 + +slot)));
-  return translatorWith(tokenizer, () => masked.map((text) => tokenizer.encodeProtected(1, text)));
+  const written = outputs.map((text) => text.replace(/\{(\d)\}/g, (_, slot) => String.fromCharCode(0xdc00 + +slot)));
+  return translatorWith(tokenizer, () =>
+    written.map((text) => tokenizer.encodeProtected(tokenizer.languages[1], text)),
+  );
 }
 
 const plain = await learn([
   SENTENCE,
   'Then I saw Tom in the USA.',
+  'x\u0301 (5 17 1778), Copy N M C E q?',
   'It is in it.',
   'die Katze Mieze saß auf der Matte',
 ]);
-const slotted = await learn(['copy %1 to (%2) now.', 'kopiere nach jetzt'], { lowercase: true });
+const withPlaceholders = await learn(['copy %1 to (%2) now.', 'kopiere nach jetzt'], { lowercase: true });
 
 describe('lines', () => {
   test('keep their order, and blank ones stay empty', () => {
@@ -54,12 +61,12 @@ describe('lines', () => {
     expect(lines).toEqual([SENTENCE, '', 'cat', '', 'the mat']);
   });
 
-  test('of 2,000 words are cut into sentences, noted, and lose nothing', () => {
+  test('of 2,000 words are cut into sentences, and lose nothing', () => {
     const { read, translate } = translatorWith(plain);
     const input = ['cat', Array(334).fill(SENTENCE).join(' '), 'mat'];
     const { lines, details } = translate(input);
     expect(lines).toEqual(input);
-    expect(details.map(({ split }) => split)).toEqual([false, true, false]);
+    expect(details.map(({ split }) => split)).toEqual([false, false, false]);
     expect(new Set(read)).toEqual(new Set(['cat', 'mat', SENTENCE]));
   });
 
@@ -83,9 +90,13 @@ describe('lines', () => {
     );
   });
 
-  test('never come out blank, though a lone space or a stray slot scores best', () => {
-    const outputs = [[slotted.idOf(' ')], [slotted.placeholderIds(0)[1]], slotted.encode('jetzt')];
-    expect(translatorWith(slotted, () => outputs).translate(['now']).lines).toEqual(['jetzt']);
+  test('never come out blank, though a lone space or a stray placeholder scores best', () => {
+    const outputs = [
+      [withPlaceholders.idOf(' ')],
+      [withPlaceholders.placeholderIds(0)[1]],
+      withPlaceholders.encode('jetzt'),
+    ];
+    expect(translatorWith(withPlaceholders, () => outputs).translate(['now']).lines).toEqual(['jetzt']);
   });
 
   test('get distinct translations with their scores, best first', () => {
@@ -98,34 +109,34 @@ describe('lines', () => {
   test('of Chinese go in and come out raw, even in pieces', async () => {
     const line = '我们在New York看%s。'.repeat(8);
     const { translate } = translatorWith(await learn(['我们在New York看%s。'], { languages: ['zh', 'zh-TW'] }));
-    expect(translate([line]).details[0]).toMatchObject({ text: line, split: true, intact: 8 });
+    expect(translate([line]).details[0]).toMatchObject({ text: line, intact: 8 });
   });
 });
 
 describe('placeholders', () => {
-  test('go where the model puts their slots, in their own case', () => {
-    const { details } = saying(slotted, 'nach ({1}) kopiere {0}.').translate(['Copy %NAME to ($(ARG1)).']);
+  test('go where the model puts them, in their own case', () => {
+    const { details } = saying(withPlaceholders, 'nach ({1}) kopiere {0}.').translate(['Copy %NAME to ($(ARG1)).']);
     expect(details[0]).toMatchObject({ text: 'nach ($(ARG1)) kopiere %NAME.', placeholders: 2, intact: 2 });
   });
 
   test.each([1, 4])('that the model would drop or repeat are written once, with a beam of %i', (beam) => {
-    const { translate } = saying(slotted, 'kopiere {0} nach {0}', 'kopiere {0}', 'nach {1} kopiere {0} jetzt');
+    const { translate } = saying(withPlaceholders, 'kopiere {0} nach {0}', 'kopiere {0}', 'nach {1} kopiere {0} jetzt');
     expect(translate(['copy %1 to %2 now'], { beam }).lines).toEqual(['nach %2 kopiere %1 jetzt']);
   });
 
   test('keep their order where it carries meaning', () => {
-    const { translate } = saying(slotted, '{1}kopiere{0}');
+    const { translate } = saying(withPlaceholders, '{1}kopiere{0}');
     expect(translate(['<b>copy</b>', '%s copy %d']).lines).toEqual(['<b>kopiere</b>', '%s kopiere%d']);
   });
 
   test('do not run into their neighbours', () => {
-    expect(saying(slotted, 'nach{0}0').translate(['to %1', 'to http://a.b']).lines).toEqual([
+    expect(saying(withPlaceholders, 'nach{0}0').translate(['to %1', 'to http://a.b']).lines).toEqual([
       'nach%1 0',
       'nach http://a.b 0',
     ]);
   });
 
-  test('are placed by position for a model that has no slots', () => {
+  test('are placed by position for a model that has no tokens for them', () => {
     const { read, translate } = saying(plain, 'die Katze saß auf der Matte.');
     const input = ["<p>the <b>cat</b> sat '%1$s' on the mat {count}.</p>", '%@: http://a.b/C'];
     expect(translate(input).lines).toEqual([
@@ -137,27 +148,46 @@ describe('placeholders', () => {
 
   test('that the model invents get the line flagged', () => {
     const { details } = translatorWith(plain, () => [plain.encode('die %s')]).translate(['the %1']);
-    expect(details[0]).toMatchObject({ text: 'die %s %1', intact: 1, damaged: true });
+    expect(details[0]).toMatchObject({ text: 'die %s %1', intact: 1, flags: expect.arrayContaining(['placeholder']) });
   });
 
-  test.each([plain, slotted])('come through in any mixture (%#)', (tokenizer) => {
+  test.each([plain, withPlaceholders])('come through in any mixture (%#)', (tokenizer) => {
     const unit = fc.constantFrom('%s', '%1', '<b>', '{n}', '$(A)', ' http://a.b/C ', ' ', '.', '(', ')', ' to', ' 0');
     const { translate } = translatorWith(tokenizer, (source) => [source.slice(1).reverse()]);
     const property = fc.property(fc.string({ unit, maxLength: 30 }), (line) => {
-      expect(findSpans(translate([line]).lines[0]).sort()).toEqual(findSpans(line).sort());
+      const spansOf = (text) =>
+        findSpans(text)
+          .map((span) => span.text)
+          .sort();
+      expect(spansOf(translate([line]).lines[0])).toEqual(spansOf(line));
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
 });
 
+describe('numbers', () => {
+  test('that the best translation lacks are written by the constrained search, each once', () => {
+    const { translate } = saying(plain, 'Katze saß', 'Katze 17 saß', '5 Katze 1778 saß 5');
+    expect(translate(['cat 1778 sat 5 5']).lines).toEqual(['5 Katze 1778 saß 5']);
+  });
+
+  test('are told apart when one begins like another', () => {
+    const { translate } = saying(plain, 'Katze', '1778 Katze 17');
+    expect(translate(['17 cat 1778']).lines).toEqual(['1778 Katze 17']);
+  });
+
+  test('that the source lacks are not written beside its own', () => {
+    expect(saying(plain, '17 Katze 5', '17 Mieze').translate(['17 cat']).lines).toEqual(['17 Mieze']);
+  });
+});
+
 describe('a glossary', () => {
-  const glossaryOf = (tokenizer, ...rows) =>
-    new Glossary(
-      rows.map(([source, target]) => ({ source, target, weight: 1 })),
-      tokenizer,
-      1,
-    );
-  const glossary = glossaryOf(plain, ['Cat', 'Mieze'], ['cat', 'Kater'], ['the mat', 'der Matte'], ['the', 'die']);
+  const glossary = [
+    ['Cat', 'Mieze'],
+    ['cat', 'Kater'],
+    ['the mat', 'der Matte'],
+    ['the', 'die'],
+  ];
 
   test('switches whole words, whatever their case, and the longest term first', () => {
     const { details } = translatorWith(plain).translate(['CAT, cats on the mat'], { glossary });
@@ -170,7 +200,7 @@ describe('a glossary', () => {
   });
 
   test('reports a term that there is no room for', () => {
-    const long = glossaryOf(plain, ['cat', 'q'.repeat(60)]);
+    const long = [['cat', 'q'.repeat(60)]];
     expect(saying(plain, 'Katze').translate(['cat'], { glossary: long }).details[0]).toMatchObject({
       text: 'Katze',
       missedTerms: ['cat'],
@@ -179,7 +209,7 @@ describe('a glossary', () => {
 
   test('finds a Chinese term in raw text', async () => {
     const chinese = await learn(['我们喜欢北京。'], { languages: ['zh', 'en'] });
-    const settings = { glossary: glossaryOf(chinese, ['喜欢北京', 'love']) };
+    const settings = { glossary: [['喜欢北京', 'love']] };
     expect(translatorWith(chinese).translate(['我们喜欢北京。'], settings).lines).toEqual(['我们 love。']);
   });
 });

@@ -23,13 +23,27 @@ describe('JSON Lines', () => {
   it.each(
     [
       [`${NESTED}\n{"en": "a",`, /line 2: .*not valid JSON/],
-      [`[${NESTED}]`, /line 1: .*not a JSON object.*one object a line/],
+      ['["Yes", "Ja"]', /line 1: .*not a JSON object.*one object a line/],
+      [`[${NESTED}, 2]`, /item 2 is not a JSON object/],
+      [`[${NESTED}`, /this file is not valid JSON/],
       ['['.repeat(400_000) + ']'.repeat(400_000), /not a JSON object/],
       ['{"en": "\\ud83d", "de": "x"}', /line 1: .*half of a character/],
       ['{"en": "Yes", "fr": "Oui"}', /no entry in both en and de: it names "en", "fr"/],
     ].map(([content, message]) => ({ content, message })),
   )('refuses a bad file (%#)', async ({ content, message }) => {
     await expect(readPairs('a.jsonl', content)).rejects.toMatchObject(refusal(message));
+  });
+
+  it.each(['[\n{"en": "Yes", "de": "Ja"}\n]', '```json\n[{"de": "Ja", "en": "Yes"}]\n```\n'])(
+    'reads a list (%#)',
+    async (content) => {
+      expect(await readPairs('a.json', content)).toEqual([['Yes', 'Ja']]);
+    },
+  );
+
+  it('takes the languages of each record from its own fields', async () => {
+    const record = '{"src_lang": "de", "tgt_lang": "en", "src": "Ja", "tgt": "Yes"}';
+    expect(await readPairs('a.jsonl', record)).toEqual([['Yes', 'Ja']]);
   });
 
   it('gives back any pairs', async () => {

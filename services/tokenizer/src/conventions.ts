@@ -1,0 +1,52 @@
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import type { ConventionsSchema } from '@macaronic/contracts';
+import { UNSPACED } from '@macaronic/text';
+
+/** This many lines of a language tell how it is written. */
+const SAMPLED_LINES = 20_000;
+/** A language whose letters are this often of a script without spaces is cut into words. */
+const MIN_UNSPACED_SHARE = 0.3;
+const MIN_NO_BREAK_SPACES = 3;
+
+/** This finds a space before a sign, or after one that opens something. */
+const SPACED_SIGN = /[ \u00a0\u202f][^\s\p{L}\p{N}]|[«‹§№][ \u00a0\u202f]/gu;
+const LETTER = /\p{L}/gu;
+const UNSPACED_LETTER = new RegExp(`(?=\\p{L})[${UNSPACED}]`, 'gu');
+
+/** This learns from a language's raw lines what tidying them loses, and what its script needs. */
+export class ConventionWatch {
+  #lines = 0;
+  #letters = 0;
+  #unspacedLetters = 0;
+  readonly #spacedSigns = new Map<string, number>();
+
+  constructor(private readonly language: string) {}
+
+  get hasSeenText(): boolean {
+    return this.#lines > 0;
+  }
+
+  see(line: string): void {
+    if (this.#lines === SAMPLED_LINES) return;
+    this.#lines++;
+    this.#letters += line.match(LETTER)?.length ?? 0;
+    this.#unspacedLetters += line.match(UNSPACED_LETTER)?.length ?? 0;
+    for (const found of line.match(SPACED_SIGN) ?? []) {
+      this.#spacedSigns.set(found, (this.#spacedSigns.get(found) ?? 0) + 1);
+    }
+  }
+
+  /** A sign gets the kind of space that it has most often. */
+  conventions(): MessageInitShape<typeof ConventionsSchema> {
+    const usual = new Map<string, string>();
+    for (const [found, count] of [...this.#spacedSigns].sort(([, a], [, b]) => b - a)) {
+      const plain = found.replace(/\s/, ' ');
+      if (!usual.has(plain) && count >= MIN_NO_BREAK_SPACES) usual.set(plain, found);
+    }
+    return {
+      language: this.language,
+      unspaced: this.#unspacedLetters > MIN_UNSPACED_SHARE * this.#letters,
+      spacing: [...usual].filter(([from, to]) => from !== to).map(([from, to]) => ({ from, to })),
+    };
+  }
+}
