@@ -45,10 +45,10 @@ export function spellSubword(token: string): string {
   return token.startsWith(' ') ? visible(token.slice(1) || ' ') : `##${visible(token)}`;
 }
 
-/** A token of white space would break its line or leave its cell blank, so it is spelled by code point. */
+/** White space would break its line or leave its cell blank, and a case mark has no glyph, so they get code points. */
 function visible(token: string): string {
   return token.replace(
-    token.trim() === '' ? /\s/g : /[\t\r\n]/g,
+    token.trim() === '' ? /\s/g : /[\t\r\n\ufdd0-\ufdef]/g,
     (space) => `<U+${space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
   );
 }

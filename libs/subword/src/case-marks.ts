@@ -29,3 +29,13 @@ export function applyCaseMarks(text: string, language: string): string {
     mark === IN_CAPITALS ? upperCase(word, language) : word.replace(/\p{L}/u, (first) => upperCase(first, language));
   return text.replace(MARKED_WORD, apply).replace(MARK, '');
 }
+
+/** Does the same for a text that is in pieces, which stay apart. A mark's own piece becomes empty. */
+export function casePieces(pieces: readonly string[], language: string): string[] {
+  let rest = applyCaseMarks(pieces.join(''), language);
+  return pieces.map((piece, index) => {
+    const cased = index === pieces.length - 1 ? rest : rest.slice(0, isCaseMark(piece) ? 0 : piece.length);
+    rest = rest.slice(cased.length);
+    return cased;
+  });
+}

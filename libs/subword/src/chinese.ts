@@ -20,10 +20,8 @@ export function cutChinese(text: string): string {
   });
 }
 
-/** Reverses the cutting, for text whose spaces are single. Those between other words stay. */
-export function joinChinese(text: string): string {
-  return text.replace(SPACE_BESIDE_WIDE, '');
-}
+/** This replacement reverses the cutting, for text whose spaces are single. Those between other words stay. */
+export const CHINESE_JOINING: readonly (readonly [RegExp, string])[] = [[SPACE_BESIDE_WIDE, '']];
 
 /** Its dictionary takes time and memory that other languages should not pay for. */
 function loadJieba(): Jieba {

@@ -62,7 +62,7 @@ describe('scripts without spaces', async () => {
 
   it.each([
     ['ผมกินข้าว', ['ผม', 'กิน', 'ข้าว']],
-    ['ខ្ញុំញ៉ាំបាយ', ['ខ្ញុំ', 'ញ៉ាំ', 'បាយ']],
+    ['ខ្ញុំទៅផ្សារ', ['ខ្ញុំ', 'ទៅ', 'ផ្សារ']],
     ['猫が好きです', ['猫', 'が', '好き', 'です']],
     ['ผม กินTom', ['ผม', '␣', 'กิน', 'Tom']],
   ])('are cut into words: %s', (text, expected) => expect(words(1, text)).toEqual(expected));

@@ -1,5 +1,5 @@
-import { cutWords, hasDottedI, joinWords, lowerCase as lowerCaseIn, removeInvisible } from '@macaronic/text';
-import { cutChinese, isChinese, joinChinese } from './chinese.ts';
+import { cutWords, hasDottedI, JOINING, lowerCase as lowerCaseIn, removeInvisible } from '@macaronic/text';
+import { CHINESE_JOINING, cutChinese, isChinese } from './chinese.ts';
 import { capitalise, lowerCase } from './words.ts';
 
 type Rules = readonly { readonly from: string; readonly to: string }[];
@@ -31,6 +31,12 @@ export interface Preparer {
   finish(text: string): string;
 }
 
+interface Cutting {
+  readonly cut: (text: string) => string;
+  /** Replacing the matches of each pattern in turn joins the words again. */
+  readonly joining: readonly (readonly [RegExp, string])[];
+}
+
 /** Names a vocabulary's languages. A request need not give their codes, and then they are known by their roles. */
 export function languagesOf(preparation: readonly Preparation[]): string[] {
   const codes = preparation.map(({ language }) => language);
@@ -48,16 +54,18 @@ export function preparerOf(preparation: Preparation | undefined, { lowercase, te
   const fold = ownCase ? (text: string) => lowerCaseIn(text.normalize(), language) : lowercase ? lowerCase : unchanged;
   const normalise = (text: string): string =>
     replacements.length > 0 || ownCase ? replace(fold(clean(text)).normalize()) : clean(text);
-  const [cut, join] = isChinese(language)
-    ? [cutChinese, joinChinese]
-    : preparation?.cutWords
-      ? [cutWords, joinWords]
-      : [];
+  const { cut, joining = [] } = cuttingOf({ ...preparation, language }) ?? {};
   return {
     normalise,
     prepare: cut ? (text) => cut(normalise(text).normalize()) : normalise,
-    finish: (text) => space(join?.(text) ?? text),
+    finish: (text) => space(joining.reduce((joined, [pattern, content]) => joined.replace(pattern, content), text)),
   };
+}
+
+/** Says how a language is cut into words, if it must be. */
+export function cuttingOf(preparation: Pick<Preparation, 'language' | 'cutWords'>): Cutting | undefined {
+  if (isChinese(preparation.language)) return { cut: cutChinese, joining: CHINESE_JOINING };
+  return preparation.cutWords ? { cut: cutWords, joining: JOINING } : undefined;
 }
 
 /** Says what to write for each piece of text. A rule also serves for capitals, unless another spells them out. */

@@ -7,7 +7,7 @@ export const SPACES = '[\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\
 export const FINAL_SIGMA = '(?<=[\\p{L}\\p{M}])Σ(?![\\p{L}\\p{M}])';
 
 /** Persian and Indic words hold zero-width joiners and non-joiners. */
-const LETTER = '[\\p{L}\\p{M}\\p{N}\u200c-\u200d]';
+export const LETTER = '[\\p{L}\\p{M}\\p{N}\u200c-\u200d]';
 
 /** This is a word, which may hold apostrophes, or one other character. The cut at 64 letters keeps merging cheap. */
 export const WORD = ` ?(?:${LETTER}(?:['’]?${LETTER}){0,63}|[^ ])`;

@@ -1,7 +1,7 @@
 export { withoutAccelerators } from './accelerators.ts';
 export { FLAGS, type Flag } from './flags.ts';
 export { Glossary, type GlossaryEntry } from './glossary.ts';
-export { removeInvisible } from './invisible.ts';
+export { INVISIBLE, removeInvisible } from './invisible.ts';
 export { capitalise, hasDottedI, isInCapitals, lowerCase, upperCase } from './letter-case.ts';
 export type { ConstrainedSource, Scored, SentenceModel } from './model.ts';
 export {
@@ -19,8 +19,7 @@ export {
   cutWords,
   findWords,
   hasUnspaced,
-  joinWords,
-  REAL_SPACE,
+  JOINING,
   replaceRanges,
   UNSPACED,
   WIDE,

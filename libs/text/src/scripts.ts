@@ -1,12 +1,11 @@
-// Some scripts put no spaces between words. The patterns here must mean the same to JavaScript and to Oniguruma, since
-// an exported tokenizer holds them too.
+// Some scripts put no spaces between words.
 
 /** This character class holds Han characters and their punctuation, beside which Chinese has no spaces. */
 export const WIDE = '\\p{Script=Han}\\u3001-\\u303f\\uff01-\\uff60';
 /** This one adds Thai, Lao, Tibetan, Burmese, Khmer and Japanese kana. */
 export const UNSPACED = `${WIDE}\\u0e00-\\u0fff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff`;
 /** In text that is cut into words, this stands for a space that was really written. */
-export const REAL_SPACE = '␣';
+const REAL_SPACE = '␣';
 
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'u');
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
@@ -71,10 +70,11 @@ export function cutWords(text: string): string {
     .replace(UNSPACED_RUN, (run) => segment(run).map(spaced).join(''));
 }
 
-/** Reverses `cutWords`, for text whose spaces are single. */
-export function joinWords(text: string): string {
-  return text.replace(CUTTING_SPACE, '').replaceAll(REAL_SPACE, ' ');
-}
+/** These replacements reverse `cutWords`, for text whose spaces are single. An exported tokenizer makes them too. */
+export const JOINING: readonly (readonly [RegExp, string])[] = [
+  [CUTTING_SPACE, ''],
+  [new RegExp(REAL_SPACE, 'g'), ' '],
+];
 
 /** Measures how much a text says, in letters. A Han character or a Hangul syllable counts as three. */
 export function countCharacters(text: string): number {

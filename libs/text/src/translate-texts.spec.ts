@@ -59,7 +59,7 @@ describe('sentences', () => {
   };
 
   test.each([...'.!?።។။۔։།。'])('end at %s, and each is translated alone', (end) => {
-    expect(sentencesOf(`Ab ca${end} De fi${end}`)).toEqual([`Ab ca${end}`, `De fi${end}`]);
+    expect(sentencesOf(`Ab cee${end} De fi${end}`)).toEqual([`Ab cee${end}`, `De fi${end}`]);
   });
 
   test.each([

@@ -1,4 +1,5 @@
 // A model cannot read a character that its training never showed it, and would drop or garble the word around it.
+import { isInCapitals } from './letter-case.ts';
 import type { SentenceModel } from './model.ts';
 import { findWords, hasUnspaced, rangeOf, type Range } from './scripts.ts';
 
@@ -28,7 +29,8 @@ export function substituteUnseen(text: string, model: Pick<SentenceModel, 'knows
 export function findUnreadable(hidden: string, model: Pick<SentenceModel, 'knows'>): Range[] {
   const identifiers = Array.from(hidden.matchAll(IDENTIFIER), rangeOf);
   const rest = hidden.replace(IDENTIFIER, (identifier) => '\0'.repeat(identifier.length));
-  const isUnseen = ({ text }: Range): boolean => !model.knows(substituteUnseen(text, model));
+  const reader = readerOf(hidden, model);
+  const isUnseen = ({ text }: Range): boolean => !reader.knows(substituteUnseen(text, reader));
   const found = [...findWords(rest), ...Array.from(rest.matchAll(SYMBOL), rangeOf)].filter(isUnseen);
   const merged: Range[] = [];
   for (const range of found.sort((a, b) => a.start - b.start)) {
@@ -45,6 +47,14 @@ export function findUnreadable(hidden: string, model: Pick<SentenceModel, 'knows
 
 /** Says whether most of a text's letters are ones that the model never saw. */
 export function isMostlyUnseen(hidden: string, model: Pick<SentenceModel, 'knows'>): boolean {
-  const letters = substituteUnseen(hidden, model).match(/\p{L}/gu) ?? [];
-  return 2 * letters.filter((letter) => !model.knows(letter)).length > letters.length;
+  const reader = readerOf(hidden, model);
+  const letters = substituteUnseen(hidden, reader).match(/\p{L}/gu) ?? [];
+  return 2 * letters.filter((letter) => !reader.knows(letter)).length > letters.length;
+}
+
+/** A text in capitals reaches the model in ordinary case, so it is enough that the model knows a letter in either case. */
+function readerOf(text: string, model: Pick<SentenceModel, 'knows'>): Pick<SentenceModel, 'knows'> {
+  if (!isInCapitals(text)) return model;
+  const knowsEitherCase = (letter: string): boolean => model.knows(letter) || model.knows(letter.toLowerCase());
+  return { knows: (part) => Array.from(part).every(knowsEitherCase) };
 }

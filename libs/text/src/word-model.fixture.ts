@@ -26,7 +26,7 @@ const WORDS = new Map(
 
 /** Translates word for word, and keeps each word's capital. It puts "red" after its noun, so the order changes too. */
 export function wordForWord(text) {
-  return text.replace(/\bred (\w+)/, '$1 red').replace(/\p{L}+/gu, (word) => {
+  return text.replace(/\bred ([a-z]+)/, '$1 red').replace(/\p{L}+/gu, (word) => {
     const translation = WORDS.get(word.toLowerCase()) ?? word;
     return /^\p{Lu}/u.test(word) ? translation[0].toUpperCase() + translation.slice(1) : translation;
   });

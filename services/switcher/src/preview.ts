@@ -1,6 +1,6 @@
 import { Preview_Change, required, type SwitcherService } from '@macaronic/contracts';
 import type { JobFunction } from '@macaronic/jobs';
-import { loadTokenizer, SPECIAL } from '@macaronic/subword';
+import { casePieces, isCaseMark, loadTokenizer, SPECIAL } from '@macaronic/subword';
 import { makeExamples } from './examples.ts';
 
 /** This is enough for a preview's examples, however long its sentences are. */
@@ -32,13 +32,19 @@ export const preview: JobFunction<typeof SwitcherService.method.preview> = async
           change: changeAt(id, end - 1),
         };
       });
+      const cased = casePieces(
+        pieces.map(({ text }) => text),
+        language,
+      );
       return {
         language: tokenizer.languageId(language),
         original: tokenizer.decode(sentence),
-        input: pieces.slice(0, -1),
+        input: pieces.slice(0, -1).flatMap(({ change }, index) => (cased[index] ? { text: cased[index], change } : [])),
         target: decoder
           ? tokenizer.decode(Array.from(decoder.targets))
-          : Array.from(encoder.targets?.ids ?? [], (id) => tokenizer.token(id).trim()).join(' · '),
+          : Array.from(encoder.targets?.ids ?? [], (id) => tokenizer.token(id).trim())
+              .filter((token) => !isCaseMark(token))
+              .join(' · '),
       };
     }),
   };

@@ -27,7 +27,7 @@ const CONTINUATION = '[\\u0080-\\u009f¡-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘
 const MOJIBAKE = new RegExp(
   [
     `\\p{Ll}[ÂÃ](?: |$)|\\p{Ll}[Â-Å]${CONTINUATION}|[ÂÃ]${CONTINUATION}\\p{Ll}`,
-    `(?:[Â-Û]${CONTINUATION}){2}|â€|[à-é]${CONTINUATION}{2}[à-é]${CONTINUATION}|á[º»]${CONTINUATION}|\\ufffd`,
+    `(?:[Â-Û]${CONTINUATION}){2}|â[€\\u0080]|[à-é]${CONTINUATION}{2}[à-é]${CONTINUATION}|á[º»]${CONTINUATION}|\\ufffd`,
   ].join('|'),
   'u',
 );

@@ -35,6 +35,12 @@ test.each([
   expect(await read(content)).toEqual({ ...VECTORS, warnings: [] });
 });
 
+test("a word may hold spaces, as GloVe's `. . .` does", async () => {
+  const { tokens, values } = await read(`${GLOVE}. . . 4 5\nat name@a.b 6 7\n`);
+  expect(tokens.slice(3)).toEqual(['. . .', 'at name@a.b']);
+  expect([...values.slice(6)]).toEqual([4, 5, 6, 7]);
+});
+
 test('rows that are left out get a warning', async () => {
   expect(await read(GLOVE, 2)).toMatchObject({
     tokens: ['7', '\u00a0'],

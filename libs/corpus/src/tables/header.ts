@@ -31,7 +31,7 @@ export function findHeader(rows: readonly Row[], reading: Reading): (Columns & {
     if (cells.length > HEADER_CELLS) continue;
     const headings = cells.map((cell) => cell.trim());
     const found = reading.columns
-      ? statedIn(headings, reading.columns, index === firstWide)
+      ? statedIn(headings, reading.columns, reading, index === firstWide)
       : namedIn(headings, rows.slice(index + 1), reading, index === firstWide);
     const weightColumn = headings.findIndex((heading) => WEIGHT.test(heading));
     if (found) return { ...found, row: index, weightColumn: weightColumn < 0 ? undefined : weightColumn };
@@ -44,9 +44,7 @@ export function refuseUnknownHeader({ line, cells }: Row, { name, languages }: R
   if (!languages) return;
   const { from, to } = languages;
   const labels = cells.slice(0, HEADER_CELLS).filter((cell) => cell.trim());
-  // "English" beside "Englisch" is a pair.
-  const ours = labels.filter((label) => fit(label, from, to) > 1 || fit(label, to, from) > 1);
-  if (ours.length !== 1 && !looksLikeHeader(labels)) return;
+  if (!looksLikeHeader(labels, languages)) return;
   const shown = labels.slice(0, 6).map((label) => `"${label.trim().slice(0, 40)}"`);
   throw badLine(
     name,
@@ -56,12 +54,21 @@ export function refuseUnknownHeader({ line, cells }: Row, { name, languages }: R
   );
 }
 
-function looksLikeHeader(cells: readonly string[]): boolean {
+function looksLikeHeader(cells: readonly string[], languages: Reading['languages']): boolean {
+  const isOurs = (cell: string): boolean =>
+    !!languages && Math.max(fit(cell, languages.from, languages.to), fit(cell, languages.to, languages.from)) > 1;
+  // Two such cells, as in "English" beside "Englisch", are a pair.
+  if (cells.filter(isOurs).length === 1) return true;
   const headings = cells.filter((cell) => roleOf(asRole(cell)) >= 0 || OTHER_HEADING.test(cell.trim()));
   return !cells.some(isNumber) && (languagesNamed(cells).length > 1 || (cells.length > 2 && headings.length > 1));
 }
 
-function statedIn(headings: string[], stated: NonNullable<Reading['columns']>, isFirst: boolean): Columns | undefined {
+function statedIn(
+  headings: string[],
+  stated: NonNullable<Reading['columns']>,
+  { languages }: Reading,
+  isFirst: boolean,
+): Columns | undefined {
   const columns = stated.map((column) =>
     typeof column === 'number'
       ? column - 1
@@ -69,7 +76,7 @@ function statedIn(headings: string[], stated: NonNullable<Reading['columns']>, i
   );
   const byName = stated.some((column) => typeof column === 'string');
   const isHeader =
-    byName || (isFirst && (looksLikeHeader(headings.filter(Boolean)) || !findSides(headings).includes(-1)));
+    byName || (isFirst && (looksLikeHeader(headings.filter(Boolean), languages) || !findSides(headings).includes(-1)));
   return isHeader && !columns.includes(-1) ? { labels: ['source', 'target'], columns } : undefined;
 }
 

@@ -86,7 +86,7 @@ describe('lines', () => {
     const { read, translate } = translatorWith(plain);
     translate(['THE CAT I SAW SAT ON TOM. IT IS IN THE USA.', 'DIE KATZE SASS %AB', 'the CAT', 'USA']);
     expect(new Set(read)).toEqual(
-      new Set(['The cat I saw sat on Tom. It is in the USA.', 'Die Katze saß', 'the CAT', 'USA']),
+      new Set(['The cat I saw sat on Tom.', 'It is in the USA.', 'Die Katze saß', 'the CAT', 'USA']),
     );
   });
 
@@ -138,11 +138,8 @@ describe('placeholders', () => {
 
   test('are placed by position for a model that has no tokens for them', () => {
     const { read, translate } = saying(plain, 'die Katze saß auf der Matte.');
-    const input = ["<p>the <b>cat</b> sat '%1$s' on the mat {count}.</p>", '%@: http://a.b/C'];
-    expect(translate(input).lines).toEqual([
-      "<p>die <b>Katze</b> saß '%1$s' auf der Matte {count}.</p>",
-      '%@: http://a.b/C',
-    ]);
+    const input = ["<p>the cat sat '%1$s' on the mat {count}.</p>", '%@: http://a.b/C'];
+    expect(translate(input).lines).toEqual(["<p>die Katze saß '%1$s' auf der Matte {count}.</p>", '%@: http://a.b/C']);
     expect(read).toEqual(['the cat sat on the mat .']);
   });
 
@@ -191,7 +188,7 @@ describe('a glossary', () => {
 
   test('switches whole words, whatever their case, and the longest term first', () => {
     const { details } = translatorWith(plain).translate(['CAT, cats on the mat'], { glossary });
-    expect(details[0]).toMatchObject({ text: 'Mieze, cats on der Matte', terms: 2, missedTerms: [] });
+    expect(details[0]).toMatchObject({ text: 'MIEZE, cats on der Matte', terms: 2, missedTerms: [] });
   });
 
   test('makes the search write a term that the model would not, as a whole word', () => {

@@ -1,28 +1,32 @@
-import { SPECIAL } from '@macaronic/subword';
+import { CAPITALISED, cuttingOf, replacementTable, SPECIAL, type Preparation } from '@macaronic/subword';
+import { hasDottedI, INVISIBLE } from '@macaronic/text';
+import { applyingSteps, markingSteps } from './case-marks.ts';
+import { replaceInOnePass, replaceMatches, replaceText, type Step } from './steps.ts';
 
-/** These are two of Unicode's non-characters, which are set aside for a program's own use. */
-const FOUND = '\ufdd0';
-const REPLACED = '\ufdd1';
-
-interface Step {
-  readonly type: string;
-  readonly [setting: string]: unknown;
+interface TokenizerFile {
+  readonly normalizer: { readonly normalizers: Step[] };
+  readonly decoder: { readonly decoders: Step[] };
+  readonly model: { readonly vocab: Record<string, number> };
 }
 
-/** Rewrites tokenizer.json to apply the source language's `replacements`, and to end each sentence with its token. */
-export function exportTokenizer(json: string, endToken: string, replacements: ReadonlyMap<string, string>): string {
-  const file = JSON.parse(json) as { normalizer: { normalizers: Step[] } };
-  const own = file.normalizer.normalizers;
-  // The rules are written for text that is already composed and, if the model is, lower-cased.
-  const caseFolding = own.slice(0, own.findIndex(({ type }) => type === 'Lowercase') + 1);
-  const preparation = replacements.size > 0 ? [...caseFolding, { type: 'NFC' }, ...replaceInOnePass(replacements)] : [];
+/** This says how the text of each side is prepared, and by which version of the rules. */
+export interface Sides {
+  readonly source: Preparation;
+  readonly target: Preparation;
+  readonly textVersion: number;
+}
+
+/** Rewrites tokenizer.json to read raw text of the source language, and to write raw text of the target language. */
+export function exportTokenizer(json: string, endToken: string, sides: Sides): string {
+  const file = JSON.parse(json) as TokenizerFile;
   const ended = (id: string): object[] => [
     { Sequence: { id, type_id: 0 } },
     { SpecialToken: { id: endToken, type_id: 0 } },
   ];
   return JSON.stringify({
     ...file,
-    normalizer: { type: 'Sequence', normalizers: [...preparation, ...own] },
+    normalizer: { type: 'Sequence', normalizers: readingSteps(file, sides) },
+    decoder: { type: 'Sequence', decoders: writingSteps(file, sides) },
     post_processor: {
       type: 'TemplateProcessing',
       single: ended('A'),
@@ -32,19 +36,28 @@ export function exportTokenizer(json: string, endToken: string, replacements: Re
   });
 }
 
-/**
- * A normaliser has one replacement a step, so a rule would rewrite what an earlier one wrote. Instead the first step
- * marks the end of every match, and each rule then takes only the matches that are marked.
- */
-function replaceInOnePass(replacements: ReadonlyMap<string, string>): Step[] {
-  const longestFirst = [...replacements].sort(([a], [b]) => b.length - a.length);
-  const literal = (text: string): string =>
-    [...text].map((letter) => `\\x{${letter.codePointAt(0)!.toString(16)}}`).join('');
-  const step = (pattern: object, content: string): Step => ({ type: 'Replace', pattern, content });
+function readingSteps({ normalizer, model }: TokenizerFile, { source, textVersion }: Sides): Step[] {
+  const own = normalizer.normalizers;
+  // The rules are written for text that is already composed and, if the model is, lower-cased.
+  const caseFolding = own.slice(0, own.findIndex(({ type }) => type === 'Lowercase') + 1);
+  const lowercase = caseFolding.length > 0;
+  const dottedI = [{ type: 'NFC' }, replaceText('I', 'ı'), replaceText('İ', 'i')];
+  const replacing = replaceInOnePass(replacementTable(source.replacements, lowercase));
   return [
-    step({ Regex: `(?:${longestFirst.map(([from]) => literal(from)).join('|')})\\K` }, FOUND),
-    ...longestFirst.map(([from, to]) => step({ String: from + FOUND }, to + REPLACED)),
-    step({ String: REPLACED }, ''),
+    ...(textVersion > 1 ? [replaceMatches(INVISIBLE.source, '')] : []),
+    ...(textVersion > 1 && lowercase && hasDottedI(source.language) ? dottedI : []),
+    ...(replacing.length > 0 ? [...caseFolding, { type: 'NFC' }, ...replacing] : []),
+    ...own,
+    ...(CAPITALISED in model.vocab ? markingSteps(Object.keys(model.vocab), source.language) : []),
+  ];
+}
+
+function writingSteps({ decoder, model }: TokenizerFile, { target }: Sides): Step[] {
+  return [
+    ...decoder.decoders,
+    ...(CAPITALISED in model.vocab ? applyingSteps(Object.keys(model.vocab), target.language) : []),
+    ...(cuttingOf(target)?.joining ?? []).map(([pattern, content]) => replaceMatches(pattern.source, content)),
+    ...replaceInOnePass((target.spacing ?? []).map(({ from, to }) => [from, to])),
   ];
 }
 

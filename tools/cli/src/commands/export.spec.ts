@@ -44,14 +44,15 @@ describe('an untrained model, whose every tensor counts up from 0', () => {
   });
 
   test.each([
-    ['zh', [0, 0, 2, 4, 4, 6], /writes Chinese with spaces/],
-    ['en', [0, 0, 0, 2, 2, 4], /cannot cut Chinese/],
+    ['zh', [0, 0, 2, 4, 4, 6], /one sentence at a time/],
+    ['en', [0, 0, 0, 2, 2, 4], /cannot cut zh into words/],
   ])(
     "the export to %s has that language's vector in its positions, and says what it lacks",
     async (to, positions, warning) => {
       const { status, stderr } = await macaronic(['export', 'model', '--to', to, '--out', 'export']);
       expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringMatching(warning) });
-      expect(stderr).toMatch(/cannot protect placeholders/);
+      expect(stderr).toMatch(/does not protect placeholders/);
+      expect(readFileSync(path('export/README.md'), 'utf8')).toMatch(warning);
       const { tensors } = decodeSafetensors(
         { kind: 'export', version: 1 },
         readFileSync(path('export/model.safetensors')),
