@@ -89,12 +89,17 @@ describe('evaluate', () => {
     expect([bleu.pValue, chrf.pValue]).toEqual([1, 1]);
   });
 
-  it('warns of Chinese references, unless they are split', () => {
+  it('warns of references without spaces, unless they are split', () => {
     const warnings = (text, name) =>
       evaluate({ hypotheses: [text], references: [[text]] }, { ...CASED, tokenizer: BLEU_TOKENIZERS[name] }).warnings;
     expect(warnings('我们明天去北京。', '13a')).toEqual([expect.stringContaining('--tokenize zh')]);
     expect(warnings('我们明天去北京。', 'zh')).toEqual([]);
     expect(warnings('我们 明天 去 北京 。', 'none')).toEqual([]);
+    for (const text of ['พรุ่งนี้เราจะไปกรุงเทพ', 'ថ្ងៃស្អែកយើងទៅភ្នំពេញ', 'あしたは東京へいきましょう。']) {
+      expect(warnings(text, '13a')).toEqual([expect.stringContaining('--tokenize char')]);
+      expect(warnings(text, 'char')).toEqual([]);
+    }
+    expect(warnings('พรุ่งนี้ เรา จะ ไป กรุงเทพ', '13a')).toEqual([]);
   });
 
   it('warns of one output for nearly everything', () => {

@@ -1,12 +1,13 @@
 // With inline case marks, a word is spelled in lower case and one token after it says what its capitals were. So House,
 // house and HOUSE share their sub-words. The marks are two of Unicode's non-characters, which no text holds.
 import { capitalise, lowerCase, upperCase } from '@macaronic/text';
+import { LETTER } from './words.ts';
 
 export const CAPITALISED = '\ufdd2';
 export const IN_CAPITALS = '\ufdd3';
 
 const MARK = /[\ufdd2\ufdd3]/g;
-const MARKED_WORD = /(?<![\p{L}\p{M}\p{N}'’])([\p{L}\p{M}\p{N}'’]+)([\ufdd2\ufdd3])/gu;
+const MARKED_WORD = new RegExp(`(?<!${LETTER}['’]?)(${LETTER}(?:['’]?${LETTER})*)(${MARK.source})`, 'gu');
 
 export function isCaseMark(text: string): boolean {
   return text === CAPITALISED || text === IN_CAPITALS;

@@ -1,7 +1,7 @@
 import { capitalise, isInCapitals, lowerCase, upperCase } from './letter-case.ts';
 import type { SentenceModel } from './model.ts';
 import { findSpans } from './protected-spans.ts';
-import { findWords, hasUnspaced, rangeOf, replaceRanges, type Range } from './scripts.ts';
+import { findWords, hasUnspaced, overlap, rangeOf, replaceRanges, type Range } from './scripts.ts';
 
 export interface GlossaryEntry {
   readonly source: string;
@@ -74,7 +74,7 @@ export class Glossary {
     const firstWord = findWords(translation).at(0);
     const respelled: Range[] = [];
     for (const range of this.locate(terms, translation)) {
-      if (!range || respelled.some(({ start, end }) => start < range.end && range.start < end)) continue;
+      if (!range || respelled.some((other) => overlap(other, range))) continue;
       const keepsCapital = range.start === firstWord?.start && /^\p{Lu}/u.test(firstWord.text);
       respelled.push(keepsCapital ? { ...range, text: capitalise(range.text, this.#model.direction.to) } : range);
     }

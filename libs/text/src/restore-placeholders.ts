@@ -1,6 +1,6 @@
 import { ENCLOSED_PLACEHOLDER, PLACEHOLDER, placeholderNumber, type ProtectedText } from './placeholders.ts';
 import { findSpans, hideSpans, isTag, isUnnumbered } from './protected-spans.ts';
-import { findWords, rangeOf, replaceRanges, type Range } from './scripts.ts';
+import { findWords, overlap, rangeOf, replaceRanges, type Range } from './scripts.ts';
 
 /** This much of a span's surroundings tells whether it would run into them. */
 const CONTEXT = 4;
@@ -92,8 +92,4 @@ function gap(left: string, right: string): string {
   const crosses = ({ start, end }: Range): boolean => start < left.length && end > left.length;
   const losesSpan = spans.length < findSpans(left).length + findSpans(right).length;
   return losesSpan || spans.some(crosses) || findWords(hideSpans(both)).some(crosses) ? ' ' : '';
-}
-
-function overlap(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
 }

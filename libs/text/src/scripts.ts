@@ -26,6 +26,10 @@ export interface Range {
   readonly end: number;
 }
 
+export function overlap(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
 export function rangeOf({ 0: text, index }: RegExpExecArray): Range {
   return { text, start: index, end: index + text.length };
 }

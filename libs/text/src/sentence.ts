@@ -7,7 +7,7 @@ import { Phrase, type TextContext } from './phrase.ts';
 import { PLACEHOLDER, placeholderOf } from './placeholders.ts';
 import { findSpans, hideSpans } from './protected-spans.ts';
 import { restoreSpans } from './restore-placeholders.ts';
-import { findWords, replaceRanges, type Range } from './scripts.ts';
+import { findWords, overlap, replaceRanges, type Range } from './scripts.ts';
 import { enclose, findTagPairs, type Enclosure, type TagPair } from './tag-pairs.ts';
 import { findUnreadable, substituteUnseen } from './unseen.ts';
 
@@ -27,14 +27,19 @@ export class Sentence {
   readonly #language: string;
 
   constructor(source: string, context: TextContext) {
-    const { model } = context;
+    const { model, glossary } = context;
     const { text, accelerator } = takeAccelerator(source, (part) => model.countTokens(part));
     const spans = findSpans(text);
     const pairs = findTagPairs(spans).filter(({ open, close }) =>
       /[\p{L}\p{N}\0]/u.test(hideSpans(text.slice(open.end, close.start))),
     );
     const tags = pairs.flatMap(({ open, close }) => [open, close]);
-    const carried = [...spans.filter((span) => !tags.includes(span)), ...findUnreadable(hideSpans(text), model)];
+    // A term is switched to its translation, so the model need not be able to read it.
+    const terms = glossary?.find(hideSpans(text)) ?? [];
+    const unreadable = findUnreadable(hideSpans(text), model).filter(
+      (range) => !terms.some((term) => overlap(term, range)),
+    );
+    const carried = [...spans.filter((span) => !tags.includes(span)), ...unreadable];
     // The tags are numbered last, so that the model's few placeholders go to the spans that it must place.
     const numbered = [...joinNeighbours(carried), ...tags];
     const placeholderFor = (span: Range): string => placeholderOf(numbered.indexOf(span));

@@ -2,7 +2,7 @@
 // translated alone, and the tags go around the words of the sentence's translation that are most like that.
 import { distance } from 'fastest-levenshtein';
 import { PLACEHOLDER } from './placeholders.ts';
-import { findWords, rangeOf, replaceRanges, type Range } from './scripts.ts';
+import { findWords, overlap, rangeOf, replaceRanges, type Range } from './scripts.ts';
 
 /** Words that are less alike than this are not the translation of what a pair enclosed. */
 const MIN_LIKENESS = 0.5;
@@ -80,7 +80,7 @@ function likestRange(
       const mark = /\p{P}$/u.exec(wanted)?.[0] ?? '';
       const end = word.end + (translation.startsWith(mark, word.end) ? mark.length : 0);
       const text = translation.slice(start, end);
-      if (taken.some((other) => other.start < end && start < other.end) || likeness(text) < MIN_LIKENESS) continue;
+      if (taken.some((other) => overlap(other, { text, start, end })) || likeness(text) < MIN_LIKENESS) continue;
       // The position only decides between words that are equally alike.
       const score = likeness(text) - 0.01 * Math.abs(first / words.length - position);
       if (score <= bestScore) continue;

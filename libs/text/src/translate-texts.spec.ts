@@ -120,6 +120,11 @@ test('an accelerator goes after a text that has no letter for it', () => {
 describe('a glossary', () => {
   const glossary = { save: 'atroxar', File: 'Archivu', 'the page': 'la fueya' };
 
+  test('translates a term whose letters the model never saw', () => {
+    const { translate } = translatorWith({ glossary: { smørrebrød: 'bocadillu' } });
+    expect(translate('Open the smørrebrød')).toMatchObject({ text: 'Abrir el bocadillu', flags: [] });
+  });
+
   test.each([
     ['Save the page', 'Atroxar la fueya'],
     ['Sa_ve', '_Atroxar'],

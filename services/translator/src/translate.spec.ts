@@ -57,6 +57,9 @@ test('each line gets a line, and a long one is noted', async () => {
   const translated = await translateLines(['la di', 'la di da la di da', '', 'da %S1']);
   expect({ version: jobVersion(TranslatorService.method.translate), ...translated }).toMatchInlineSnapshot(`
     {
+      "flagged": {
+        "repetition": 2,
+      },
       "intact": 1,
       "output": [
         "di la la la la la la la",
@@ -65,7 +68,7 @@ test('each line gets a line, and a long one is noted', async () => {
         "di %S1",
       ],
       "placeholders": 1,
-      "version": 1,
+      "version": 2,
       "warnings": [
         "Lines too long for the model were translated in pieces: 2.",
       ],
@@ -85,7 +88,8 @@ test("a text's line breaks are kept, in each of its n best", async () => {
 
 test('flagged lines are named, up to ten', () => {
   const watch = new TranslationWatch();
-  for (let line = 1; line <= 13; line++) watch.see('%s', { text: '', damaged: line > 1, missedTerms: [] });
+  for (let line = 1; line <= 13; line++)
+    watch.see('%s', { text: '', flags: line > 1 ? ['placeholder'] : [], missedTerms: [] });
   expect(watch.warnings()).toEqual([expect.stringMatching(/intact: 2, 3, .* 11 and 2 more\.$/)]);
 });
 
@@ -93,7 +97,12 @@ test('a model that gives most of its input back is pointed out', () => {
   const warningsFor = (lines, copies) => {
     const watch = new TranslationWatch();
     for (let index = 0; index < lines; index++) {
-      watch.see(` Line  ${index}`, { text: index < copies ? `line ${index}` : 'Zeile', score: -1, missedTerms: [] });
+      watch.see(` Line  ${index}`, {
+        text: index < copies ? `line ${index}` : 'Zeile',
+        score: -1,
+        flags: [],
+        missedTerms: [],
+      });
     }
     return watch.warnings();
   };

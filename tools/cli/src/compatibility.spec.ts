@@ -6,11 +6,20 @@ import { createToyProject } from './cli.fixture.ts';
 
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);
-execFileSync('tar', ['-xzf', 'compatibility/format-1.tar.gz', '-C', path()]);
+for (const version of [1, 2]) execFileSync('tar', ['-xzf', `compatibility/format-${version}.tar.gz`, '-C', path()]);
 
 test('a model folder of format 1 translates as it did', async () => {
   const { stdout } = await macaronic(['translate', 'model', 'test.aa', '--beam', '2', '--precision', 'float32']);
   expect(stdout).toBe(readFileSync(path('translated.bb'), 'utf8'));
+});
+
+test.each([
+  ['aa', 'th'],
+  ['th', 'aa'],
+])('a model folder of format 2 translates %s into %s as it did', async (from, to) => {
+  const options = ['--to', to, '--beam', '2', '--precision', 'float32'];
+  const { stdout } = await macaronic(['translate', 'format-2/model', `format-2/test.${from}`, ...options]);
+  expect(stdout).toBe(readFileSync(path(`format-2/translated.${to}`), 'utf8'));
 });
 
 test('a recipe and a store of format 1 finish their run, from its checkpoint', async () => {
@@ -25,9 +34,13 @@ test('a recipe and a store of format 1 finish their run, from its checkpoint', a
 test('a model folder or a store of a later format is refused', async () => {
   cpSync(path('model'), path('later'), { recursive: true });
   const config = JSON.parse(readFileSync(path('model/config.json'), 'utf8'));
-  writeFileSync(path('later/config.json'), JSON.stringify({ ...config, version: 2 }));
+  writeFileSync(path('later/config.json'), JSON.stringify({ ...config, version: 3 }));
   writeFileSync(path('later/format-version'), '2\n');
-  const refusal = { status: 2, stderr: expect.stringMatching(/format version 2, .* up to 1\. Upgrade it/) };
-  expect(await macaronic(['translate', 'later', 'test.aa'])).toMatchObject(refusal);
-  expect(await macaronic(['run', 'recipe.yaml'], { env: { MACARONIC_HOME: path('later') } })).toMatchObject(refusal);
+  const refusal = (message) => ({ status: 2, stderr: expect.stringMatching(message) });
+  expect(await macaronic(['translate', 'later', 'test.aa'])).toMatchObject(
+    refusal(/format version 3, .* up to 2\. Upgrade it/),
+  );
+  expect(await macaronic(['run', 'recipe.yaml'], { env: { MACARONIC_HOME: path('later') } })).toMatchObject(
+    refusal(/format version 2, .* up to 1\. Upgrade it/),
+  );
 });

@@ -4,7 +4,8 @@ import { lowerCase, upperCase } from '@macaronic/text';
 import { literal, replaceMatches, type Step } from './steps.ts';
 
 const MARK = `[${CAPITALISED}${IN_CAPITALS}]`;
-const IN_WORD = `[${LETTER}'’]`;
+const WORD_START = `(?<!${LETTER})(?<!${LETTER}['’])`;
+const REST_OF_WORD = `(?:['’]?${LETTER})*+`;
 
 /** Gives the steps that put a mark after each word with capitals, and then write the marked words in lower case. */
 export function markingSteps(tokens: readonly string[], language: string): Step[] {
@@ -15,8 +16,8 @@ export function markingSteps(tokens: readonly string[], language: string): Step[
   const capital = `[${literal(capitals.join(''))}]`;
   // This matches the end of an unmarked word that begins with a capital, and goes on with some kind of letters.
   const endOfWord = (letters: string): string =>
-    `(?<!${LETTER})(?<!${LETTER}['’])${capital}(?:['’]?${letters})*+(?!['’]?${LETTER}|${MARK})\\K`;
-  const inMarkedWord = `(?=(?:['’]?${LETTER})*+${MARK})`;
+    `${WORD_START}${capital}(?:['’]?${letters})*+(?!['’]?${LETTER}|${MARK})\\K`;
+  const inMarkedWord = `(?=${REST_OF_WORD}${MARK})`;
   return [
     replaceMatches(endOfWord(`(?!\\p{Lu})${LETTER}`), CAPITALISED),
     replaceMatches(endOfWord(`(?:${capital}|(?![\\p{Lu}\\p{Ll}])${LETTER})`), IN_CAPITALS),
@@ -29,8 +30,8 @@ export function markingSteps(tokens: readonly string[], language: string): Step[
 export function applyingSteps(tokens: readonly string[], language: string): Step[] {
   const toCapital = (letter: string): Step =>
     replaceMatches(
-      `${literal(letter)}(?=${IN_WORD}*+${IN_CAPITALS})|` +
-        `(?<!${IN_WORD})[\\p{M}\\p{N}'’]*+\\K${literal(letter)}(?=${IN_WORD}*+${CAPITALISED})`,
+      `${literal(letter)}(?=${REST_OF_WORD}${IN_CAPITALS})|` +
+        `${WORD_START}[\\p{M}\\p{N}]*+\\K${literal(letter)}(?=${REST_OF_WORD}${CAPITALISED})`,
       upperCase(letter, language),
     );
   return [...smallLetters(tokens, language).map(toCapital), replaceMatches(MARK, '')];

@@ -3,15 +3,15 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { readLines } from '@macaronic/corpus';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { MACARONIC, toyPairs } from '../cli.fixture.ts';
-import { createTranslatingProject, train } from '../cli.fixture.ts';
+import { createTranslatingProject, MACARONIC, toyPairs, train } from '../cli.fixture.ts';
 
 describe('translate', () => {
   const project = createTranslatingProject();
   const sources = toyPairs(100, 5).map(({ aa }) => aa);
   const command = ['translate', project.path('out/model'), '--precision', 'float32'];
   const translate = (input, ...options) => project.macaronic([...command, ...options], { input });
-  beforeAll(() => train(project), 120_000);
+  // By the first version of the text rules, this model gets no tokens for placeholders.
+  beforeAll(() => train(project, 'out', ['textVersion=1']), 120_000);
   afterAll(project.remove);
 
   test('answers each line before the next is typed, as it does beside a line of 2,000 words', async () => {
@@ -32,7 +32,9 @@ describe('translate', () => {
     const [blank, whole, ...batched] = stdout.slice(0, -1).split('\n');
     expect([blank, batched.length]).toEqual(['', 100]);
     expect(whole.split(' ').length).toBeGreaterThan(500);
-    expect(stderr).toBe('Warning: line 2: too long for the model, so it was translated in pieces.\n');
+    expect(stderr.match(/.*too long.*/g)).toEqual([
+      'Warning: line 2: too long for the model, so it was translated in pieces.',
+    ]);
     expect(batched.filter((line, index) => line === alone[index]).length).toBeGreaterThanOrEqual(99);
   });
 
@@ -50,7 +52,21 @@ describe('translate', () => {
     writeFileSync(project.path('terms.csv'), `source,target\r\nAAB,xyz\r\nzzz,${'ж'.repeat(30)}\r\n`);
     const { stdout, stderr } = await translate('aac aab aad\naac zzz\n', '--glossary', 'terms.csv');
     expect(stdout.toLowerCase().split('\n')[0].split(' ')).toContain('xyz');
-    expect(stderr).toMatch(/^Warning: line 2: .* "zzz"\.\nGlossary: 1 of 2 terms/);
+    expect(stderr).toMatch(/^Warning: line 2: .* "zzz"\.\nGlossary: 1 of 2 terms/m);
+  });
+
+  test('keeps numbers, emoji and cells, and prints each line with its flags as JSON', async () => {
+    const lines = [sources[0], `  ${sources[0]} 1778 🙂\t${sources[0]}`, 'Это не тот язык.'];
+    const { stdout } = await translate(`${lines.join('\n')}\n`, '--json');
+    const [plain, mixed, foreign] = stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(plain).toEqual({ text: expect.any(String), confidence: expect.any(Number), flags: [], origin: 'model' });
+    expect(mixed.text.split('\t')).toEqual([expect.stringMatching(/^ {2}\S.* 🙂$/u), plain.text]);
+    expect(mixed.text).toContain('1778');
+    expect(foreign).toMatchObject({ text: lines[2], flags: ['unreadable'] });
+    expect(foreign.confidence).toBeLessThan(plain.confidence);
   });
 
   test('gives the lines before bad bytes, and then names the line', async () => {
