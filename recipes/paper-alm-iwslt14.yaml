@@ -8,7 +8,7 @@ data:
   parallel: { de: iwslt14/train.de, en: iwslt14/train.en }
   valid: { de: iwslt14/valid.de, en: iwslt14/valid.en }
   test: { de: iwslt14/test.de, en: iwslt14/test.en }
-vocabulary: { size: 95000 }
+vocabulary: { size: 95000, caseMarks: false }
 model:
   preset: base
   width: 1024

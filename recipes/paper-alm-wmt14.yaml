@@ -8,7 +8,7 @@ data:
   parallel: { en: wmt14/train.en, de: wmt14/train.de }
   valid: { en: wmt14/valid.en, de: wmt14/valid.de }
   test: { en: wmt14/test.en, de: wmt14/test.de }
-vocabulary: { size: 95000 }
+vocabulary: { size: 95000, caseMarks: false }
 model:
   preset: base
   width: 1024

@@ -13,6 +13,5 @@ languages: [en, de]
 data:
   monolingual: { en: tatoeba/mono.en, de: tatoeba/mono.de }
   parallel: { en: tatoeba/pairs.en, de: tatoeba/pairs.de }
-lowercase: true
 compare:
   baseline: { pretrain: { objective: none } }

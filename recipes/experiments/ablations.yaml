@@ -10,7 +10,9 @@ data:
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
 lexicon: { source: induced } # the paper's
-finetune: { rehearsal: 0, steps: 500 }
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam, rehearsal: 0, steps: 500 }
 compare:
   no-embeddings: { finetune: { reset: [embeddings] } }
   no-encoder: { finetune: { reset: [encoder] } }

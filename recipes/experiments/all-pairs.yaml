@@ -10,6 +10,8 @@ data:
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
 lexicon: { source: induced } # the paper's
+textVersion: 1
+pretrain: { optimizer: adam }
 finetune:
   steps: 12000
   batchTokens: 2048

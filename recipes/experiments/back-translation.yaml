@@ -9,6 +9,9 @@ data:
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
 lexicon: { source: induced } # the paper's
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam }
 compare:
   baseline: { pretrain: { objective: none } }
   baseline-and-back-translation: { pretrain: { objective: none }, finetune: { mode: back-translation } }

@@ -9,5 +9,8 @@ data:
   valid: { zh: tatoeba-en-zh/val.zh.gz, en: tatoeba-en-zh/val.en.gz }
   test: { zh: tatoeba-en-zh/test.zh.gz, en: tatoeba-en-zh/test.en.gz }
 lowercase: true
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam }
 compare:
   baseline: { pretrain: { objective: none } }

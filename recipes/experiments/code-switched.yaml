@@ -10,6 +10,9 @@ data:
 lowercase: true
 lexicon: { source: induced } # the paper's
 codeSwitched: { a: true, b: true }
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam }
 compare:
   baseline: { pretrain: { objective: none } }
   multilingual: { pretrain: { objective: none }, directions: both }

@@ -5,5 +5,8 @@ languages: [es, gn]
 data:
   parallel: { es: spanish-guarani/train.es.gz, gn: spanish-guarani/train.gn.gz }
   test: { es: spanish-guarani/dev.es.gz, gn: spanish-guarani/dev.gn.gz }
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam }
 compare:
   baseline: { pretrain: { objective: none } }

@@ -9,6 +9,9 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
+textVersion: 1
+pretrain: { optimizer: adam }
+finetune: { optimizer: adam }
 compare:
   induced: { lexicon: { source: induced } }
   dictionary: { lexicon: { source: dictionary, file: dictionaries/muse.en-de.tsv.gz } }

@@ -7,5 +7,6 @@ data:
   valid: { en: multi30k/val.en.gz, de: multi30k/val.de.gz }
   test: { en: multi30k/test2016.en.gz, de: multi30k/test2016.de.gz }
 lowercase: true
+textVersion: 1
 compare:
   mass: { pretrain: { objective: mass } }

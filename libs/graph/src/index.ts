@@ -1,4 +1,3 @@
-export { Adam } from './adam.ts';
 export { crossEntropy } from './cross-entropy.ts';
 export { CUDA_KERNELS } from './cuda-kernels.ts';
 export { createDropout, type Dropout } from './dropout.ts';
@@ -7,6 +6,7 @@ export { Graph, outputOf, type Feed, type IntTensor, type Tensor } from './graph
 export * as layers from './layers.ts';
 export * as ops from './ops.ts';
 export type { Precision } from './ops.ts';
+export { Optimizer } from './optimizer.ts';
 export { claimLanes, describeDevice, type Device } from './tensorflow.ts';
 export { sizeOfShape, Variable, VariableSet, type NamedArray } from './variable.ts';
 export type { Shape } from './wire.ts';

@@ -60,10 +60,11 @@ export function cast<T extends DType>(x: Tensor<DType>, dtype: T): Tensor<T> {
 export interface ProductOptions {
   readonly transposeA?: boolean;
   readonly transposeB?: boolean;
+  /** The result is float32 whatever the product's precision. */
+  readonly precision?: Precision;
 }
 
-/** The result is float32 whatever the product's precision. */
-export function matMul(a: Tensor, b: Tensor, options: ProductOptions & { precision?: Precision } = {}): Tensor {
+export function matMul(a: Tensor, b: Tensor, options: ProductOptions = {}): Tensor {
   const { transposeA = false, transposeB = false, precision = 'float32' } = options;
   const attributes = { transpose_a: transposeA, transpose_b: transposeB };
   return cast(like('MatMul', [cast(a, precision), cast(b, precision)], attributes), 'float32');
@@ -71,7 +72,9 @@ export function matMul(a: Tensor, b: Tensor, options: ProductOptions & { precisi
 
 /** Multiplies the matrices in the last two axes. */
 export function batchMatMul(a: Tensor, b: Tensor, options: ProductOptions = {}): Tensor {
-  return like('BatchMatMulV2', [a, b], { adj_x: options.transposeA ?? false, adj_y: options.transposeB ?? false });
+  const { transposeA = false, transposeB = false, precision = 'float32' } = options;
+  const attributes = { adj_x: transposeA, adj_y: transposeB };
+  return cast(like('BatchMatMulV2', [cast(a, precision), cast(b, precision)], attributes), 'float32');
 }
 
 function shapeOf(x: Tensor<Numeric>): IntTensor {

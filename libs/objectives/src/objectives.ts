@@ -14,9 +14,9 @@ export interface Pretraining extends Objective {
   readonly needs: readonly Need[];
   /** This says whether it leaves the decoder untrained. */
   readonly encoderOnly?: boolean;
-  /** This is the default peak rate for the tiny model, where the usual one is too high. */
-  readonly learningRate?: number;
-  /** This is a recipe's `variant` chooses one, and a request names it as `NAME-VARIANT`. */
+  /** The default learning rate is divided by this, where the usual one is too high. */
+  readonly rateDivisor?: number;
+  /** A recipe's `variant` chooses one, and a request names it as `NAME-VARIANT`. */
   readonly variants?: Record<string, Objective>;
 }
 
@@ -24,7 +24,7 @@ export interface Pretraining extends Objective {
 export const PRETRAINING = {
   csp: { needs: ['lexicons'], variants: { span: { fromSentence: cspSpan }, sentence: { fromSentence: cspSentence } } },
   alm: { needs: ['pairs', 'phrases'], encoderOnly: true, fromSentence: mlm, fromPair: alm, pairShare: 0.8 },
-  mass: { needs: [], learningRate: 0.001, fromSentence: mass },
+  mass: { needs: [], rateDivisor: 3, fromSentence: mass },
   mlm: { needs: [], encoderOnly: true, fromSentence: mlm },
   tlm: { needs: ['pairs'], encoderOnly: true, fromSentence: mlm, fromPair: tlm, pairShare: 1 / 3 },
 } satisfies Record<string, Pretraining>;

@@ -39,7 +39,8 @@ function pretrainingNeeds({ pretrain }: Settings): Need[] {
 
 function finetuningNeeds({ finetune }: Settings): Need[] {
   if (finetune.mode === 'unsupervised') return ['monolingual', 'valid'];
-  return finetune.switch > 0 ? ['monolingual', 'pairs', 'valid', 'phrases'] : ['pairs', 'valid'];
+  if (finetune.switch > 0) return ['monolingual', 'pairs', 'valid', 'phrases'];
+  return finetune.synthetic > 0 ? ['monolingual', 'pairs', 'valid'] : ['pairs', 'valid'];
 }
 
 function withPrerequisites(wanted: Need[], settings: Settings, corpus: Corpus): Set<Need> {

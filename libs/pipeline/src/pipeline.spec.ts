@@ -19,7 +19,7 @@ test('a run takes the steps of the diagram in order, and each reads what the one
   expect(read('encode de')).toMatchObject({ vocabulary: made('learn the vocabulary'), firstLanguage: 1 });
   expect(read('embed de').corpus.value).toEqual(made('encode de').sides[0]);
   expect(read('map the embeddings').targetVectors).toEqual(made('embed de').vectors);
-  expect(read('switch csp-sentence shard 1 of 7').material.lexicons.map(({ lexicons }) => lexicons)).toEqual([
+  expect(read('switch csp-sentence shard 1 of 12').material.lexicons.map(({ lexicons }) => lexicons)).toEqual([
     made('induce the lexicon'),
     made('extract the lexicon'),
   ]);
@@ -39,7 +39,7 @@ test.each([
 });
 
 test('a system computes nothing that it does not use', async () => {
-  const { jobs, named } = await record(`${WITH_PAIRS}pretrain: { objective: none }`);
+  const { jobs, named } = await record(`${WITH_PAIRS}pretrain: { objective: none }\ndirections: forward`);
   expect(namesOf(jobs).join(' ')).toBe(
     'PrepareCorpus LearnVocabulary Encode MakeTranslationExamples Train Translate Score',
   );
@@ -49,10 +49,10 @@ test('a system computes nothing that it does not use', async () => {
 test('a job is known by its system, step and part, and shared work by the first system to ask', async () => {
   const { job, named } = await record(WITH_PAIRS + BASELINE);
   expect(job('baseline: train').id).toEqual({ system: 'baseline', step: 'train' });
-  expect(job('switch csp-sentence shard 2 of 7').id).toEqual({
+  expect(job('switch csp-sentence shard 2 of 12').id).toEqual({
     system: 'main',
     step: 'switch csp-sentence',
-    part: { number: 2, shards: 7 },
+    part: { number: 2, shards: 12 },
   });
   expect(named('PrepareCorpus').map(({ id }) => id.system)).toEqual(['main', 'main']);
 });
@@ -86,8 +86,8 @@ test("the main system's tables switch the test sets, even if only another system
   expect(job('make test A').request).toMatchObject({ seed: 1, by: { value: job('index the phrases').result } });
   expect(job('make test B').request.by.value.lexicons).toContainEqual(job('induce the lexicon').result);
   expect(outcomes.map(({ scored }) => scored.map(({ name }) => name))).toEqual([
-    ['valid'],
-    ['valid', 'testA', 'testB'],
+    ['valid', 'validReverse'],
+    ['valid', 'testA', 'testB', 'validReverse'],
   ]);
 });
 

@@ -1,10 +1,10 @@
 import { required } from '@macaronic/contracts';
-import { backTranslatorOf, parseRecipe, systemsOf } from '@macaronic/recipe';
+import { backTranslatorOf, budgetOf, parseRecipe, systemsOf } from '@macaronic/recipe';
 import { needsOf, pretrainingUsesLexicons, testSetNeeds } from './needs.ts';
 import { baselineOf, Outcome } from './output/outcome.ts';
 import type { Runner } from './runner.ts';
 import { alignWords, buildPhraseTable } from './steps/alignment.ts';
-import { countPairs, readCorpus, settingsFor } from './steps/corpus.ts';
+import { amountsOf, readCorpus, settingsFor } from './steps/corpus.ts';
 import { measureCoverage } from './steps/coverage.ts';
 import { withEarlierModel } from './steps/earlier-model.ts';
 import { encodeCorpus } from './steps/encode.ts';
@@ -70,7 +70,7 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
       const examples = await makePretrainingExamples(runner, settings, inputs);
       const pretrained = earlier ? startFromEarlier(earlier) : await pretrain(runner, settings, vocabulary, examples);
       outcome.pretrained = pretrained.results;
-      const backTranslator = backTranslatorOf(recipe, settings.model.width, countPairs(corpus.train));
+      const backTranslator = backTranslatorOf(recipe, budgetOf(recipe, amountsOf(corpus)));
       outcome.finetuned = await finetune(runner, settings, { corpus, inputs, pretrained, backTranslator });
       const model = required(outcome.finetuned.model, 'model');
       outcome.translations = await inTurn(testSets, (testSet) => translateSet(runner, settings, model, testSet));

@@ -17,5 +17,5 @@ export { toBleuTokenizer } from './sections/score.ts';
 export { textVersionOf, toTextVersion } from './sections/text-version.ts';
 export { DEFAULT_BEAM } from './sections/translate.ts';
 export { toVocabularyRequest } from './sections/vocabulary.ts';
-export { withDefaults, type Settings } from './settings.ts';
+export { budgetOf, withDefaults, type Amounts, type Settings } from './settings.ts';
 export { systemsOf } from './systems.ts';

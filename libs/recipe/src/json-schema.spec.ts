@@ -13,8 +13,8 @@ test('the JSON Schema for editors is current', async () => {
 
 test("the manual's table of keys is current", async () => {
   const page = '../../../docs/recipe.md';
-  const recipe = { languages: ['en', 'de'], data: { parallel: 'pairs.tsv' } };
-  const defaults = { ...withDefaults(recipe, { pairs: 2000, precision: 'auto' }), data: {} };
+  const recipe = { languages: ['en', 'de'], data: { parallel: 'pairs.tsv', monolingual: { en: 'a', de: 'b' } } };
+  const defaults = { ...withDefaults(recipe, { pairs: 2000, sentences: 200_000, precision: 'auto' }), data: {} };
   const table = keyTable(z.toJSONSchema(recipeSchema), defaults);
   const current = readFileSync(new URL(page, import.meta.url), 'utf8').replace(
     /^\| Key \| Values(.+\n)+/m,

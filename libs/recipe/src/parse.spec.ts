@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { withDefaults } from './settings.ts';
+import { budgetOf, withDefaults } from './settings.ts';
 import { filesOf } from './files.ts';
 import { systemsOf } from './systems.ts';
 import { parseRecipe } from './parse.ts';
@@ -9,7 +9,8 @@ import { backTranslatorOf } from './sections/finetune.ts';
 
 const MINIMAL = 'languages: [en, de]\ndata: { parallel: { en: a.en, de: a.de } }\n';
 const parse = (extra = '', ...settings) => parseRecipe(MINIMAL + extra, 'r.yaml', settings);
-const resolve = (recipe) => withDefaults(recipe, { pairs: 2000, precision: 'float32' });
+const AMOUNTS = { pairs: 2000, sentences: 150_000 };
+const resolve = (recipe) => withDefaults(recipe, { ...AMOUNTS, precision: 'float32' });
 
 test.each([
   ['pretrian: { steps: 5 }', 'r.yaml: unknown key "pretrian". Did you mean "pretrain"?'],
@@ -25,6 +26,9 @@ test.each([
   ['pretrain: { objective: { csp: 1, mas: 2 } }', 'unknown key "mas". Did you mean "mass"?'],
   ['pretrain: [{ objective: alm }, { stpes: 5 }]', 'in pretrain.1, unknown key "stpes"'],
   ['pretrain: { objective: csp }\nfinetune: { from: old }', 'takes the place of pre-training'],
+  ['finetune: { synthetic: 0.5 }', 'finetune.synthetic needs finetune.mode: semi-supervised.'],
+  ['directions: forward\nfinetune: { mode: semi-supervised }', 'trains both directions'],
+  ['effort: quick', 'effort cannot be "quick"'],
   ['model: { heads: 3 }', 'model.heads (3) must divide model.width (128).'],
   ['lexicon: { mapping: seeded }', 'needs a dictionary in lexicon.seeds'],
   ['compare: { ../up: {} }', '"../up" cannot name a folder'],
@@ -89,7 +93,7 @@ test('each compared system is the recipe with its overrides, and its files count
 
 test('phases share the budget, a setting reaches each of them, and another objective replaces them', () => {
   const phases = 'pretrain: [{ objective: alm }, { objective: { csp: 3, mass: 1 } }]';
-  expect(resolve(parse(phases)).pretrain.map(({ steps }) => steps)).toEqual([1750, 1750]);
+  expect(resolve(parse(phases)).pretrain.map(({ steps }) => steps)).toEqual([1500, 1500]);
   expect(resolve(parse(phases, 'pretrain.steps=5')).pretrain).toMatchObject([
     { objective: 'alm', steps: 5 },
     { steps: 5 },
@@ -102,7 +106,7 @@ test('phases share the budget, a setting reaches each of them, and another objec
 
 test('a phase that holds MASS gets a lower rate, unless it states one', () => {
   const phases = 'pretrain: [{ objective: csp }, { objective: [csp, mass] }, { objective: mass, learningRate: 0.01 }]';
-  expect(resolve(parse(phases)).pretrain.map(({ learningRate }) => learningRate)).toEqual([0.003, 0.001, 0.01]);
+  expect(resolve(parse(phases)).pretrain.map(({ learningRate }) => learningRate)).toEqual([0.008, 0.008 / 3, 0.01]);
 });
 
 test('with no pairs, fine-tuning is unsupervised and in both directions', () => {
@@ -115,8 +119,10 @@ test('with no pairs, fine-tuning is unsupervised and in both directions', () => 
 });
 
 test('finetune.steps shortens the training of a back-translator, and never lengthens it', () => {
-  const stepsWith = (steps) =>
-    backTranslatorOf(parse(`finetune: { mode: back-translation, steps: ${steps} }`), 128, 2000).steps;
+  const stepsWith = (steps) => {
+    const recipe = parse(`finetune: { mode: back-translation, steps: ${steps} }`);
+    return backTranslatorOf(recipe, budgetOf(recipe, AMOUNTS)).steps;
+  };
   expect([100, 20_000].map(stepsWith)).toEqual([100, 1750]);
 });
 

@@ -5,6 +5,7 @@ import { cleaningSchema } from './sections/cleaning.ts';
 import { codeSwitchedSchema } from './sections/code-switched.ts';
 import { computingKeys } from './sections/computing.ts';
 import { dataSchema } from './sections/data.ts';
+import { effortSchema } from './sections/effort.ts';
 import { embeddingsSchema } from './sections/embeddings.ts';
 import { finetuneSchema } from './sections/finetune.ts';
 import { directionsSchema, languagesSchema } from './sections/languages.ts';
@@ -19,6 +20,7 @@ import { vocabularyKeys } from './sections/vocabulary.ts';
 const systemSchema = section({
   directions: directionsSchema,
   data: dataSchema,
+  effort: effortSchema,
   cleaning: cleaningSchema,
   ...vocabularyKeys,
   embeddings: embeddingsSchema,

@@ -3,8 +3,9 @@ import { alignmentOf, type AlignmentSettings } from './sections/alignment.ts';
 import { cleaningOf, type Cleaning } from './sections/cleaning.ts';
 import { CODE_SWITCHED_DEFAULTS, type CodeSwitched } from './sections/code-switched.ts';
 import { computingOf, type Computing } from './sections/computing.ts';
+import { DEFAULT_EFFORT, type Budget } from './sections/effort.ts';
 import { EMBEDDING_DEFAULTS, type Embeddings } from './sections/embeddings.ts';
-import { finetuningOf, modeOf, type Finetuning } from './sections/finetune.ts';
+import { finetuningOf, modeOf, optimizerOf, type Finetuning } from './sections/finetune.ts';
 import { lexiconOf, type LexiconSource } from './sections/lexicon.ts';
 import { sizesOf, type Sizes } from './sections/model.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
@@ -16,7 +17,7 @@ import { vocabularyOf, type VocabularySettings } from './sections/vocabulary.ts'
 /** A system's settings are its recipe with every default filled in. They are themselves a valid recipe. */
 export interface Settings
   extends
-    Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'textVersion'>>,
+    Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'effort' | 'textVersion'>>,
     VocabularySettings,
     Computing {
   cleaning: Cleaning;
@@ -31,25 +32,39 @@ export interface Settings
   score: Score;
 }
 
-/** Fills in the defaults, which follow from the number of clean pairs and from the machine's best precision. */
+/** This says how much clean text there is. */
+export type Amounts = Pick<Budget, 'pairs' | 'sentences'>;
+
+/** Gives what a recipe's default schedules follow from. */
+export function budgetOf(recipe: SystemRecipe, { pairs, sentences }: Amounts): Budget {
+  return { effort: recipe.effort ?? DEFAULT_EFFORT, width: modelOf(recipe).width, pairs, sentences };
+}
+
+function modelOf(recipe: SystemRecipe): Sizes {
+  return sizesOf(recipe.model, optimizerOf(recipe) === 'muon' ? 'light' : 'tiny');
+}
+
+/** Fills in the defaults, which follow from the amount of clean text and from the machine's best precision. */
 export function withDefaults(
   recipe: SystemRecipe,
-  { pairs, precision }: { readonly pairs: number; readonly precision: Computing['precision'] },
+  { precision, ...amounts }: Amounts & { readonly precision: Computing['precision'] },
 ): Settings {
-  const model = sizesOf(recipe.model);
-  const unsupervised = modeOf(recipe) === 'unsupervised';
+  const budget = budgetOf(recipe, amounts);
+  const mode = modeOf(recipe);
+  const unsupervised = mode === 'unsupervised';
   return {
     languages: recipe.languages,
-    directions: unsupervised ? 'both' : (recipe.directions ?? 'forward'),
+    directions: unsupervised || mode === 'semi-supervised' ? 'both' : (recipe.directions ?? 'forward'),
     data: recipe.data,
+    effort: budget.effort,
     cleaning: cleaningOf(recipe),
     ...vocabularyOf(recipe),
     embeddings: { ...EMBEDDING_DEFAULTS, ...recipe.embeddings },
     lexicon: lexiconOf(recipe),
     alignment: alignmentOf(recipe),
-    model,
-    pretrain: pretrainOf(recipe, model.width, unsupervised),
-    finetune: finetuningOf(recipe, model.width, pairs),
+    model: modelOf(recipe),
+    pretrain: pretrainOf(recipe, budget, unsupervised),
+    finetune: finetuningOf(recipe, budget),
     codeSwitched: { ...CODE_SWITCHED_DEFAULTS, ...recipe.codeSwitched },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
     score: { ...SCORE_DEFAULTS, ...recipe.score },

@@ -2,7 +2,14 @@
 import type { JobId } from '@macaronic/contracts';
 
 /** Messages and labels call the scored sets by these names. */
-export const SET_NAMES = { valid: 'the validation set', test: 'the test set', testA: 'test A', testB: 'test B' };
+export const SET_NAMES = {
+  valid: 'the validation set',
+  test: 'the test set',
+  testA: 'test A',
+  testB: 'test B',
+  validReverse: 'the validation set in reverse',
+  testReverse: 'the test set in reverse',
+};
 export type SetName = keyof typeof SET_NAMES;
 export const SETS = Object.keys(SET_NAMES) as SetName[];
 

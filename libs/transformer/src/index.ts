@@ -8,3 +8,4 @@ export { decoderSide, encoderSide } from './model/sequences.ts';
 export { TrainingStep } from './training/training-step.ts';
 export { sentenceModel } from './search/sentence-model.ts';
 export { createNetwork, putWeights, readWeights, restore, tokenizerOf, type Weights } from './model/weights.ts';
+export { toCopyingStart } from './model/copying-start.ts';

@@ -1,4 +1,5 @@
 // What a GPU needs of the graphs, checked without one.
+import { OptimizerKind } from '@macaronic/contracts';
 import { CUDA_KERNELS, Graph } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -24,7 +25,13 @@ test('every op of training and decoding has a CUDA kernel for its type', () => {
     for (const precision of ['float32', 'bfloat16']) {
       using network = tinyNetwork(norm, { precision });
       new TrainingStep(network, { ...SETTINGS, softmaxSamples: 0 });
-      new TrainingStep(network, { ...SETTINGS, softmaxSamples: 4, lanes: 2, accumulate: 3 });
+      new TrainingStep(network, {
+        ...SETTINGS,
+        softmaxSamples: 4,
+        lanes: 2,
+        accumulate: 3,
+        optimizer: OptimizerKind.MUON,
+      });
       new CachedDecoder(network, 2);
     }
   }
@@ -38,7 +45,7 @@ test('a step sends nothing that grows with the model, and fetches only scalars',
     using network = tinyNetwork(undefined, { vocabulary, width });
     const step = new TrainingStep(network, { ...SETTINGS, softmaxSamples: 0 });
     randomise(network);
-    step.adam.reset();
+    step.optimizer.reset();
     const run = vi.spyOn(network.graph, 'run');
     step.run([batch], 1, 0.001, new Random());
     expect(run).toHaveBeenCalledOnce();

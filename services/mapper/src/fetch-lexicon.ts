@@ -26,7 +26,8 @@ export const fetchLexicon: JobFunction<typeof MapperService.method.fetchLexicon>
   let known = 0;
 
   const fetch = async (sourceLanguage: string, targetLanguage: string, text?: Shards): Promise<Artifact> => {
-    const all = await frequentWords(context.store, required(text, 'text'), request.maxWords);
+    const frequent = await frequentWords(context.store, required(text, 'text'), request.maxWords);
+    const all = Array.from(frequent.values(), ({ spelling }) => spelling);
     const entries: DictionaryEntry[] = [];
     let characters = 0;
     for (let done = 0; done < all.length; done += WORDS_A_CALL) {

@@ -5,8 +5,19 @@ import { sampleText } from './sample-text.ts';
 
 const SAMPLED_TOKENS = 20_000_000;
 
-/** Gives the most frequent words that hold a letter, each in its most frequent case. */
-export async function frequentWords(store: ArtifactStore, text: Shards, most: number): Promise<string[]> {
+/** This is a word of a text, in its most frequent case. */
+export interface FrequentWord {
+  readonly spelling: string;
+  /** This counts the word in any case. */
+  count: number;
+}
+
+/** Gives the most frequent words that hold a letter, each under its lower-case form. */
+export async function frequentWords(
+  store: ArtifactStore,
+  text: Shards,
+  most: number,
+): Promise<Map<string, FrequentWord>> {
   const { tokenizer, shards } = await sampleText(store, text, SAMPLED_TOKENS);
   const counts = new Map<string, number>();
   for await (const shard of shards) {
@@ -16,10 +27,11 @@ export async function frequentWords(store: ArtifactStore, text: Shards, most: nu
       }
     }
   }
-  const spellings = new Map<string, string>();
-  for (const [word] of [...counts].sort((a, b) => b[1] - a[1])) {
-    if (spellings.size === most) break;
-    if (/\p{L}/u.test(word) && !spellings.has(foldWord(word))) spellings.set(foldWord(word), word);
+  const words = new Map<string, FrequentWord>();
+  for (const [spelling, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+    const known = words.get(foldWord(spelling));
+    if (known) known.count += count;
+    else if (words.size < most && /\p{L}/u.test(spelling)) words.set(foldWord(spelling), { spelling, count });
   }
-  return [...spellings.values()];
+  return words;
 }

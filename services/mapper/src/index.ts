@@ -7,6 +7,7 @@ import { induceLexicon } from './induce-lexicon.ts';
 import { mapSpaces } from './map-spaces.ts';
 import { matchLexicon } from './matching/match-lexicon.ts';
 import { projectSpaces } from './project-spaces.ts';
+import { extendLexicon } from './spelling/extend-lexicon.ts';
 
 export { countHits } from './precision.ts';
 
@@ -18,4 +19,5 @@ export const mapperStage: Stage = [
   handle(MapperService.method.importVectors, importVectors),
   handle(MapperService.method.importDictionary, importDictionary),
   handle(MapperService.method.fetchLexicon, fetchLexicon),
+  handle(MapperService.method.extendLexicon, extendLexicon),
 ];

@@ -1,5 +1,5 @@
 // A checkpoint is a series of safetensors files, each after its length as 8 bytes: the weights with the training
-// state, Adam's moments, and one file for each snapshot. So no buffer has to hold all of it.
+// state, the optimiser's moments, and one file for each snapshot. So no buffer has to hold all of it.
 import { open, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Artifact } from '@macaronic/contracts';

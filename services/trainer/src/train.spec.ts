@@ -1,5 +1,12 @@
 import { create } from '@bufbuild/protobuf';
-import { BleuTokenizer, Decay, NormLayout, TrainerService, TrainRequestSchema } from '@macaronic/contracts';
+import {
+  BleuTokenizer,
+  Decay,
+  NormLayout,
+  OptimizerKind,
+  TrainerService,
+  TrainRequestSchema,
+} from '@macaronic/contracts';
 import { putExampleShard, putManifest, putText } from '@macaronic/formats';
 import { jobVersion } from '@macaronic/jobs';
 import { createTestContext } from '@macaronic/jobs/testing';
@@ -120,6 +127,25 @@ test('20 steps give the same result as 10, a stop, and 10 more', async () => {
   const resumed = await train(request, { ...context, progress: ({ done }) => done && steps.push(done) });
   expect(steps).toEqual([11, 12, 13, 14, 15, 16, 17, 18, 19, 20]);
   expect(resumed).toEqual(whole);
+});
+
+test('Muon from a copying start learns faster than Adam, and resumes to the same result', async () => {
+  await using context = await createTestContext();
+  const schedule = { steps: 40, validateEvery: 20, patience: 0 };
+  const adam = await train(await requestFor(context, schedule), context);
+  const request = await requestFor(context, { ...schedule, optimizer: OptimizerKind.MUON, weightDecay: 0.05 });
+  request.startCopying = true;
+  const whole = await train(request, context);
+  expect(whole.history.at(-1).perplexity).toBeLessThan(adam.history.at(-1).perplexity);
+
+  const controller = new AbortController();
+  const stopAtTen = ({ done }) => done === 10 && controller.abort();
+  await expect(train(request, { ...context, signal: controller.signal, progress: stopAtTen })).rejects.toThrow(
+    'aborted',
+  );
+  const steps = [];
+  expect(await train(request, { ...context, progress: ({ done }) => done && steps.push(done) })).toEqual(whole);
+  expect(steps[0]).toBe(11);
 });
 
 test('it learns to translate, and stops when validation no longer improves', async () => {

@@ -10,6 +10,7 @@ import {
   putWeights,
   readWeights,
   restore,
+  toCopyingStart,
   tokenizerOf,
   TrainingStep,
 } from '@macaronic/transformer';
@@ -68,7 +69,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
       request.validation,
     ),
     parameters: network.parameters,
-    moments: step.adam.moments,
+    moments: step.optimizer.moments,
     snapshots: new Snapshots(context.scratch),
   };
 
@@ -92,10 +93,15 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
 
 async function initialise(training: Training, request: TrainRequest, { store }: JobContext): Promise<TrainingState> {
   const random = new Random(training.seed);
-  if (request.model?.weights)
+  if (request.model?.weights) {
     restore(training.parameters, startingWeights(await readWeights(store, request.model), request, random));
-  else training.parameters.write((name, shape) => initialValues(name, shape, random));
-  training.step.adam.reset();
+  } else {
+    training.parameters.write((name, shape) => {
+      const values = initialValues(name, shape, random);
+      return request.startCopying ? toCopyingStart(name, shape, values) : values;
+    });
+  }
+  training.step.optimizer.reset();
   const data = request.sources.map(() => ({ shard: 0, batch: 0 }));
   return { step: 0, data, encoderTokens: 0, recentLoss: 0, history: [], unplottedLoss: 0, losses: [] };
 }

@@ -4,8 +4,9 @@ import type { DataPlan, DataSet } from './plan-data.ts';
 
 const SUGGESTIONS = `
 # Every other setting follows from the data. Some that you may want:
+# effort: draft # draft, standard or thorough
 # directions: both
-# model: small # tiny, small or base
+# model: small # light, tiny, small or base
 # compare: { baseline: { pretrain: { objective: none } } } # shows whether pre-training helps
 `;
 

@@ -18,6 +18,7 @@ import {
   toCorpusRequest,
   toTextVersion,
   withDefaults,
+  type Amounts,
   type Settings,
   type SystemRecipe,
 } from '@macaronic/recipe';
@@ -63,7 +64,12 @@ export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe): Pr
 /** Fills in a recipe's defaults, which follow from the amount of clean text. */
 export function settingsFor(recipe: SystemRecipe, corpus: Corpus, { automaticPrecision }: RunPlan): Settings {
   const precision = automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32';
-  return withDefaults(recipe, { pairs: countPairs(corpus.train), precision });
+  return withDefaults(recipe, { ...amountsOf(corpus), precision });
+}
+
+export function amountsOf({ train, monolingual }: Corpus): Amounts {
+  const sentences = Object.values(monolingual).reduce((sum, text) => sum + text.sentences, 0);
+  return { pairs: countPairs(train), sentences };
 }
 
 export function countPairs(pairs: Pairs = {}): number {

@@ -6,11 +6,40 @@ const FROM_SCRATCH = `${WITH_PAIRS}pretrain: { objective: none }\n`;
 const directionsOf = ({ request }) => request.model.directions.map(({ from, to }) => `${from}-${to}`).join(' ');
 
 test('fine-tuning rehearses the examples that pre-training read', async () => {
-  const { job } = await record(`${WITH_PAIRS}finetune: { rehearsal: 0.25 }`);
+  const { job } = await record(`${WITH_PAIRS}finetune: { mode: supervised, rehearsal: 0.25 }`);
   expect(job('fine-tune').request.sources).toMatchObject([
     { examples: job('pair the training set').result.examples, share: 0.75 },
     { examples: job('pre-train').request.sources[0].examples, share: 0.25 },
   ]);
+});
+
+test('with pairs and text, one model learns both directions from pairs, back-translations and switched text', async () => {
+  const { job, outcomes } = await record(`${WITH_PAIRS}finetune: { rehearsal: 0.2, synthetic: 0.75 }`);
+  expect(directionsOf(job('fine-tune'))).toBe('en-de de-en');
+  expect(job('fine-tune').request.sources).toMatchObject([
+    { examples: job('pair the training set').result.examples, share: expect.closeTo(0.2), backTranslated: false },
+    { share: expect.closeTo(0.6), backTranslated: true },
+    { examples: job('pre-train').request.sources[0].examples, share: 0.2, backTranslated: false },
+  ]);
+  const { source, target } = job('read and clean').result.valid;
+  expect(job('translate the validation set in reverse').request).toMatchObject({ text: target, to: 'en' });
+  expect(job('score the validation set in reverse').request.references).toEqual([source]);
+  expect(outcomes[0].scored.map(({ name }) => name)).toEqual(['valid', 'validReverse']);
+});
+
+test('only a model that Muon trains from nothing starts by copying', async () => {
+  const startsOf = async (extra) =>
+    (await record(WITH_PAIRS + extra)).named('Train').map(({ request }) => request.startCopying);
+  expect(await startsOf('')).toEqual([true, false]);
+  expect(await startsOf('pretrain: { objective: none }')).toEqual([true]);
+  expect(await startsOf('pretrain: { learningRate: 0.003 }')).toEqual([false, false]);
+});
+
+test('a higher effort makes only the examples that a lower one has not made, and trains again', async () => {
+  const draft = (await record(`${WITH_PAIRS}effort: draft`)).jobs;
+  const standard = new Set((await record(WITH_PAIRS)).jobs.map(({ key }) => key));
+  const notReused = new Set(draft.filter(({ key }) => !standard.has(key)).map(({ name }) => name));
+  expect([...notReused]).toEqual(['Train', 'Translate', 'Score']);
 });
 
 test('one-way models take turns in direction, and each back-translates for the next', async () => {

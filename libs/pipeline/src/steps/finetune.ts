@@ -27,7 +27,12 @@ type Task = Pick<TrainingRun, 'directions' | 'datasets' | 'validation'>;
 
 /** Trains the translator, from the pre-trained model if there is one. */
 export function finetune(runner: SystemRunner, settings: Settings, inputs: FinetuneInputs): Promise<TrainResult> {
-  const modes = { supervised: onPairs, 'back-translation': withBackTranslation, unsupervised: withoutPairs };
+  const modes = {
+    'semi-supervised': onPairsAndText,
+    supervised: onPairs,
+    'back-translation': withBackTranslation,
+    unsupervised: withoutPairs,
+  };
   const step = inputs.pretrained.initialisation.weights ? 'fine-tune' : 'train';
   return modes[settings.finetune.mode]({ ...inputs, runner, settings }, step);
 }
@@ -36,6 +41,18 @@ async function onPairs(context: FinetuneContext, step: string): Promise<TrainRes
   const { runner, settings } = context;
   const task = await taskFromPairs(context, directionsOf(settings));
   return train(runner, settings, step, trainingRun(context, settings.finetune, task));
+}
+
+/** The model learns from the pairs, and from monolingual text that it back-translates as it trains. */
+async function onPairsAndText(context: FinetuneContext, step: string): Promise<TrainResult> {
+  const { runner, settings } = context;
+  const { synthetic, rehearsal } = settings.finetune;
+  if (synthetic === 0) return onPairs(context, step);
+  const task = await taskFromPairs(context, directionsOf(settings));
+  const copies = await objectiveDataset(context, 'copy', [], synthetic * (1 - rehearsal));
+  const datasets = mix(task.datasets, [{ ...copies, share: 1, backTranslated: true }], synthetic);
+  const run = trainingRun(context, settings.finetune, { ...task, datasets });
+  return train(runner, settings, step, { ...run, backTranslation: settings.finetune });
 }
 
 /** In each round, the last model back-translates text for the next. So one-way models take turns in direction. */

@@ -13,16 +13,18 @@ test('auto takes both lexicons from pairs and enough text, and only the induced 
 
 test('auto does not try a mapping with less text than pairs, and says so', async () => {
   const run = await record(WITH_PAIRS, { monolingual: 1999 });
-  expect(sourcesOf(run)).toEqual(['aligned 1']);
+  expect(sourcesOf(run)).toEqual(['aligned 1', 'spelling 1']);
   expect(run.named('Embed')).toEqual([]);
   expect(run.notes).toContainEqual(expect.stringContaining('"en" has 1999 sentences beyond the pairs, and needs 2000'));
-  expect(sourcesOf(await record(WITH_PAIRS, { monolingual: 2000 }))).toHaveLength(2);
+  expect(sourcesOf(await record(WITH_PAIRS, { monolingual: 2000 }))).toEqual(['induced 1', 'aligned 1']);
 });
 
 test('a failed mapping is a warning where the pairs can stand in, and ends the run where they cannot', async () => {
   const run = await record(WITH_PAIRS, { amend: failMapping });
-  expect(sourcesOf(run)).toEqual(['aligned 1']);
-  expect(run.warnings).toEqual(['No match. The lexicon is the aligned one instead.']);
+  expect(sourcesOf(run)).toEqual(['aligned 1', 'spelling 1']);
+  expect(run.job('extend the lexicon by spelling').request.lexicons).toEqual(run.job('extract the lexicon').result);
+  expect(run.warnings).toEqual(['No match. The lexicon comes from the pairs instead.']);
+  expect(sourcesOf(await record(`${WITH_PAIRS}textVersion: 1`, { amend: failMapping }))).toEqual(['aligned 1']);
   for (const recipe of [WITHOUT_PAIRS, `${WITH_PAIRS}lexicon: { source: induced }`]) {
     await expect(record(recipe, { amend: failMapping })).rejects.toThrow('No match. Nothing was trained.');
   }

@@ -48,6 +48,7 @@ const BUILDERS: Record<LexiconSourceName, Builder> = {
   auto: buildWhatTheTextAllows,
   induced: buildInduced,
   aligned: buildAligned,
+  spelling: async (context, source) => extendBySpelling(context, source, await buildAligned(context, source)),
   dictionary: readDictionary,
   remote: askServer,
 };
@@ -73,6 +74,7 @@ export function lexiconNeeds(
     auto: canAlign ? ['monolingual', 'alignment'] : ['monolingual'],
     induced: ['monolingual'],
     aligned: ['alignment'],
+    spelling: ['monolingual', 'alignment'],
     dictionary: [],
     remote: ['monolingual'],
   };
@@ -96,9 +98,28 @@ async function buildAligned(
   return { source: 'aligned', weight, lexicons };
 }
 
+/** Gives translations for the words of the text that the aligned lexicon lacks. */
+async function extendBySpelling(
+  { runner, settings, encoded }: SourceContext,
+  { maxWords, weight }: LexiconSource,
+  aligned: BuiltLexicon,
+): Promise<BuiltLexicon> {
+  const texts = sidesOf(required(encoded.monolingual, 'text'), forwardOf(settings.languages));
+  const lexicons = await runner.run('extend the lexicon by spelling', MapperService.method.extendLexicon, {
+    lexicons: aligned.lexicons,
+    sourceText: texts.source,
+    targetText: texts.target,
+    maxWords,
+  });
+  return { source: 'spelling', weight, lexicons };
+}
+
 async function buildWhatTheTextAllows(context: SourceContext, source: LexiconSource): Promise<BuiltLexicon[]> {
   const { runner, settings, corpus, encoded, alignment } = context;
   if (!alignment) return [await buildInduced(context, source)];
+
+  const extended = async (aligned: BuiltLexicon): Promise<BuiltLexicon[]> =>
+    source.spelling ? [aligned, await extendBySpelling(context, source, aligned)] : [aligned];
 
   // Where the pairs are most of the text, they cover it well, and give far better translations than a mapping.
   const pairs = countPairs(corpus.train);
@@ -107,18 +128,18 @@ async function buildWhatTheTextAllows(context: SourceContext, source: LexiconSou
   const [thinnest] = settings.languages.toSorted((a, b) => beyondPairs(a) - beyondPairs(b));
   if (beyondPairs(thinnest) < needed) {
     runner.note(
-      `The lexicon is the aligned one, since the text is too thin to map: "${thinnest}" ` +
+      `The lexicon comes from the pairs, since the text is too thin to map: "${thinnest}" ` +
         `has ${Math.max(0, beyondPairs(thinnest))} sentences beyond the pairs, and needs ${needed}.`,
     );
-    return [await buildAligned(context, source)];
+    return extended(await buildAligned(context, source));
   }
 
   const { lexicons, mapped } = await induceLexicons(runner, settings, source, required(encoded.monolingual, 'text'));
   const aligned = await buildAligned(context, source);
   // Even a few pairs translate the common words better, and the mapping reaches the words that they lack.
   if (lexicons) return [{ source: 'induced', weight: source.weight, lexicons, mapped }, aligned];
-  runner.warn(`${mapped.health?.summary} The lexicon is the aligned one instead.`);
-  return [{ ...aligned, mapped }];
+  runner.warn(`${mapped.health?.summary} The lexicon comes from the pairs instead.`);
+  return extended({ ...aligned, mapped });
 }
 
 async function readDictionary({ runner, settings }: SourceContext, source: LexiconSource): Promise<BuiltLexicon> {

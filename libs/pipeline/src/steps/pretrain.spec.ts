@@ -16,7 +16,9 @@ test.each([
 });
 
 test('each objective of a mix gets its share of the shards, and only the inputs that it needs', async () => {
-  const { job, named } = await record(`${WITH_PAIRS}pretrain: { objective: { csp: 3, mass: 1 }, steps: 2048 }`);
+  const { job, named } = await record(
+    `${WITH_PAIRS}pretrain: { objective: { csp: 3, mass: 1 }, steps: 1024 }\ndirections: forward`,
+  );
   expect(job('pre-train').request.sources.map(({ share }) => share)).toEqual([0.75, 0.25]);
   const shards = named('MakeShard').filter(({ id }) => id.part);
   expect(shards.map(({ request: { material } }) => `${material.objective} ${material.lexicons.length}`)).toEqual([

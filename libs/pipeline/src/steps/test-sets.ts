@@ -10,7 +10,7 @@ import {
   type Text,
   type Vocabulary,
 } from '@macaronic/contracts';
-import { toBleuTokenizer, type Settings } from '@macaronic/recipe';
+import { directionsOf, toBleuTokenizer, type Settings } from '@macaronic/recipe';
 import { SET_NAMES, type SetName } from '@macaronic/report';
 import type { SystemRunner } from '../runner.ts';
 import type { Corpus } from './corpus.ts';
@@ -36,19 +36,23 @@ export interface TestSetTables extends Pick<ObjectiveInputs, 'lexicons' | 'phras
 
 type SwitchedBy = MessageInitShape<typeof SwitchTestSetRequestSchema>['by'];
 
-/** Lists the sets that a system is scored on, and makes the code-switched ones from the last of the others. */
+/** Lists the sets that a system is scored on, in each direction that it learns, and makes the code-switched ones. */
 export async function makeTestSets(
   runner: SystemRunner,
-  settings: ScoringSettings & Pick<Settings, 'codeSwitched'>,
+  settings: ScoringSettings & Pick<Settings, 'codeSwitched' | 'directions'>,
   corpus: Corpus,
   { vocabulary, lexicons, phrases, seed }: TestSetTables,
 ): Promise<TestSet[]> {
   const { a, b, share } = settings.codeSwitched;
-  const direction = forwardOf(settings.languages);
-  const scoring = scoringOf(settings, corpus, direction);
-  const sets = (['valid', 'test'] as const).flatMap((name): TestSet[] =>
-    corpus[name] ? [{ name, direction, scoring, ...sidesOf(corpus[name], direction) }] : [],
-  );
+  const setsIn = (direction: Direction, suffix: '' | 'Reverse'): TestSet[] =>
+    (['valid', 'test'] as const).flatMap((part): TestSet[] => {
+      const scoring = scoringOf(settings, corpus, direction);
+      return corpus[part]
+        ? [{ name: `${part}${suffix}`, direction, scoring, ...sidesOf(corpus[part], direction) }]
+        : [];
+    });
+  const [forward, ...others] = directionsOf(settings);
+  const sets = setsIn(forward, '');
   const plain = sets.at(-1);
   if (!plain) return sets;
 
@@ -69,7 +73,7 @@ export async function makeTestSets(
   else if (a) sets.push(await switchSet('testA', { case: 'dictionary', value: runner.file(a) }));
   const nearest = { lexicons: lexicons.map((built) => built.lexicons) };
   if (b) sets.push(await switchSet('testB', { case: 'nearest', value: nearest }));
-  return sets;
+  return [...sets, ...others.flatMap((direction) => setsIn(direction, 'Reverse'))];
 }
 
 /** Says how translations in a direction are scored. A tokeniser that the recipe names is for its target language. */

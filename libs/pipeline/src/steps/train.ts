@@ -57,6 +57,8 @@ export async function train(
     model: { weights: initialisation.weights, architecture: toArchitecture(model), vocabulary, languages, directions },
     decoderFromEncoder: initialisation.decoderFromEncoder,
     reset: initialisation.reset,
+    // Adam's defaults were tuned from plain random weights, and its checkpoints are found by the request without this.
+    startCopying: !initialisation.weights && schedule.optimizer === 'muon',
     sources: datasets,
     validation,
     schedule: toSchedule(schedule),

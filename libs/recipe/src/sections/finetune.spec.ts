@@ -2,13 +2,16 @@ import { expect, test } from 'vitest';
 import { finetuningOf } from './finetune.ts';
 
 const withoutPretraining = (pairs, finetune = {}) =>
-  finetuningOf({ data: { parallel: 'pairs.tsv' }, pretrain: { objective: 'none' }, finetune }, 128, pairs);
+  finetuningOf(
+    { data: { parallel: 'pairs.tsv' }, pretrain: { objective: 'none' }, finetune: { optimizer: 'adam', ...finetune } },
+    { effort: 'standard', width: 128, pairs, sentences: 2 * pairs },
+  );
 
-test('without pre-training, a few pairs are trained on until validation stops improving', () => {
+test('with Adam and no pre-training, a few pairs are trained on until validation stops improving', () => {
   expect(withoutPretraining(9999)).toMatchObject({ steps: 109_990, decay: 'inverse-sqrt', dropout: 0.3, patience: 4 });
 });
 
-test('without pre-training, many pairs get a step each, and a rate that falls to zero', () => {
+test('with Adam and no pre-training, many pairs get a step each, and a rate that falls to zero', () => {
   expect(withoutPretraining(10_000)).toMatchObject({ steps: 10_000, decay: 'linear', dropout: 0.1, patience: 0 });
 });
 

@@ -4,28 +4,27 @@ import { ModelPart } from '@macaronic/contracts';
 import { MODEL_FILES } from '@macaronic/formats';
 import { z } from 'zod';
 import { filesUnder, integer, path, section, share, type NamedFile } from '../keys.ts';
+import * as adam from './adam-schedules.ts';
 import { hasPairs, type Data } from './data.ts';
-import { afterPretraining, fromScratch, unsupervised, withSyntheticPairs } from './default-schedules.ts';
+import type { Budget } from './effort.ts';
+import * as muon from './muon-schedules.ts';
 import { mixOf, writtenPhases, type PretrainRecipe } from './pretrain.ts';
-import { scheduleKeys } from './schedule.ts';
+import { scheduleKeys, statedOptimizer, type OptimizerName } from './schedule.ts';
 
-/** Fine-tuning rehearses as much as if the pre-training examples were this many more pairs. */
-const REHEARSED_PAIRS = 5000;
-/** This share of pre-training examples keeps back-translation from drifting away from the lexicon. */
-const UNSUPERVISED_REHEARSAL = 0.3;
 const BACK_TRANSLATED_SENTENCES = 50_000;
 
 export const finetuneSchema = section({
   mode: z
-    .enum(['supervised', 'back-translation', 'unsupervised'])
+    .enum(['semi-supervised', 'supervised', 'back-translation', 'unsupervised'])
     .describe(
-      'Whether to learn from the pairs, from the pairs and back-translated text, or from no pairs. With no pairs, the default is `unsupervised`.',
+      'What to learn from: the pairs and text that the model back-translates as it trains, the pairs alone, the pairs and text that is back-translated in rounds, or no pairs. The default follows from the data.',
     ),
   from: path.describe("An earlier run's `pretrained/` or `model/` folder to start from, in place of pre-training."),
   reset: z
     .array(z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']))
     .describe('These parts of the model start from random weights.'),
   rehearsal: share.describe('This share of each batch is pre-training examples.'),
+  synthetic: share.describe('In the semi-supervised mode, this share of the rest is back-translated text.'),
   switch: share.describe('This share of the pairs has a partly switched source, which helps a glossary.'),
   rounds: integer(1, 10).describe('How many times to back-translate and train again.'),
   sentences: integer(1).describe(
@@ -35,14 +34,18 @@ export const finetuneSchema = section({
     'In the unsupervised mode, denoising takes this share of the first batch, and fades to none. If the decoder was not pre-trained, the default is 0.5.',
   ),
   translateEvery: integer(1, 100).describe(
-    'In the unsupervised mode, back-translations are made for this many steps at a time.',
+    'In the semi-supervised and unsupervised modes, back-translations are made for this many steps at a time.',
   ),
-  sourceDropout: share.describe("In the unsupervised mode, this share of each back-translation's tokens is dropped."),
+  sourceDropout: share.describe("In those two modes, this share of each back-translation's tokens is dropped."),
   ...scheduleKeys,
 });
 
 type FinetuneKeys = z.infer<typeof finetuneSchema>;
-type FinetuneRecipe = Omit<PretrainRecipe, 'finetune'> & { data: Data; finetune?: FinetuneKeys };
+type FinetuneRecipe = Omit<PretrainRecipe, 'finetune'> & {
+  data: Data;
+  directions?: 'forward' | 'both';
+  finetune?: FinetuneKeys;
+};
 
 /** This is the section with every default filled in. */
 export type Finetuning = Required<Omit<FinetuneKeys, 'from'>> & Pick<FinetuneKeys, 'from'>;
@@ -55,35 +58,52 @@ export const MODEL_PARTS: Record<Finetuning['reset'][number], ModelPart> = {
   decoder: ModelPart.DECODER,
 };
 
-export function modeOf({ data, finetune }: FinetuneRecipe): Finetuning['mode'] {
-  return finetune?.mode ?? (hasPairs(data) ? 'supervised' : 'unsupervised');
+/** Monolingual text is back-translated by default, unless the recipe asks for something that rules it out. */
+export function modeOf({ data, directions, finetune = {} }: FinetuneRecipe): Finetuning['mode'] {
+  if (finetune.mode) return finetune.mode;
+  if (!hasPairs(data)) return 'unsupervised';
+  const hasText = Object.values(data.monolingual ?? {}).flat().length > 0;
+  const ruledOut = directions === 'forward' || finetune.from !== undefined || statedOptimizer(finetune) === 'adam';
+  return hasText && !ruledOut ? 'semi-supervised' : 'supervised';
 }
 
-export function finetuningOf(recipe: FinetuneRecipe, width: number, pairs: number, mode = modeOf(recipe)): Finetuning {
+/** Each mode's default is the optimiser that it was tuned with. */
+export function optimizerOf(recipe: FinetuneRecipe): OptimizerName {
+  const isTunedWithMuon = ['semi-supervised', 'supervised'].includes(modeOf(recipe));
+  return statedOptimizer(recipe.finetune) ?? (isTunedWithMuon ? 'muon' : 'adam');
+}
+
+export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = modeOf(recipe)): Finetuning {
   const { finetune = {} } = recipe;
-  const { steps, sentences = Math.max(pairs, BACK_TRANSLATED_SENTENCES) } = finetune;
+  const { steps, sentences = Math.max(budget.pairs, BACK_TRANSLATED_SENTENCES) } = finetune;
+  const optimizer = optimizerOf(recipe);
   const last = writtenPhases(recipe).at(-1);
-  const pretrained = last !== undefined || finetune.from !== undefined;
-  const rehearsed = last ? REHEARSED_PAIRS : 0;
-  const { rehearsal, ...schedule } = {
-    supervised: {
-      ...(pretrained ? afterPretraining(width, pairs + rehearsed, steps) : fromScratch(width, pairs, steps)),
-      rehearsal: Math.floor((100 * rehearsed) / (pairs + rehearsed)) / 100,
-    },
-    'back-translation': { ...withSyntheticPairs(width, pairs + sentences, steps), rehearsal: 0 },
-    unsupervised: { ...unsupervised(width, steps), rehearsal: UNSUPERVISED_REHEARSAL },
+  const rehearses = last !== undefined;
+  const pretrained = rehearses || finetune.from !== undefined;
+  const withMuon = muon.finetuning(
+    budget,
+    { pretrained, rehearses, backTranslates: mode === 'semi-supervised' },
+    steps,
+  );
+  const withAdam = pretrained ? adam.afterPretraining(budget, rehearses, steps) : adam.fromScratch(budget, steps);
+  const onPairs = optimizer === 'muon' ? withMuon : withAdam;
+  const schedule = {
+    'semi-supervised': { ...onPairs, rehearsal: withMuon.rehearsal, synthetic: withMuon.synthetic },
+    supervised: onPairs,
+    'back-translation': adam.withSyntheticPairs(budget, sentences, steps),
+    unsupervised: adam.unsupervised(budget, rehearses, steps),
   }[mode];
   const trainedDecoder = last && mixOf(last.objective).some(({ encoderOnly }) => !encoderOnly);
   return {
     mode,
     reset: [],
-    rehearsal: last ? rehearsal : 0,
+    synthetic: 0,
     switch: 0,
     rounds: 1,
     sentences,
     // A decoder that has never written a sentence has nothing to back-translate with.
     denoising: trainedDecoder || finetune.from ? 0 : 0.5,
-    translateEvery: 16,
+    translateEvery: mode === 'semi-supervised' ? 50 : 16,
     sourceDropout: 0.1,
     ...schedule,
     ...finetune,
@@ -94,10 +114,10 @@ export function finetuningOf(recipe: FinetuneRecipe, width: number, pairs: numbe
  * Gives the settings of the first back-translator. It has only the real pairs, so `finetune.steps` may shorten its
  * training, but not lengthen it.
  */
-export function backTranslatorOf(recipe: FinetuneRecipe, width: number, pairs: number): Finetuning {
+export function backTranslatorOf(recipe: FinetuneRecipe, budget: Budget): Finetuning {
   const { steps = Infinity, ...others } = recipe.finetune ?? {};
-  const usual = finetuningOf({ ...recipe, finetune: others }, width, pairs, 'supervised');
-  return usual.steps <= steps ? usual : finetuningOf(recipe, width, pairs, 'supervised');
+  const usual = finetuningOf({ ...recipe, finetune: others }, budget, 'supervised');
+  return usual.steps <= steps ? usual : finetuningOf(recipe, budget, 'supervised');
 }
 
 /** Gives the paths of the files in the model folder that `finetune.from` names. */
@@ -120,6 +140,12 @@ export function checkFinetune(recipe: FinetuneRecipe): string | undefined {
     return 'finetune.from takes the place of pre-training. Remove it, or pretrain.objective.';
   }
   if (finetune.from && finetune.rehearsal) return 'finetune.rehearsal needs pre-training in the same recipe.';
+  if (finetune.synthetic && modeOf(recipe) !== 'semi-supervised') {
+    return 'finetune.synthetic needs finetune.mode: semi-supervised.';
+  }
+  if (recipe.directions === 'forward' && finetune.mode === 'semi-supervised') {
+    return 'semi-supervised fine-tuning trains both directions. Remove `directions`, or choose another finetune.mode.';
+  }
   if (finetune.switch && modeOf(recipe) === 'unsupervised') {
     return 'finetune.switch needs pairs, and unsupervised fine-tuning uses none.';
   }

@@ -10,9 +10,11 @@ export const languagesSchema = z
 
 export const directionsSchema = z
   .enum(['forward', 'both'])
-  .describe('With `both`, the model also learns to translate from the target language. Only forward is scored.');
+  .describe(
+    'With `both`, the model also learns to translate from the target language. It is the default where monolingual text is back-translated as the model trains.',
+  );
 
-/** Lists the directions that the final model learns. The first is the one that is scored. */
+/** Lists the directions that the final model learns. The first is the one that checkpoints are chosen by. */
 export function directionsOf(settings: { languages: string[]; directions: 'forward' | 'both' }): Direction[] {
   const forward = forwardOf(settings.languages);
   return settings.directions === 'both' ? [forward, reverse(forward)] : [forward];

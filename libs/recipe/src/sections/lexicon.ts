@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { checkByLanguage, filesUnder, integer, path, section, type NamedFile } from '../keys.ts';
 import type { AlignmentRecipe } from './alignment.ts';
 import { checkLayout, layoutKeys } from './file-layout.ts';
+import { textVersionOf } from './text-version.ts';
 
-const SOURCE_NAMES = ['auto', 'induced', 'aligned', 'dictionary', 'remote'] as const;
+const SOURCE_NAMES = ['auto', 'induced', 'aligned', 'spelling', 'dictionary', 'remote'] as const;
 const sourceName = z.enum(SOURCE_NAMES);
 
 const sourceSchema = section({
@@ -29,8 +30,11 @@ const sourceSchema = section({
   vectors: z
     .record(z.string(), path)
     .describe('For each language, a file of word vectors to induce the lexicon from, in place of training word2vec.'),
+  spelling: z
+    .boolean()
+    .describe('Whether `auto` adds the `spelling` source to the aligned one, where no mapping helps.'),
   maxWords: integer(2, 1_000_000).describe(
-    'At most this many words of each language are read from vectors, or looked up on a server.',
+    'At most this many words of each language are read from vectors, translated by their spelling, or looked up on a server.',
   ),
   file: path.describe('The file of the `dictionary` source, which holds words or phrases and their translations.'),
   ...layoutKeys,
@@ -43,12 +47,14 @@ const sourceSchema = section({
 export const lexiconSchema = z.union([sourceSchema, z.array(sourceSchema).min(1).max(16)]);
 
 type SourceRecipe = z.infer<typeof sourceSchema>;
-type LexiconRecipe = AlignmentRecipe & { lexicon?: z.infer<typeof lexiconSchema> };
+type LexiconRecipe = AlignmentRecipe & { lexicon?: z.infer<typeof lexiconSchema>; textVersion?: number };
 export type LexiconSourceName = z.infer<typeof sourceName>;
 
 /** These are the settings of one source. It reads only its own keys, so that changing `source` alone is enough. */
 export type LexiconSource = Omit<SourceRecipe, 'source'> &
-  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'maxWords'>> & { source: LexiconSourceName };
+  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'spelling' | 'maxWords'>> & {
+    source: LexiconSourceName;
+  };
 
 /** The `lexicon` command has the same defaults as a recipe. */
 export const LEXICON_DEFAULTS = { mapping: 'identical', top: 3, weighting: 'softmax' } as const;
@@ -73,10 +79,15 @@ interface SourceRules {
   lacks?(source: LexiconSource, recipe: LexiconRecipe): string | undefined;
 }
 
+const FROM_PAIRS: SourceRules = {
+  lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel'),
+};
+
 const RULES: Record<LexiconSourceName, SourceRules> = {
   auto: {},
   induced: { impliedBy: ['vectors', 'seeds'] },
-  aligned: { lacks: (_, { data, alignment }) => (data.parallel || alignment?.links ? undefined : 'data.parallel') },
+  aligned: FROM_PAIRS,
+  spelling: FROM_PAIRS,
   dictionary: { impliedBy: ['file'], lacks: ({ file }) => (file ? undefined : 'lexicon.file') },
   remote: {
     impliedBy: ['name'],
@@ -89,11 +100,14 @@ export function lexiconOf(recipe: LexiconRecipe): LexiconSource | LexiconSource[
   return sources.length === 1 ? sources[0] : sources;
 }
 
-function sourcesOf({ lexicon = {}, data }: LexiconRecipe): LexiconSource[] {
+function sourcesOf(recipe: LexiconRecipe): LexiconSource[] {
+  const { lexicon = {}, data } = recipe;
   return [lexicon].flat().flatMap(({ source, ...given }) => {
     const defaults = {
       weight: 1,
       ...LEXICON_DEFAULTS,
+      // The first release had no such source, and its resolved recipes must still find their checkpoints.
+      spelling: textVersionOf(recipe) > 1,
       maxWords: 50_000,
       // With no pairs to correct it, a lexicon's mistakes stay in the model.
       ...(!data.parallel && !given.vectors && { weighting: 'matched' as const }),

@@ -4,10 +4,12 @@ import { NORM_LAYOUTS } from '@macaronic/formats';
 import { z } from 'zod';
 import { integer, section } from '../keys.ts';
 
-const preset = z.enum(['tiny', 'small', 'base']);
+const preset = z.enum(['light', 'tiny', 'small', 'base']);
 
 const sizesSchema = section({
-  preset: preset.describe('The preset gives every size that is not spelled out.'),
+  preset: preset.describe(
+    'The preset gives every size that is not spelled out. The default is `light`, or `tiny` where Adam fine-tunes.',
+  ),
   width: integer(2, 8192).describe('The width of the embeddings and of the hidden states.'),
   feedForward: integer(1, 65_536).describe('The inner width of the feed-forward blocks.'),
   heads: integer(1, 128).describe('How many attention heads there are. The number must divide the width.'),
@@ -21,19 +23,21 @@ const sizesSchema = section({
 
 export const modelSchema = z.union([preset, sizesSchema]).describe('The name of a preset, or a mapping of sizes.');
 
+type Preset = z.infer<typeof preset>;
 type ModelRecipe = z.infer<typeof modelSchema>;
 export type Sizes = Required<Omit<z.infer<typeof sizesSchema>, 'preset'>>;
 
 const COMMON = { positions: 256, norm: 'pre' } as const;
-const PRESETS: Record<z.infer<typeof preset>, Sizes> = {
+const PRESETS: Record<Preset, Sizes> = {
+  light: { width: 128, feedForward: 256, heads: 4, encoderLayers: 4, decoderLayers: 2, ...COMMON },
   tiny: { width: 128, feedForward: 256, heads: 4, encoderLayers: 4, decoderLayers: 4, ...COMMON },
   small: { width: 256, feedForward: 1024, heads: 4, encoderLayers: 3, decoderLayers: 3, ...COMMON },
   base: { width: 512, feedForward: 2048, heads: 8, encoderLayers: 6, decoderLayers: 6, ...COMMON },
 };
 
 /** Spells out every size, taking from the preset those that the recipe leaves out. */
-export function sizesOf(model: ModelRecipe = 'tiny'): Sizes {
-  const { preset = 'tiny', ...sizes } = typeof model === 'string' ? { preset: model } : model;
+export function sizesOf(model: ModelRecipe = {}, defaultPreset: Preset = 'tiny'): Sizes {
+  const { preset = defaultPreset, ...sizes } = typeof model === 'string' ? { preset: model } : model;
   return { ...PRESETS[preset], ...sizes };
 }
 

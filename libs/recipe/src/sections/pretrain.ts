@@ -2,8 +2,10 @@
 import { PRETRAINING, type ObjectiveName, type Pretraining } from '@macaronic/objectives';
 import { z } from 'zod';
 import { section } from '../keys.ts';
-import { pretraining, PRETRAINING_STEPS, UNSUPERVISED_PRETRAINING_STEPS } from './default-schedules.ts';
-import { scheduleKeys } from './schedule.ts';
+import * as adam from './adam-schedules.ts';
+import type { Budget } from './effort.ts';
+import * as muon from './muon-schedules.ts';
+import { scheduleKeys, statedOptimizer } from './schedule.ts';
 
 const OBJECTIVE_NAMES = Object.keys(PRETRAINING) as ObjectiveName[];
 
@@ -46,13 +48,14 @@ export function writtenPhases({ pretrain, finetune }: PretrainRecipe): (PhaseRec
     .filter(({ objective }) => objective !== 'none');
 }
 
-/** The phases share the default budget, which is larger when no pairs will follow. */
-export function pretrainOf(recipe: PretrainRecipe, width: number, unsupervised: boolean): Pretrain {
+/** The phases share the default steps. Where no pairs will follow, the defaults are Adam's. */
+export function pretrainOf(recipe: PretrainRecipe, budget: Budget, unsupervised: boolean): Pretrain {
   const written = writtenPhases(recipe);
-  const steps = Math.ceil((unsupervised ? UNSUPERVISED_PRETRAINING_STEPS : PRETRAINING_STEPS) / written.length);
   const phases = written.map((phase): Phase => {
-    const rate = mixOf(phase.objective).find(({ learningRate }) => learningRate)?.learningRate;
-    return { variant: 'sentence', ...pretraining(width, phase.steps ?? steps, rate), ...phase };
+    const defaults = { adam, muon }[statedOptimizer(phase) ?? (unsupervised ? 'adam' : 'muon')];
+    const steps = phase.steps ?? Math.ceil(defaults.pretrainingSteps(budget, unsupervised) / written.length);
+    const divisor = mixOf(phase.objective).find(({ rateDivisor }) => rateDivisor)?.rateDivisor;
+    return { variant: 'sentence', ...defaults.pretraining(budget, steps, divisor), ...phase };
   });
   return phases.length > 1 ? phases : (phases[0] ?? { objective: 'none' });
 }

@@ -44,6 +44,11 @@ export function parameterShapes({ architecture, vocabulary, languages }: ModelSi
   ];
 }
 
+/** Says whether a parameter is one of the matrices inside a layer, and so neither an embedding nor a vector. */
+export function isLayerMatrix([name, shape]: Named): boolean {
+  return name.includes('.layers.') && shape.length === 2;
+}
+
 /** Draws the values that a parameter has before any training. */
 export function initialValues(name: string, shape: Shape, random: Random): Float32Array {
   const values = new Float32Array(sizeOfShape(shape));

@@ -24,7 +24,7 @@ test.each([
   const settings = { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, lanes, accumulate: batches.length };
   const step = new TrainingStep(network, { ...settings, sides: BatchLoss.sidesOf(batches.flat()) });
   randomise(network);
-  step.adam.reset();
+  step.optimizer.reset();
   const before = network.parameters.read();
   for (let number = 1; number <= STEPS; number++) step.run(batches, number, RATE, new Random());
   const after = network.parameters.read();

@@ -1,8 +1,10 @@
+import { OptimizerKind } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
-import { Adam, gradients, layers, ops, Variable, type Feed, type Tensor } from '@macaronic/graph';
+import { gradients, layers, ops, Optimizer, Variable, type Feed, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { BatchLoss, countTargets, type LossSettings } from './batch-loss.ts';
 import type { Network } from '../model/network.ts';
+import { isLayerMatrix } from '../model/parameters.ts';
 
 const MAX_GRADIENT_NORM = 1;
 
@@ -11,11 +13,14 @@ export interface StepSettings extends LossSettings {
   readonly lanes: number;
   /** The gradients of this many batches are summed for one update. */
   readonly accumulate: number;
+  /** The default is Adam. */
+  readonly optimizer?: OptimizerKind;
+  readonly weightDecay?: number;
 }
 
-/** The forward pass, the gradients, clipping and Adam are one run of the graph for each batch. */
+/** The forward pass, the gradients, clipping and the update are one run of the graph for each batch. */
 export class TrainingStep {
-  readonly adam: Adam;
+  readonly optimizer: Optimizer;
   private readonly lanes: BatchLoss[];
   private readonly nll: Tensor;
   /** One of these runs for each batch of a step. The last one updates the weights. */
@@ -29,20 +34,26 @@ export class TrainingStep {
     const trained = parameters.shapes.filter(
       ([name]) => (settings.sides?.decoder ?? true) || !name.startsWith('decoder.'),
     );
-    this.adam = new Adam(graph, parameters, trained);
+    const forMuon = settings.optimizer === OptimizerKind.MUON ? trained.filter(isLayerMatrix) : [];
+    this.optimizer = new Optimizer(graph, parameters, trained, {
+      maxNorm: MAX_GRADIENT_NORM,
+      muon: new Set(forMuon.map(([name]) => name)),
+      weightDecay: settings.weightDecay ?? 0,
+      precision: network.precision,
+    });
     this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, settings));
     this.nll = ops.addAll(this.lanes.map(({ nll }) => nll));
     const weights = trained.map(([name]) => parameters.get(name).value);
     const fresh = gradients(layers.total(...this.lanes.map(({ loss }) => loss)), weights);
     if (settings.accumulate === 1) {
-      this.passes = [this.adam.update(fresh, MAX_GRADIENT_NORM)];
+      this.passes = [this.optimizer.update(fresh)];
       return;
     }
     const sums = trained.map(([name, shape]) => new Variable(graph, `sum.${name}`, shape));
     const added = sums.map((sum, index) => ops.add(sum.value, fresh[index]));
     const keep = (values: Tensor[]): Tensor => graph.group(sums.map((sum, index) => sum.assign(values[index])));
     const middle = new Array<Tensor>(settings.accumulate - 2).fill(keep(added));
-    this.passes = [keep(fresh), ...middle, this.adam.update(added, MAX_GRADIENT_NORM)];
+    this.passes = [keep(fresh), ...middle, this.optimizer.update(added)];
   }
 
   /** Takes step number `step`, from 1, on `accumulate` batches. Returns the negative log-likelihood per target. */
@@ -50,7 +61,7 @@ export class TrainingStep {
     const weight = 1 / Math.max(1, countTargets(batches.flat()));
     let nll = 0;
     this.passes.forEach((pass, index) => {
-      const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.adam.feeds(step, rate)];
+      const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.optimizer.feeds(step, rate)];
       nll += this.network.graph.run(feeds, [this.nll, pass])[0][0];
     });
     return nll;

@@ -28,7 +28,7 @@ const sums = ops
 
 const random = new Random(1);
 network.parameters.write((name, shape) => initialValues(name, shape, random));
-step.adam.reset();
+step.optimizer.reset();
 
 let steps = 0;
 const work: Record<string, () => unknown> = {

@@ -40,7 +40,7 @@ const TRANSLATED = /\b[o-s]{3}\b/g;
 test('with no monolingual text the lexicon is the aligned one, and word2vec never runs', async () => {
   writeFileSync(path('pairs.yaml'), TOY_RECIPE.replace(/ +monolingual.*\n/, ''));
   const { aa, computed, stderr } = await preview([], { recipe: 'pairs.yaml' });
-  expect(stderr).toContain('The lexicon is the aligned one, since the text is too thin to map');
+  expect(stderr).toContain('The lexicon comes from the pairs, since the text is too thin to map');
   expect(computed.join()).not.toContain('embed');
   expect(count(aa, TRANSLATED)).toBeGreaterThan(40);
 });
@@ -95,7 +95,7 @@ test("a user's vectors are mapped as words; unrelated ones give way to the align
   expect(count(mapped.aa, TRANSLATED)).toBeGreaterThan(40);
 
   const unrelated = 'lexicon.vectors={ aa: aa.vec, bb: noise.vec }';
-  expect((await preview([unrelated, 'lexicon.source=auto'])).stderr).toMatch(/The mapping failed.*aligned one instead/);
+  expect((await preview([unrelated, 'lexicon.source=auto'])).stderr).toMatch(/The mapping failed.*pairs instead/);
   expect((await preview([unrelated, 'lexicon.source=induced'], { status: 1 })).stderr).toMatch(
     /The mapping failed.*Nothing was trained/,
   );

@@ -65,6 +65,16 @@ test('back-translation trains on what a reverse model made of monolingual text',
   expect(result.valid.bleu.score).toBeGreaterThan(first.valid.bleu.score);
 }, 300_000);
 
+test('by default Muon trains both directions with back-translation, and both are scored', async () => {
+  writeFileSync(path('default.yaml'), TOY_RECIPE.replace(/, learningRate: [\d.]+/g, ''));
+  const result = await run('default', 'default.yaml', 'finetune.steps=150');
+  expect(result.mode).toBe('semi-supervised');
+  expect(read('default/resolved-recipe.yaml').match(/optimizer: \w+/g)).toEqual(Array(2).fill('optimizer: muon'));
+  for (const set of ['test', 'testReverse']) expect(result[set].bleu.score).toBeGreaterThan(first.test.bleu.score);
+  const scored = await macaronic(['score', 'default/hypotheses/testReverse.aa', '--ref', 'test.aa', '--json']);
+  expect(JSON.parse(scored.stdout).bleu).toBeCloseTo(result.testReverse.bleu.score);
+}, 300_000);
+
 test('with no pairs at all, it learns to translate both ways', async () => {
   writeFileSync(path('mono.yaml'), TOY_RECIPE.replace(/ {2}(parallel|valid):.*\n/g, ''));
   const result = await run('mono', 'mono.yaml', 'pretrain.steps=400');

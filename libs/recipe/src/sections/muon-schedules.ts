@@ -1,0 +1,81 @@
+// These default schedules were chosen with Muon and the light model, on the validation sets of docs/results.md.
+import { WORK, type Budget, type Effort } from './effort.ts';
+import { scaledTo, type Schedule } from './schedule.ts';
+
+const BATCH_TOKENS = 2048;
+const WEIGHT_DECAY = 0.05;
+const PRETRAINING_STEPS = 3200;
+/** With this many sentences, pre-training takes half of those steps. More passes over little text teach little. */
+const HALF_STEPS_SENTENCES = 10_000;
+/** Fine-tuning has the work of this many steps on real examples, and of one more for every few pairs. */
+const FINETUNING_STEPS = 2200;
+const PAIRS_A_STEP = 4;
+/** Monolingual text gets as large a share of a batch as this many pairs would. */
+const TEXT_AS_PAIRS = 8000;
+/** A back-translated example costs this much more than another, since it is decoded first. */
+const DECODING_COST = 1;
+/**
+ * This share of the monolingual examples is back-translated, and the rest is switched as in pre-training. A model that
+ * has trained only briefly translates too badly to teach itself.
+ */
+const BACK_TRANSLATED: Record<Effort, number> = { draft: 0, standard: 0.75, thorough: 0.85 };
+
+export function pretrainingSteps({ effort, sentences }: Budget): number {
+  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES);
+}
+
+export function pretraining({ width }: Budget, steps: number, rateDivisor = 1): Schedule {
+  return {
+    steps,
+    optimizer: 'muon',
+    ...scaledTo(width, { batchTokens: BATCH_TOKENS, learningRate: 0.008 / rateDivisor }),
+    weightDecay: WEIGHT_DECAY,
+    warmupSteps: Math.min(100, Math.ceil(steps / 12)),
+    decay: 'linear',
+    dropout: 0,
+    labelSmoothing: 0,
+    validateEvery: Math.ceil(steps / 4),
+    patience: 0,
+    average: 1,
+  };
+}
+
+interface Circumstances {
+  /** The model has been trained before, by this recipe or another. */
+  readonly pretrained: boolean;
+  /** There are pre-training examples to mix in. */
+  readonly rehearses: boolean;
+  readonly backTranslates: boolean;
+}
+
+/** The fewer the pairs, the more of each batch is monolingual text. A model from random weights gets pre-training's work too. */
+export function finetuning(
+  budget: Budget,
+  { pretrained, rehearses, backTranslates }: Circumstances,
+  givenSteps?: number,
+): Schedule & { rehearsal: number; synthetic: number } {
+  const { effort, width, pairs, sentences } = budget;
+  const textShare = TEXT_AS_PAIRS / (TEXT_AS_PAIRS + pairs);
+  // The pairs' own sentences have real translations, so only the others are worth back-translating.
+  const untranslated = Math.max(0, 1 - (2 * pairs) / Math.max(1, sentences));
+  const backTranslated = backTranslates ? textShare * BACK_TRANSLATED[effort] * untranslated : 0;
+  const rehearsal = rehearses ? textShare - backTranslated : 0;
+  const work = WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP) + (pretrained ? 0 : pretrainingSteps(budget));
+  const steps = givenSteps ?? Math.ceil(work / (1 + DECODING_COST * backTranslated));
+  return {
+    ...pretraining(budget, steps),
+    ...scaledTo(width, { batchTokens: BATCH_TOKENS, learningRate: pretrained ? 0.006 : 0.008 }),
+    // Pairs that nothing else dilutes are soon learned by heart.
+    dropout: inHundredths(0.1 + 0.25 * (textShare - backTranslated - rehearsal)),
+    labelSmoothing: 0.1,
+    validateEvery: Math.ceil(steps / (rehearses ? 4 : 10)),
+    average: 2,
+    rehearsal: inHundredths(rehearsal),
+    synthetic: inHundredths(backTranslated / (1 - rehearsal)),
+  };
+}
+
+/** This rounds down, so that a share never reaches 1. The small term keeps 0.1 from becoming 0.09. */
+function inHundredths(share: number): number {
+  return Math.floor(100 * share + 1e-6) / 100;
+}

@@ -1,0 +1,61 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { parseRecipe } from './parse.ts';
+import { withDefaults } from './settings.ts';
+
+const DATA = 'languages: [en, de]\ndata: { parallel: p.tsv, monolingual: { en: m.en, de: m.de } }\n';
+const resolve = (extra, { pairs = 2000, sentences = 200_000 } = {}, data = DATA) =>
+  withDefaults(parseRecipe(data + extra, 'r.yaml'), { pairs, sentences, precision: 'float32' });
+/** A back-translated example costs about twice as much as another. */
+const workOf = ({ pretrain, finetune }) =>
+  (pretrain.steps ?? 0) + finetune.steps * (1 + finetune.synthetic * (1 - finetune.rehearsal));
+
+test('pairs and text get Muon, the light model, and back-translation in both directions', () => {
+  expect(resolve('')).toMatchObject({
+    effort: 'standard',
+    directions: 'both',
+    model: { encoderLayers: 4, decoderLayers: 2 },
+    pretrain: { optimizer: 'muon' },
+    finetune: { optimizer: 'muon', mode: 'semi-supervised' },
+  });
+});
+
+test("a section that sets a rate and no optimiser has the first release's defaults", () => {
+  expect(resolve('pretrain: { learningRate: 0.003 }\nfinetune: { learningRate: 0.002 }')).toMatchObject({
+    directions: 'forward',
+    model: { encoderLayers: 4, decoderLayers: 4 },
+    pretrain: { optimizer: 'adam', steps: 3500, batchTokens: 1024, warmupSteps: 292, weightDecay: 0 },
+    finetune: { optimizer: 'adam', mode: 'supervised', steps: 1750, rehearsal: 0.71, synthetic: 0, weightDecay: 0 },
+  });
+  expect(resolve('pretrain: { optimizer: muon, learningRate: 0.01 }').pretrain.optimizer).toBe('muon');
+});
+
+test('one direction, or no monolingual text, leaves back-translation out', () => {
+  const supervised = { directions: 'forward', finetune: { mode: 'supervised', synthetic: 0 } };
+  expect(resolve('directions: forward')).toMatchObject(supervised);
+  expect(resolve('', { sentences: 4000 }, 'languages: [en, de]\ndata: { parallel: p.tsv }')).toMatchObject(supervised);
+});
+
+test('a system without pre-training gets the same work in all', () => {
+  for (const effort of ['draft', 'standard', 'thorough']) {
+    const baseline = resolve(`effort: ${effort}\npretrain: { objective: none }`);
+    expect(workOf(baseline) / workOf(resolve(`effort: ${effort}`))).toBeCloseTo(1, 1);
+  }
+});
+
+test('for any amount of text, the defaults are a valid recipe, and a tenth more pairs changes them little', () => {
+  const amounts = fc.record({ pairs: fc.integer({ min: 1, max: 2_000_000 }), more: fc.nat(5_000_000) });
+  const extra = fc.constantFrom('effort: draft', 'effort: thorough', 'pretrain: { objective: none }', '');
+  fc.assert(
+    fc.property(amounts, extra, ({ pairs, more }, keys) => {
+      const [settings, larger] = [pairs, 1.1 * pairs].map((some) =>
+        resolve(keys, { pairs: some, sentences: 2 * some + more }),
+      );
+      expect(resolve('', {}, stringify(settings))).toEqual(settings);
+      expect(larger.finetune.steps / settings.finetune.steps).toBeLessThan(1.15);
+      expect(Math.abs(larger.finetune.synthetic - settings.finetune.synthetic)).toBeLessThan(0.06);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});

@@ -1,0 +1,70 @@
+/** Words are compared by their runs of this many letters. */
+const RUN = 3;
+/** A run that more words than this share says little, and would make every search slow. */
+const MAX_WORDS_A_RUN = 1000;
+
+export interface Neighbour {
+  readonly word: string;
+  /** This is the cosine of the two words' runs of letters, from 0 to 1. */
+  readonly similarity: number;
+}
+
+/** Drops accents, since related languages often differ in little else. */
+export function withoutAccents(word: string): string {
+  return word.normalize('NFD').replace(/\p{M}/gu, '').normalize();
+}
+
+/**
+ * Finds the words that are spelled most like a given one. A rare run of letters counts for more than a common one, so
+ * stems outweigh inflections at whichever end a language puts them.
+ */
+export class SpellingIndex {
+  private readonly wordsByRun = new Map<string, number[]>();
+  private readonly norms: number[];
+  private readonly products: Float64Array;
+
+  constructor(private readonly words: readonly string[]) {
+    words.forEach((word, id) => {
+      for (const run of runsOf(word)) (this.wordsByRun.get(run) ?? this.wordsByRun.set(run, []).get(run)!).push(id);
+    });
+    this.norms = words.map((word) => this.normOf(runsOf(word)));
+    this.products = new Float64Array(words.length);
+  }
+
+  /** Gives up to `count` words of at least the similarity `least`, the most similar first. */
+  nearest(word: string, count: number, least: number): Neighbour[] {
+    const runs = runsOf(word);
+    const touched: number[] = [];
+    for (const run of runs) {
+      const ids = this.wordsByRun.get(run) ?? [];
+      if (ids.length > MAX_WORDS_A_RUN) continue;
+      const product = this.weightOf(run) ** 2;
+      for (const id of ids) {
+        if (this.products[id] === 0) touched.push(id);
+        this.products[id] += product;
+      }
+    }
+    const norm = this.normOf(runs);
+    const found: Neighbour[] = [];
+    for (const id of touched) {
+      const similarity = this.products[id] / (norm * this.norms[id]);
+      if (similarity >= least) found.push({ word: this.words[id], similarity });
+      this.products[id] = 0;
+    }
+    return found.sort((a, b) => b.similarity - a.similarity).slice(0, count);
+  }
+
+  private weightOf(run: string): number {
+    return Math.log(1 + this.words.length / (1 + (this.wordsByRun.get(run)?.length ?? 0)));
+  }
+
+  private normOf(runs: string[]): number {
+    return Math.hypot(...runs.map((run) => this.weightOf(run)));
+  }
+}
+
+/** The spaces at a word's ends make its first and last letters runs of their own. */
+function runsOf(word: string): string[] {
+  const letters = Array.from(` ${withoutAccents(word)} `);
+  return [...new Set(letters.slice(RUN - 1).map((_, start) => letters.slice(start, start + RUN).join('')))];
+}
