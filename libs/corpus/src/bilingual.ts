@@ -32,14 +32,16 @@ export async function* readEntries(source: AsyncIterable<Uint8Array>, reading: R
   const format = formatOf(name, reading.format);
   const bytes = gunzip(source, name);
   // Word lists come under any name, and with any separator.
-  if (terms && !reading.format && (!format || format === 'tsv' || format === 'csv'))
-    return yield* readWordList(bytes, reading);
-  if (format) return yield* READERS[format](bytes, reading);
-  await refuseOtherFormats(bytes, name)[Symbol.asyncIterator]().next();
-  throw badInput(
-    `${name}: a file that holds both languages must end in one of ${BILINGUAL_ENDINGS.join(', ')}, or have its ` +
-      '`format` stated. Give plain text, WMT SGML or USFM as two files, one a language.',
-  );
+  const isWordList = terms && !reading.format && (!format || format === 'tsv' || format === 'csv');
+  const read = isWordList ? readWordList : format && READERS[format];
+  if (!read) {
+    await refuseOtherFormats(bytes, name)[Symbol.asyncIterator]().next();
+    throw badInput(
+      `${name}: a file that holds both languages must end in one of ${BILINGUAL_ENDINGS.join(', ')}, or have its ` +
+        '`format` stated. Give plain text, WMT SGML or USFM as two files, one a language.',
+    );
+  }
+  yield* read(bytes, reading);
 }
 
 /**

@@ -20,8 +20,10 @@ export async function* readAligned(files: readonly [NamedBytes, NamedBytes], enc
   const bibles = unpacked.filter((members) => members.every(({ name }) => isUsfm(name)));
   if (bibles.length === 1)
     throw badInput(`Only one of ${sourceName} and ${targetName} is USFM, so their verses cannot be paired.`);
-  if (bibles.length === 2)
-    return yield* pairPassages(await passagesOf(bibles[0], encoding), await passagesOf(bibles[1], encoding));
+  if (bibles.length === 2) {
+    yield* pairPassages(await passagesOf(bibles[0], encoding), await passagesOf(bibles[1], encoding));
+    return;
+  }
 
   const sides = unpacked.map((members) => sentencesOf(members, encoding)[Symbol.asyncIterator]());
   try {

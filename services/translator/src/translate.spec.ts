@@ -70,7 +70,7 @@ test('each line gets a line, and a long one is noted', async () => {
       "placeholders": 1,
       "version": 2,
       "warnings": [
-        "Lines too long for the model were translated in pieces: 2.",
+        "A sentence that is too long for the model was translated in pieces in line 2.",
       ],
     }
   `);

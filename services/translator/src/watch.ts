@@ -17,7 +17,8 @@ class Mentions {
 
   after(lead: string): string[] {
     const unnamed = this.count - this.first.length;
-    return this.count === 0 ? [] : [`${lead}: ${this.first.join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''}.`];
+    const lines = `${this.count === 1 ? 'line' : 'lines'} ${this.first.join(', ')}`;
+    return this.count === 0 ? [] : [`${lead} in ${lines}${unnamed > 0 ? ` and ${unnamed} more` : ''}.`];
   }
 }
 
@@ -50,8 +51,8 @@ export class TranslationWatch {
   /** Gives the warnings about the whole text. */
   warnings(): string[] {
     return [
-      ...this.split.after('Lines too long for the model were translated in pieces'),
-      ...this.damaged.after('Lines whose placeholders, tags or URLs did not come through intact'),
+      ...this.split.after('A sentence that is too long for the model was translated in pieces'),
+      ...this.damaged.after('A placeholder, tag or URL did not come through intact'),
       ...this.copying(),
     ];
   }

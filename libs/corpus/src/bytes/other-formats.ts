@@ -36,7 +36,9 @@ export async function* refuseOtherFormats(source: AsyncIterable<Uint8Array>, nam
   const marks = Object.keys(BY_MARK);
   const { head, bytes } = await peekForMarks(source, marks);
   const mark = marks.find((known) => head.toString('hex', 0, 8).startsWith(known));
-  if (!mark) return yield* bytes;
-  const [what, remedy] = (mark === ZIP_MARK && BY_ENDING[endingOf(name)]) || BY_MARK[mark];
-  throw badInput(`${name} is ${what}, not plain text. ${remedy}`);
+  if (mark) {
+    const [what, remedy] = (mark === ZIP_MARK && BY_ENDING[endingOf(name)]) || BY_MARK[mark];
+    throw badInput(`${name} is ${what}, not plain text. ${remedy}`);
+  }
+  yield* bytes;
 }

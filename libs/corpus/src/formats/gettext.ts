@@ -66,7 +66,7 @@ function pluralIndices({ headers }: Catalogue, name: string): { one: number; man
   const expression = /\bplural\s*=(?!\s*EXPRESSION)([^;]{1,1000})/.exec(headers?.['Plural-Forms'] ?? '')?.[1];
   if (!expression) return { one: 0 };
   try {
-    const formOf = pluralForms(expression);
+    const formOf = pluralForms(expression) as (count: number) => number;
     if (Number.isInteger(formOf(1) + formOf(MANY))) return { one: formOf(1), many: formOf(MANY) };
   } catch {
     // An expression that cannot be evaluated gets the same refusal as one that gives no number.

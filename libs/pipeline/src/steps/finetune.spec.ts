@@ -27,11 +27,12 @@ test('with pairs and text, one model learns both directions from pairs, back-tra
   expect(outcomes[0].scored.map(({ name }) => name)).toEqual(['valid', 'validReverse']);
 });
 
-test('only a model that Muon trains from nothing starts by copying', async () => {
+test('only a pre-norm model that Muon trains from nothing starts by copying', async () => {
   const startsOf = async (extra) =>
     (await record(WITH_PAIRS + extra)).named('Train').map(({ request }) => request.startCopying);
   expect(await startsOf('')).toEqual([true, false]);
   expect(await startsOf('pretrain: { objective: none }')).toEqual([true]);
+  expect(await startsOf('model: { norm: post }')).toEqual([false, false]);
   expect(await startsOf('pretrain: { learningRate: 0.003 }')).toEqual([false, false]);
 });
 

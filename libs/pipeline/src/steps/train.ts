@@ -58,7 +58,7 @@ export async function train(
     decoderFromEncoder: initialisation.decoderFromEncoder,
     reset: initialisation.reset,
     // Adam's defaults were tuned from plain random weights, and its checkpoints are found by the request without this.
-    startCopying: !initialisation.weights && schedule.optimizer === 'muon',
+    startCopying: !initialisation.weights && schedule.optimizer === 'muon' && model.norm === 'pre',
     sources: datasets,
     validation,
     schedule: toSchedule(schedule),

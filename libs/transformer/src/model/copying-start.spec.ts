@@ -9,18 +9,18 @@ import { tinyNetwork } from './tiny-model.fixture.ts';
 
 const VOCABULARY = 1000;
 
-/** Gives an untrained model's loss on sentences that are their own source, and on ones with another source. */
+/** Gives an untrained model's loss on a first token that is in its source, and on one that is not. */
 function lossesFrom(start) {
   using network = tinyNetwork(undefined, { vocabulary: VOCABULARY, width: 128 });
   const loss = new BatchLoss(network, { dropout: 0, labelSmoothing: 0, softmaxSamples: 0 });
   const random = new Random(1);
   network.parameters.write((name, shape) => start(name, shape, initialValues(name, shape, random)));
-  const sentence = () => Array.from({ length: 5 }, () => FIRST_TEXT_ID + random.below(VOCABULARY - FIRST_TEXT_ID));
+  const sentence = () => Array.from({ length: 2 }, () => FIRST_TEXT_ID + random.below(VOCABULARY - FIRST_TEXT_ID));
   const targets = Array.from({ length: 100 }, sentence);
   const [copied, unrelated] = [(target) => target, sentence].map((sourceOf) => {
     const examples = targets.map((target) => ({
       encoder: encoderSide(sourceOf(target)),
-      decoder: decoderSide(target, 0),
+      decoder: decoderSide(target, 0, 0, 1),
     }));
     return network.graph.run(loss.feeds(examples, 1 / countTargets(examples), random), [loss.nll])[0][0];
   });

@@ -1,5 +1,5 @@
 // A model that starts from random weights spends a good part of a short training on learning to copy its input. With
-// cross-attention near the identity (after Trockman and Kolter 2023), it starts out copying, if not yet in order.
+// cross-attention near the identity (after Trockman and Kolter 2023), it prefers its source's tokens from the start.
 import type { Shape } from '@macaronic/graph';
 
 /** Every block starts this much weaker than usual, so that a token's embedding reaches the top of the encoder. */

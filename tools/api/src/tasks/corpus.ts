@@ -47,10 +47,10 @@ export async function groupFiles(
   }
   if (!waiting) return groups;
   // A document is refused for what it is, and not for lacking a translation.
-  if (waiting[0] !== '-')
-    await readSentences({ name: waiting[0], bytes: openFile(waiting[0]) }, encoding)
-      [Symbol.asyncIterator]()
-      .next();
+  if (waiting[0] !== '-') {
+    const sentences = readSentences({ name: waiting[0], bytes: openFile(waiting[0]) }, encoding);
+    await sentences[Symbol.asyncIterator]().next();
+  }
   throw badInput(
     `${waiting[0]} is taken to hold one language, and no file follows with its translation. Add that file. ` +
       'If it holds both, give it the ending of its format, such as .tsv, .csv, .jsonl or .tmx, or state its --format.',
