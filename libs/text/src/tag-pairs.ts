@@ -30,11 +30,19 @@ export interface Enclosure {
 export function findTagPairs(spans: readonly Range[]): TagPair[] {
   const pairs: TagPair[] = [];
   const unclosed: { name: string; open: Range }[] = [];
+  // The depths are kept by name, so that a tag that closes nothing costs no search.
+  const depths = new Map<string | undefined, number[]>();
   for (const span of spans) {
     const { opens, closes } = roleOf(span.text);
-    const depth = unclosed.findLastIndex(({ name }) => name === closes);
-    if (depth >= 0) pairs.push({ open: unclosed.splice(depth)[0].open, close: span });
-    else if (opens) unclosed.push({ name: opens, open: span });
+    const depth = depths.get(closes)?.at(-1);
+    if (depth !== undefined) {
+      pairs.push({ open: unclosed[depth].open, close: span });
+      for (const { name } of unclosed.splice(depth)) depths.get(name)!.pop();
+    } else if (opens) {
+      if (!depths.has(opens)) depths.set(opens, []);
+      depths.get(opens)!.push(unclosed.length);
+      unclosed.push({ name: opens, open: span });
+    }
   }
   return pairs.sort((a, b) => a.open.start - b.open.start);
 }
