@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=recipe.schema.json
 #
-# The headline experiment, on Multi30k (Elliott et al. 2016; github.com/multi30k/dataset; non-commercial research).
+# English to German on Multi30k (Elliott et al. 2016; github.com/multi30k/dataset; non-commercial research).
 # Put the files in multi30k/ beside this recipe. train holds the first 2,000 pairs of task 1, and mono the
 # independently written captions of task 2.
 languages: [en, de]
