@@ -90,7 +90,7 @@ test('flagged lines are named, up to ten', () => {
   const watch = new TranslationWatch();
   for (let line = 1; line <= 13; line++)
     watch.see('%s', { text: '', flags: line > 1 ? ['placeholder'] : [], missedTerms: [] });
-  expect(watch.warnings()).toEqual([expect.stringMatching(/intact: 2, 3, .* 11 and 2 more\.$/)]);
+  expect(watch.warnings()).toEqual([expect.stringMatching(/intact in lines 2, 3, .* 11 and 2 more\.$/)]);
 });
 
 test('a model that gives most of its input back is pointed out', () => {

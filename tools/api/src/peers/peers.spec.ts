@@ -8,8 +8,7 @@ import { condaInstall, PYTHON_PEERS } from '@macaronic/setup';
 import { SPECIAL } from '@macaronic/subword';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { score } from '../public/score.ts';
-import { toyPairs } from '@macaronic/testing/toy-project';
-import { createTranslatingProject, train } from '@macaronic/testing/toy-project';
+import { createTranslatingProject, toyPairs, train } from '@macaronic/testing/toy-project';
 
 /** Blocks that Python and Node both know, whichever versions of Unicode they have. */
 const BLOCKS = [
@@ -111,7 +110,14 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('the peers', { timeout: 900_000
     const theirs = python('run-transformers.py', [path(norm, 'export'), '1'], [...lines, 'a </s> <pad> b']);
     expect(theirs).toMatchObject({ model: architecture, unmatchedWeights: [] });
     expect(new Set(ours).size).toBeGreaterThan(150);
-    expect(ours.filter((line, index) => line === theirs.translations[index]).length).toBeGreaterThanOrEqual(198);
+    // Our search stops a model that repeats itself at twice the source's length plus ten, and theirs goes on.
+    const words = (line) => line.split(' ');
+    const cut = (line, source) =>
+      words(line)
+        .slice(0, 2 * words(source).length + 10)
+        .join(' ');
+    const agreeing = ours.filter((line, index) => line === cut(theirs.translations[index], lines[index]));
+    expect(agreeing.length).toBeGreaterThanOrEqual(198);
     expect(theirs.ids.at(-1).filter((id) => Object.values(SPECIAL).includes(id))).toEqual([SPECIAL.end]);
   });
 
