@@ -3,8 +3,7 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
-import { toyPairs } from '@macaronic/testing/toy-project';
-import { createTranslatingProject } from '@macaronic/testing/toy-project';
+import { createTranslatingProject, toyPairs } from '@macaronic/testing/toy-project';
 import { score } from './score.ts';
 
 const { path, remove } = createTranslatingProject();
