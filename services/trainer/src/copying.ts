@@ -14,9 +14,9 @@ export function copyRate(sources: readonly string[], translations: readonly stri
   return copied.filter(Boolean).length / Math.max(1, copied.length);
 }
 
-/** Warns of a model whose copy rate is over the limit. */
-export function copyWarnings(rate = 0): string[] {
-  if (rate <= MAX_COPY_RATE) return [];
+/** Warns of a model that copies. Close languages share many words, so the limit is on those that should change. */
+export function copyWarnings(rate = 0, referenceRate = 0): string[] {
+  if (rate <= referenceRate + MAX_COPY_RATE * (1 - referenceRate)) return [];
   const remedy = 'Pre-train for longer, or give it a dictionary or a few pairs.';
   return [
     `The model copies its input: ${Math.round(100 * rate)}% of the words that it writes are in the source. ${remedy}`,

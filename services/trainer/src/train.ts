@@ -22,7 +22,7 @@ import { fade, openDatasets } from './datasets.ts';
 import { Snapshots } from './snapshots.ts';
 import { startingWeights } from './starting-weights.ts';
 import { chooseWeights, runSteps, type Training } from './training.ts';
-import { createValidator } from './validator.ts';
+import { createValidator, referenceCopyRate } from './validator.ts';
 
 /** Trains a model on a mix of examples, from its last checkpoint if it has one, and gives the best weights. */
 export const train: JobFunction<typeof TrainerService.method.train> = async (request, context) => {
@@ -80,6 +80,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   if (checkpoint) context.progress({ activity: 'resuming', note: `resuming at step ${state.step}` });
   await runSteps(training, state, context);
   const { weights, steps } = await chooseWeights(training, state);
+  const kept = state.history.find((measured) => measured.step === steps[0]);
   return {
     model: { ...model, weights: await putWeights(store, weights, model) },
     history: state.history,
@@ -87,7 +88,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     keptSteps: steps,
     encoderTokens: state.encoderTokens,
     stoppedEarly: state.step < schedule.steps,
-    warnings: copyWarnings(state.history.find((measured) => measured.step === steps[0])?.copyRate),
+    warnings: copyWarnings(kept?.copyRate, await referenceCopyRate(store, request.validation)),
   };
 };
 

@@ -50,6 +50,16 @@ export async function createValidator(
   return () => ({ perplexity: perplexity?.(), ...translations?.() });
 }
 
+/** Gives the copy rate of the validation set's own translations, or 0 if there are none. */
+export async function referenceCopyRate(store: ArtifactStore, validation?: Validation): Promise<number> {
+  return validation?.text ? copyRate(...(await readSides(store, validation.text))) : 0;
+}
+
+function readSides(store: ArtifactStore, text: Validation['text']): Promise<[string[], string[]]> {
+  const linesOf = (side?: Text): Promise<string[]> => allLines(readText(store, required(side, 'validation text')));
+  return Promise.all([linesOf(text?.source), linesOf(text?.target)]);
+}
+
 function perplexityOn(network: Network, examples: Example[]): () => number {
   const plain = new BatchLoss(network, {
     dropout: 0,
@@ -69,8 +79,7 @@ async function bleuOn(
   { network, model, decoder: getDecoder }: ValidationContext,
   { text, scoring }: Validation,
 ): Promise<Validator> {
-  const linesOf = (side?: Text): Promise<string[]> => allLines(readText(store, required(side, 'validation text')));
-  const [sources, references] = await Promise.all([text?.source, text?.target].map(linesOf));
+  const [sources, references] = await readSides(store, text);
   const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'), model.languages);
   const direction = required(model.directions[0], 'direction');
   const greedy = sentenceModel(getDecoder(), tokenizer, {
