@@ -1,7 +1,7 @@
 // Adam (Kingma and Ba 2015) scales each weight's step by the size of its recent gradients.
 import type { Tensor } from './graph.ts';
 import type { StepInputs, Trained } from './update-rule.ts';
-import type { DType } from './wire.ts';
+import type { DType } from './node.ts';
 
 export const ADAM_BETAS = [0.9, 0.98];
 const EPSILON = 1e-8;

@@ -1,6 +1,6 @@
 import type { IntTensor, Tensor } from './graph.ts';
 import { addAll, concat, scatterSum, sizeOf } from './ops.ts';
-import type { DType } from './wire.ts';
+import type { DType } from './node.ts';
 
 /** This is the gradient of a table that is zero but for some rows. `rows` [n, width] are added at `indices` [n]. */
 export interface SparseGradient {

@@ -32,3 +32,12 @@ test('an op without a gradient cannot cut the path to a parameter unnoticed', ()
   const x = new Graph().placeholder('float32', []);
   expect(() => gradients(layers.total(x, ops.square(x)), [x])).toThrow(/Square.*no gradient/);
 });
+
+test('a tensor knows its shape, as far as it does not depend on what is fed', () => {
+  const graph = new Graph();
+  const x = graph.placeholder('float32', [-1, 6]);
+  const heads = ops.reshape(ops.matMul(x, graph.placeholder('float32', [6, 8])), [ops.sizeOf(x, 0), 2, 4]);
+  expect(ops.transpose(heads, [1, 0, 2]).shape).toEqual([2, -1, 4]);
+  expect(ops.gather(x, graph.placeholder('int32', [3, 5])).shape).toEqual([3, 5, 6]);
+  expect(() => ops.matMul(x, graph.placeholder('float32', [5, 8]))).toThrow('MatMul cannot take [-1, 6] and [5, 8]');
+});

@@ -1,12 +1,20 @@
-import type { OpName } from './cuda-kernels.ts';
-import { Session } from './session.ts';
-import { dtypeOf, type Attribute, type DType, type NodeDefinition, type Shape, type Values } from './wire.ts';
+import type { Engine, Fed, Pending, Session } from './engine.ts';
+import { processEngine } from './engines/process-engine.ts';
+import {
+  dtypeOf,
+  type Attributes,
+  type DType,
+  type GraphNode,
+  type OpName,
+  type Output,
+  type Shape,
+  type Values,
+} from './node.ts';
+import { outlinesOf, type Outline } from './shapes.ts';
 
-/** This is one output of a node. It holds no values: those exist only while the graph runs. */
-export interface Tensor<Type extends DType = 'float32'> {
+/** This is one output of a node. It knows its shape, but holds no values: those exist only while the graph runs. */
+export interface Tensor<Type extends DType = 'float32'> extends Output, Outline {
   readonly graph: Graph;
-  readonly node: string;
-  readonly output: number;
   readonly dtype: Type;
   readonly inputs: readonly Tensor<DType>[];
 }
@@ -18,31 +26,49 @@ export type Feed =
   | readonly [placeholder: Tensor, values: Float32Array, shape?: Shape]
   | readonly [placeholder: IntTensor, values: Int32Array, shape?: Shape];
 
-type Fetched<Fetches> = { [Index in keyof Fetches]: Fetches[Index] extends IntTensor ? Int32Array : Float32Array };
+type Fetches = readonly (Tensor | IntTensor)[];
+type Fetched<Tensors> = { [Index in keyof Tensors]: Tensors[Index] extends IntTensor ? Int32Array : Float32Array };
 
-/** This is a TensorFlow graph under construction. Its first run loads it, and no node can be added after that. */
+/** This is a graph under construction. Its first run loads it into the engine, and no node can be added after that. */
 export class Graph implements Disposable {
-  private readonly definitions: NodeDefinition[] = [];
+  private readonly nodes: GraphNode[] = [];
+  private readonly outlines = new Map<string, Outline[]>();
   private readonly constants = new Map<string, Tensor<DType>>();
+  private readonly sizes = new Set<Tensor<DType>>();
   private session: Session | undefined;
+
+  constructor(readonly engine: Engine = processEngine()) {}
 
   /** Adds a node and returns its first output. It runs only once the nodes of `after` have. */
   op<Type extends DType>(
     op: OpName,
     dtype: Type,
     inputs: readonly Tensor<DType>[],
-    attributes: Record<string, Attribute> = {},
+    attributes: Attributes = {},
     after: readonly Tensor<DType>[] = [],
   ): Tensor<Type> {
     if (this.session) throw new Error(`Cannot add ${op} to a graph that has already run.`);
-    const name = `${op}_${this.definitions.length}`;
-    const edges = [...inputs.map(nameOf), ...after.map(({ node }) => `^${node}`)];
-    this.definitions.push({ name, op, inputs: edges, attributes });
-    return { graph: this, node: name, output: 0, dtype, inputs };
+    const name = `${op}_${this.nodes.length}`;
+    const outlines = outlinesOf(op, inputs, attributes);
+    this.nodes.push({ name, op, dtype, inputs, after, attributes });
+    this.outlines.set(name, outlines);
+    return { ...outlines[0], graph: this, node: name, output: 0, dtype, inputs };
+  }
+
+  /** Gives another output of the node that made `tensor`. */
+  outputOf<Type extends DType>(tensor: Tensor<DType>, output: number, dtype: Type): Tensor<Type> {
+    return { ...tensor, ...this.outlines.get(tensor.node)![output], output, dtype };
   }
 
   placeholder<Type extends 'float32' | 'int32'>(dtype: Type, shape: Shape): Tensor<Type> {
     return this.op('Placeholder', dtype, [], { dtype: { type: dtype }, shape: { shape } });
+  }
+
+  /** Gives a scalar placeholder that shapes may follow from. Each new value may cost a compilation. */
+  sizePlaceholder(): IntTensor {
+    const size = this.placeholder('int32', []);
+    this.sizes.add(size);
+    return size;
   }
 
   constant(values: Float32Array, shape?: Shape): Tensor;
@@ -68,14 +94,30 @@ export class Graph implements Disposable {
     return this.op('Identity', 'float32', [this.float(0)], { T: { type: 'float32' } }, nodes);
   }
 
-  /** Computes `fetches`, and only what they need. It blocks the thread. */
-  run<const Fetches extends readonly (Tensor | IntTensor)[]>(
-    feeds: readonly Feed[],
-    fetches: Fetches,
-  ): Fetched<Fetches> {
-    this.session ??= new Session(this.definitions);
-    const named = feeds.map(([tensor, values, shape = [values.length]]) => ({ name: nameOf(tensor), values, shape }));
-    return this.session.run(named, fetches.map(nameOf)) as Fetched<Fetches>;
+  /** Computes `fetches` on one device, and only what they need. It blocks the thread. */
+  run<const Tensors extends Fetches>(feeds: readonly Feed[], fetches: Tensors): Fetched<Tensors> {
+    return this.start([feeds], fetches)();
+  }
+
+  /**
+   * Starts a run on every replica, each with its own feeds, which must have the same shapes. An engine that can do so
+   * returns at once. The results are the first replica's.
+   */
+  start<const Tensors extends Fetches>(
+    feeds: readonly (readonly Feed[])[],
+    fetches: Tensors,
+  ): Pending<Fetched<Tensors>> {
+    this.session ??= this.engine.open(this.nodes);
+    const fed = ([tensor, values, shape = [values.length]]: Feed): Fed => ({
+      node: tensor.node,
+      values,
+      shape,
+      isSize: this.sizes.has(tensor),
+    });
+    return this.session.start(
+      feeds.map((own) => own.map(fed)),
+      fetches,
+    ) as Pending<Fetched<Tensors>>;
   }
 
   [Symbol.dispose](): void {
@@ -87,13 +129,4 @@ export class Graph implements Disposable {
     if (!this.constants.has(key)) this.constants.set(key, make());
     return this.constants.get(key) as Tensor<Type>;
   }
-}
-
-/** Gives another output of the node that made `tensor`. */
-export function outputOf<Type extends DType>(tensor: Tensor<DType>, output: number, dtype: Type): Tensor<Type> {
-  return { ...tensor, output, dtype };
-}
-
-function nameOf({ node, output }: Tensor<DType>): string {
-  return `${node}:${output}`;
 }

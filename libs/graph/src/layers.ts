@@ -64,17 +64,24 @@ export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
  * queries [batch, heads, m, size]; keys, values [batch, heads, n, size] → [batch, heads, m, size].
  * `bias` broadcasts to [batch, heads, m, n], and is very negative where a key is hidden.
  */
-export function attention(queries: Tensor, keys: Tensor, values: Tensor, size: number, bias?: Tensor): Tensor {
-  const scores = ops.multiply(ops.batchMatMul(queries, keys, { transposeB: true }), size ** -0.5);
-  const weights = ops.softmax(bias ? ops.add(scores, bias) : scores);
-  return withGradient(ops.batchMatMul(weights, values), [queries, keys, values], (gradient) => {
-    const ofWeights = ops.batchMatMul(gradient, values, { transposeB: true });
+export function attention(
+  queries: Tensor,
+  keys: Tensor,
+  values: Tensor,
+  size: number,
+  bias: Tensor,
+  precision: ops.Precision,
+): Tensor {
+  const scores = ops.multiply(ops.batchMatMul(queries, keys, { transposeB: true, precision }), size ** -0.5);
+  const weights = ops.softmax(ops.add(scores, bias));
+  return withGradient(ops.batchMatMul(weights, values, { precision }), [queries, keys, values], (gradient) => {
+    const ofWeights = ops.batchMatMul(gradient, values, { transposeB: true, precision });
     const expected = ops.sum(ops.multiply(ofWeights, weights), 3, true);
     const ofScores = ops.multiply(ops.multiply(ops.subtract(ofWeights, expected), weights), size ** -0.5);
     return [
-      ops.batchMatMul(ofScores, keys),
-      ops.batchMatMul(ofScores, queries, { transposeA: true }),
-      ops.batchMatMul(weights, gradient, { transposeA: true }),
+      ops.batchMatMul(ofScores, keys, { precision }),
+      ops.batchMatMul(ofScores, queries, { transposeA: true, precision }),
+      ops.batchMatMul(weights, gradient, { transposeA: true, precision }),
     ];
   });
 }

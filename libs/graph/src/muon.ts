@@ -3,7 +3,7 @@
 import type { Tensor } from './graph.ts';
 import * as ops from './ops.ts';
 import type { StepInputs, Trained } from './update-rule.ts';
-import type { DType, Shape } from './wire.ts';
+import type { DType, Shape } from './node.ts';
 
 const MOMENTUM = 0.95;
 /** Each Newton-Schulz iteration takes a singular value s to a·s + b·s³ + c·s⁵. */

@@ -1,12 +1,10 @@
-// TensorFlow's ops, one function each. They have no gradients: layers.ts builds the differentiable functions from them.
-import type { OpName } from './cuda-kernels.ts';
-import { outputOf, type IntTensor, type Tensor } from './graph.ts';
-import type { Attribute, DType, Shape } from './wire.ts';
+// These are the ops, one function each. They have no gradients: layers.ts builds the differentiable functions from them.
+import type { IntTensor, Tensor } from './graph.ts';
+import type { Attributes, DType, OpName, Shape } from './node.ts';
 
 export type Precision = 'float32' | 'bfloat16';
 
 type Numeric = 'float32' | 'int32';
-type Attributes = Record<string, Attribute>;
 
 const INT32 = { type: 'int32' } as const;
 
@@ -50,6 +48,11 @@ export const sumOfRows = (x: Tensor): Tensor => like('BiasAddGrad', [x]);
 
 export function addAll([first, ...rest]: readonly Tensor[]): Tensor {
   return rest.length === 0 ? first : like('AddN', [first, ...rest], { N: rest.length + 1 });
+}
+
+/** Gives every replica the sum of what they all hold. */
+export function sumOverReplicas(x: Tensor): Tensor {
+  return x.graph.engine.replicas === 1 ? x : like('AllReduce', [x]);
 }
 
 export function cast<T extends DType>(x: Tensor<DType>, dtype: T): Tensor<T> {
@@ -121,13 +124,13 @@ export function concat<T extends Numeric>([first, ...rest]: readonly Tensor<T>[]
 /** Cuts the first axis into equal parts. */
 export function split(x: Tensor, parts: number): Tensor[] {
   const first = x.graph.op('Split', x.dtype, [x.graph.int(0), x], { T: { type: x.dtype }, num_split: parts });
-  return Array.from({ length: parts }, (_, index) => outputOf(first, index, x.dtype));
+  return Array.from({ length: parts }, (_, index) => first.graph.outputOf(first, index, x.dtype));
 }
 
 /** Cuts the first axis into `parts` pieces of the given sizes. */
 export function splitBy(x: Tensor, sizes: IntTensor, parts: number): Tensor[] {
   const first = like('SplitV', [x, sizes, x.graph.int(0)], { Tlen: INT32, num_split: parts });
-  return Array.from({ length: parts }, (_, index) => outputOf(first, index, x.dtype));
+  return Array.from({ length: parts }, (_, index) => first.graph.outputOf(first, index, x.dtype));
 }
 
 /** 0, 1, … up to `end` − 1 */
@@ -146,10 +149,16 @@ export function scatterSum(x: Tensor, indices: IntTensor, rows: IntTensor): Tens
   return like('UnsortedSegmentSum', [x, indices, rows], { Tindices: INT32 });
 }
 
+/** square [n, n] = u·diag(s)·vᵀ, with the largest of s first. Not every engine has it. */
+export function svd(square: Tensor): { s: Tensor; u: Tensor; v: Tensor } {
+  const s = like('Svd', [square], { compute_uv: true });
+  return { s, u: s.graph.outputOf(s, 1, 'float32'), v: s.graph.outputOf(s, 2, 'float32') };
+}
+
 /** Gives the largest `k` of each row, best first. */
 export function topK(x: Tensor, k: IntTensor): { values: Tensor; indices: IntTensor } {
   const values = like('TopKV2', [x, k]);
-  return { values, indices: outputOf(values, 1, 'int32') };
+  return { values, indices: x.graph.outputOf(values, 1, 'int32') };
 }
 
 /** Draws uniformly from [0, 1), as a function of `seed` [2] alone. */

@@ -3,8 +3,8 @@ import type { Feed, Graph, Tensor } from './graph.ts';
 import { applyMuon, muonMoment, type MuonSettings } from './muon.ts';
 import * as ops from './ops.ts';
 import type { Trained } from './update-rule.ts';
-import { sizeOfShape, VariableSet } from './variable.ts';
-import type { Shape } from './wire.ts';
+import { VariableSet } from './variable.ts';
+import { sizeOfShape, type Shape } from './node.ts';
 
 type Named = readonly [name: string, shape: Shape];
 

@@ -1,6 +1,6 @@
 import type { Tensor } from './graph.ts';
 import type { Variable, VariableSet } from './variable.ts';
-import type { Shape } from './wire.ts';
+import type { Shape } from './node.ts';
 
 /** This is a parameter that is trained, with the clipped gradient of the current step. */
 export interface Trained {

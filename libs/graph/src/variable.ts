@@ -1,17 +1,17 @@
 import type { Feed, Graph, Tensor } from './graph.ts';
 import { copy } from './ops.ts';
-import type { DType, Shape } from './wire.ts';
+import { sizeOfShape, type DType, type Shape } from './node.ts';
 
 const FLOAT = { dtype: { type: 'float32' } } as const;
 /** Bounds the second copy that a transfer makes. */
 const VALUES_PER_TRANSFER = 2 ** 24;
 
-/** A variable is state that stays on the device between runs. Without a shape, each assignment may give it another. */
+/** A variable is state that stays on the device between runs. Each assignment may change a size that is −1. */
 export class Variable {
   readonly handle: Tensor<'resource'>;
   readonly value: Tensor;
 
-  constructor(graph: Graph, name: string, shape?: Shape) {
+  constructor(graph: Graph, name: string, shape: Shape) {
     this.handle = graph.op('VarHandleOp', 'resource', [], { ...FLOAT, shape: { shape }, shared_name: name });
     this.value = graph.op('ReadVariableOp', 'float32', [this.handle], FLOAT);
   }
@@ -87,8 +87,4 @@ export class VariableSet {
       this.graph.run(feeds, assignments);
     }
   }
-}
-
-export function sizeOfShape(shape: Shape): number {
-  return shape.reduce((product, size) => product * size, 1);
 }

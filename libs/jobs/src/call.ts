@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { create, fromBinary, getOption, toBinary } from '@bufbuild/protobuf';
 import { isReflectList, isReflectMap, isReflectMessage, reflect } from '@bufbuild/protobuf/reflect';
-import { type Job, type RequestInit, unkeyed } from '@macaronic/contracts';
+import { EngineKind, engineNameOf, type EngineName, type Job, type RequestInit, unkeyed } from '@macaronic/contracts';
 import { jobName, jobVersion } from './job-options.ts';
 
 /** This is one request to one job, ready to cross a process boundary. */
@@ -20,6 +20,12 @@ export function callOf<J extends Job>(job: J, request: RequestInit<J>): Call {
 export function encodedCall(job: Job, request: Uint8Array): Call {
   const identity = [jobName(job), jobVersion(job), canonical(reflect(job.input, fromBinary(job.input, request)))];
   return { job, request, key: createHash('sha256').update(JSON.stringify(identity)).digest('hex') };
+}
+
+/** Gives the engine that the request's field `engine` asks for. */
+export function engineOf({ job, request }: Call): EngineName | 'auto' {
+  const { engine = EngineKind.UNSPECIFIED } = fromBinary(job.input, request) as { engine?: EngineKind };
+  return engineNameOf(engine);
 }
 
 /** Fields go by number and only when set, so renaming a field or adding one leaves existing keys as they are. */

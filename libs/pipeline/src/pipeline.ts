@@ -1,10 +1,10 @@
 import { required } from '@macaronic/contracts';
-import { backTranslatorOf, budgetOf, parseRecipe, systemsOf } from '@macaronic/recipe';
+import { backTranslatorOf, budgetOf, parseRecipe, systemsOf, withDefaults } from '@macaronic/recipe';
 import { needsOf, pretrainingUsesLexicons, testSetNeeds } from './needs.ts';
 import { baselineOf, Outcome } from './output/outcome.ts';
 import type { Runner } from './runner.ts';
 import { alignWords, buildPhraseTable } from './steps/alignment.ts';
-import { amountsOf, readCorpus, settingsFor } from './steps/corpus.ts';
+import { factsOf, readCorpus } from './steps/corpus.ts';
 import { measureCoverage } from './steps/coverage.ts';
 import { withEarlierModel } from './steps/earlier-model.ts';
 import { encodeCorpus } from './steps/encode.ts';
@@ -35,7 +35,7 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
     const runner = shared.forSystem(name);
     const { recipe, earlier } = await withEarlierModel(runner, written);
     const corpus = await readCorpus(runner, recipe);
-    const settings = settingsFor(recipe, corpus, shared.plan);
+    const settings = withDefaults(recipe, factsOf(corpus, shared.plan));
     const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus));
     const outcome = new Outcome(name, settings, corpus);
     outcomes.push(outcome);
@@ -70,7 +70,7 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
       const examples = await makePretrainingExamples(runner, settings, inputs);
       const pretrained = earlier ? startFromEarlier(earlier) : await pretrain(runner, settings, vocabulary, examples);
       outcome.pretrained = pretrained.results;
-      const backTranslator = backTranslatorOf(recipe, budgetOf(recipe, amountsOf(corpus)));
+      const backTranslator = backTranslatorOf(recipe, budgetOf(recipe, factsOf(corpus, shared.plan)));
       outcome.finetuned = await finetune(runner, settings, { corpus, inputs, pretrained, backTranslator });
       const model = required(outcome.finetuned.model, 'model');
       outcome.translations = await inTurn(testSets, (testSet) => translateSet(runner, settings, model, testSet));

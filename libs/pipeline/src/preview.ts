@@ -1,9 +1,9 @@
 import { badInput, MAIN_SYSTEM, type Preview, type RunPlan } from '@macaronic/contracts';
-import { parseRecipe, systemsOf, writtenPhases } from '@macaronic/recipe';
+import { parseRecipe, systemsOf, writtenPhases, withDefaults } from '@macaronic/recipe';
 import { previewNeeds } from './needs.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 import { alignWords, buildPhraseTable } from './steps/alignment.ts';
-import { readCorpus, settingsFor } from './steps/corpus.ts';
+import { factsOf, readCorpus } from './steps/corpus.ts';
 import { measureCoverage } from './steps/coverage.ts';
 import { encodeCorpus } from './steps/encode.ts';
 import { previewExamples } from './steps/examples.ts';
@@ -22,7 +22,7 @@ export async function previewPipeline(
   using shared = new Runner(plan, options);
   const runner = shared.forSystem(MAIN_SYSTEM);
   const corpus = await readCorpus(runner, recipe);
-  const settings = settingsFor(recipe, corpus, plan);
+  const settings = withDefaults(recipe, factsOf(corpus, plan));
   const vocabulary = await learnVocabulary(runner, settings, corpus);
   const needs = previewNeeds(settings, corpus);
   const encoded = await encodeCorpus(runner, settings, corpus, vocabulary, needs);

@@ -17,5 +17,6 @@ export { toBleuTokenizer } from './sections/score.ts';
 export { textVersionOf, toTextVersion } from './sections/text-version.ts';
 export { DEFAULT_BEAM } from './sections/translate.ts';
 export { toVocabularyRequest } from './sections/vocabulary.ts';
+export type { Hardware } from './sections/computing.ts';
 export { budgetOf, withDefaults, type Amounts, type Settings } from './settings.ts';
 export { systemsOf } from './systems.ts';

@@ -2,7 +2,7 @@ import type { SystemRecipe } from './schema.ts';
 import { alignmentOf, type AlignmentSettings } from './sections/alignment.ts';
 import { cleaningOf, type Cleaning } from './sections/cleaning.ts';
 import { CODE_SWITCHED_DEFAULTS, type CodeSwitched } from './sections/code-switched.ts';
-import { computingOf, type Computing } from './sections/computing.ts';
+import { computingOf, type Computing, type Hardware } from './sections/computing.ts';
 import { DEFAULT_EFFORT, type Budget } from './sections/effort.ts';
 import { EMBEDDING_DEFAULTS, type Embeddings } from './sections/embeddings.ts';
 import { finetuningOf, modeOf, optimizerOf, type Finetuning } from './sections/finetune.ts';
@@ -36,20 +36,20 @@ export interface Settings
 export type Amounts = Pick<Budget, 'pairs' | 'sentences'>;
 
 /** Gives what a recipe's default schedules follow from. */
-export function budgetOf(recipe: SystemRecipe, { pairs, sentences }: Amounts): Budget {
-  return { effort: recipe.effort ?? DEFAULT_EFFORT, width: modelOf(recipe).width, pairs, sentences };
+export function budgetOf(
+  recipe: SystemRecipe,
+  { pairs, sentences, onGpu = false }: Amounts & Pick<Hardware, 'onGpu'>,
+): Budget {
+  return { effort: recipe.effort ?? DEFAULT_EFFORT, width: modelOf(recipe).width, pairs, sentences, onGpu };
 }
 
 function modelOf(recipe: SystemRecipe): Sizes {
   return sizesOf(recipe.model, optimizerOf(recipe) === 'muon' ? 'light' : 'tiny');
 }
 
-/** Fills in the defaults, which follow from the amount of clean text and from the machine's best precision. */
-export function withDefaults(
-  recipe: SystemRecipe,
-  { precision, ...amounts }: Amounts & { readonly precision: Computing['precision'] },
-): Settings {
-  const budget = budgetOf(recipe, amounts);
+/** Fills in the defaults, which follow from the amount of clean text and from the machine that trains. */
+export function withDefaults(recipe: SystemRecipe, facts: Amounts & Hardware): Settings {
+  const budget = budgetOf(recipe, facts);
   const mode = modeOf(recipe);
   const unsupervised = mode === 'unsupervised';
   return {
@@ -68,7 +68,7 @@ export function withDefaults(
     codeSwitched: { ...CODE_SWITCHED_DEFAULTS, ...recipe.codeSwitched },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
     score: { ...SCORE_DEFAULTS, ...recipe.score },
-    ...computingOf(recipe, precision),
+    ...computingOf(recipe, facts),
     textVersion: textVersionOf(recipe),
   };
 }

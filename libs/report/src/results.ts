@@ -78,6 +78,8 @@ export interface TrainingResults {
   keptSteps: number[];
   history: (Loss & { perplexity?: number; bleu?: number; copyRate?: number })[];
   losses: Loss[];
+  /** This took the last step. A training that the first release finished names none. */
+  device?: { engine: string; kind: string; name: string; count: number };
 }
 
 export interface Loss {

@@ -1,4 +1,4 @@
-import { labelOf } from '@macaronic/contracts';
+import { labelOf, nameDevice } from '@macaronic/contracts';
 import { bars, colourOf, curves, type Curve } from './charts.ts';
 import { count, html, note, section, type Content } from './markup.ts';
 import type { ReportData, Loss, Results, TrainingResults } from './results.ts';
@@ -65,7 +65,7 @@ function pointsOf(losses: Loss[]): Curve['points'] {
   return losses.map(({ step, loss }) => [step, loss]);
 }
 
-export function timeSection({ stages }: Results): Content {
+export function timeSection({ stages, systems }: Results): Content {
   const seconds = new Map<string, number>();
   for (const stage of stages) {
     const name = labelOf({ system: stage.system, step: stage.step });
@@ -79,5 +79,11 @@ export function timeSection({ stages }: Results): Content {
     value,
     label: value < 100 ? `${value.toFixed(1)} s` : `${(value / 60).toFixed(1)} min`,
   }));
-  return section('Time', bars('What each stage took when it was computed, in this run or an earlier one', rows));
+  const trainings = systems.flatMap(({ pretrain, finetune }) => [...pretrain, finetune]);
+  const devices = [...new Set(trainings.flatMap((training) => (training?.device ? nameDevice(training.device) : [])))];
+  return section(
+    'Time',
+    html`${bars('What each stage took when it was computed, in this run or an earlier one', rows)}
+    ${devices.length > 0 && note(`Training ran on ${devices.join(', and on ')}.`)}`,
+  );
 }

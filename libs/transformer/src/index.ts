@@ -5,7 +5,7 @@ export { Network } from './model/network.ts';
 export { initialValues, LANGUAGE_TABLE, TOKEN_TABLE } from './model/parameters.ts';
 export { search, type SearchSettings, type StepDecoder, type Translation } from './search/search.ts';
 export { decoderSide, encoderSide } from './model/sequences.ts';
-export { TrainingStep } from './training/training-step.ts';
+export { TrainingStep, type StepFeeds } from './training/training-step.ts';
 export { sentenceModel } from './search/sentence-model.ts';
 export { createNetwork, putWeights, readWeights, restore, tokenizerOf, type Weights } from './model/weights.ts';
 export { toCopyingStart } from './model/copying-start.ts';

@@ -46,11 +46,11 @@ test('a step sends nothing that grows with the model, and fetches only scalars',
     const step = new TrainingStep(network, { ...SETTINGS, softmaxSamples: 0 });
     randomise(network);
     step.optimizer.reset();
-    const run = vi.spyOn(network.graph, 'run');
+    const run = vi.spyOn(network.graph, 'start');
     step.run([batch], 1, 0.001, new Random());
     expect(run).toHaveBeenCalledOnce();
-    const fetched = run.mock.results[0].value.map((values) => values.length);
-    return { sent: run.mock.calls[0][0].map(([, values]) => values.length), fetched };
+    const fetched = run.mock.results[0].value().map((values) => values.length);
+    return { sent: run.mock.calls[0][0][0].map(([, values]) => values.length), fetched };
   };
   const small = traffic(VOCABULARY, 8);
   expect(small.fetched).toEqual([1, 1]);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { create } from '@bufbuild/protobuf';
 import { timestampMs, timestampNow } from '@bufbuild/protobuf/wkt';
 import { artifactName } from '@macaronic/artifacts';
-import { badInput, CoordinatorService, type Precision, required, RunSchema, RunState } from '@macaronic/contracts';
+import { badInput, CoordinatorService, required, type RunPlan, RunSchema, RunState } from '@macaronic/contracts';
 import { artifactsIn, collectGarbage, DEFAULT_KEEP_DAYS } from '@macaronic/jobs';
 import type { StartService } from '@macaronic/jobs/cluster';
 import { implement, type Implementation, NotFound } from '@macaronic/rpc';
@@ -16,12 +16,12 @@ const NAME_LENGTH = 255;
 export interface CoordinatorOptions {
   readonly pipeline: Pipeline;
   readonly stages: readonly string[];
-  /** This is what suits the trainers' hardware, for a plan that leaves it open. */
-  readonly precision: Precision;
+  /** This describes the trainers' hardware, for a plan that leaves it open. */
+  readonly hardware: Pick<RunPlan, 'automaticPrecision' | 'trainsOnGpu'>;
 }
 
 /** Gives the coordinator as a service. A cluster has one, which on starting resumes every unfinished run. */
-export function coordinatorService({ pipeline, stages, precision }: CoordinatorOptions): StartService {
+export function coordinatorService({ pipeline, stages, hardware }: CoordinatorOptions): StartService {
   return async (cluster, log) => {
     // An autoscaler watches a stage's consumer, so each must exist before its first worker does.
     for (const stage of stages) await cluster.queue.consumer(stage);
@@ -43,11 +43,15 @@ export function coordinatorService({ pipeline, stages, precision }: CoordinatorO
         for (const { run } of runs.values()) this.inc({ state: RunState[run.state].toLowerCase() });
       },
     });
-    return { implementation: implementation(context, runs, precision) };
+    return { implementation: implementation(context, runs, hardware) };
   };
 }
 
-function implementation(context: RunContext, runs: Map<string, ClusterRun>, precision: Precision): Implementation {
+function implementation(
+  context: RunContext,
+  runs: Map<string, ClusterRun>,
+  hardware: CoordinatorOptions['hardware'],
+): Implementation {
   const { store } = context.cluster;
   const find = (id: string): ClusterRun => {
     const run = runs.get(id.trim().toLowerCase());
@@ -68,7 +72,8 @@ function implementation(context: RunContext, runs: Map<string, ClusterRun>, prec
     async submit(request) {
       const { name } = request;
       const plan = required(request.plan, 'plan');
-      plan.automaticPrecision ||= precision;
+      plan.automaticPrecision ||= hardware.automaticPrecision;
+      plan.trainsOnGpu ||= hardware.trainsOnGpu;
       if (name.length > NAME_LENGTH) throw badInput(`A run's name may have ${NAME_LENGTH} characters.`);
       for (const digest of artifactsIn(plan)) {
         if (!(await store.stat(artifactName(digest)))) throw badInput(`The file ${digest} has not been uploaded.`);

@@ -1,4 +1,5 @@
-import { Graph, ops, outputOf, type Feed, type Tensor } from '@macaronic/graph';
+import { Graph, ops, type Feed, type Tensor } from '@macaronic/graph';
+import { Matrix as HostMatrix, SingularValueDecomposition } from 'ml-matrix';
 import { scaleColumns, sliceRows, type Matrix } from './matrix.ts';
 
 /** This is the most similarities that exist at once. */
@@ -20,7 +21,7 @@ export class Algebra implements Disposable {
   private readonly a = this.graph.placeholder('float32', [-1, -1]);
   private readonly b = this.graph.placeholder('float32', [-1, -1]);
   private readonly bias = this.graph.placeholder('float32', [-1]);
-  private readonly k = this.graph.placeholder('int32', []);
+  private readonly k = this.graph.sizePlaceholder();
   private readonly ab = ops.matMul(this.a, this.b);
   private readonly aTb = ops.matMul(this.a, this.b, { transposeA: true });
   private readonly abT = ops.matMul(this.a, this.b, { transposeB: true });
@@ -32,7 +33,7 @@ export class Algebra implements Disposable {
     ops.add(ops.batchMatMul(this.queryGroups, this.keyGroups, { transposeB: true }), this.biasGroups),
     this.graph.int(1),
   ).indices;
-  private readonly singular = this.graph.op('Svd', 'float32', [this.a], { T: { type: 'float32' }, compute_uv: true });
+  private readonly singular = ops.svd(this.a);
 
   /** a·b */
   times(a: Matrix, b: Matrix): Matrix {
@@ -51,8 +52,10 @@ export class Algebra implements Disposable {
 
   /** square = u·diag(s)·vᵀ, with the largest of s first. */
   svd(square: Matrix): { u: Matrix; s: Float32Array; v: Matrix } {
-    const outputs = [0, 1, 2].map((output) => outputOf(this.singular, output, 'float32'));
-    const [s, u, v] = this.graph.run([feed(this.a, square)], outputs);
+    const { singular } = this;
+    const [s, u, v] = this.graph.engine.hasSvd
+      ? this.graph.run([feed(this.a, square)], [singular.s, singular.u, singular.v])
+      : svdOnHost(square);
     return { u: { ...square, values: u }, s, v: { ...square, values: v } };
   }
 
@@ -101,4 +104,10 @@ export class Algebra implements Disposable {
 
 function feed(placeholder: Tensor, { rows, columns, values }: Matrix): Feed {
   return [placeholder, values, [rows, columns]];
+}
+
+function svdOnHost({ rows, columns, values }: Matrix): Float32Array[] {
+  const found = new SingularValueDecomposition(HostMatrix.from1DArray(rows, columns, values));
+  const parts = [found.diagonal, found.leftSingularVectors.to1DArray(), found.rightSingularVectors.to1DArray()];
+  return parts.map((part) => Float32Array.from(part));
 }

@@ -1,5 +1,5 @@
-import { badInput, required, type TrainerService, type TrainRequest } from '@macaronic/contracts';
-import { claimLanes } from '@macaronic/graph';
+import { badInput, nameDevice, required, type TrainerService, type TrainRequest } from '@macaronic/contracts';
+import { whyNotOnGpu } from '@macaronic/graph';
 import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import {
@@ -24,6 +24,9 @@ import { startingWeights } from './starting-weights.ts';
 import { chooseWeights, runSteps, type Training } from './training.ts';
 import { createValidator, referenceCopyRate } from './validator.ts';
 
+/** A back-translation can be longer than its original, so a batch that holds some grows by up to about this factor. */
+const BACK_TRANSLATION_GROWTH = 1.25;
+
 /** Trains a model on a mix of examples, from its last checkpoint if it has one, and gives the best weights. */
 export const train: JobFunction<typeof TrainerService.method.train> = async (request, context) => {
   const { store } = context;
@@ -37,11 +40,15 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   context.progress({ activity: 'building the graph' });
   using network = createNetwork(model, request.precision);
   const sides = BatchLoss.sidesOf(datasets.flatMap(({ sample }) => sample));
-  const lanes = claimLanes();
-  const step = new TrainingStep(network, { ...schedule, sides, lanes });
+  const lanes = network.graph.engine.claimLanes();
+  const device = network.graph.engine.describe();
+  const idleGpu = whyNotOnGpu(device);
+  context.progress({ activity: 'building the graph', note: [`on ${nameDevice(device)}.`, ...idleGpu].join(' ') });
+  const monolingual = datasets.find(({ requested }) => requested.backTranslated)?.sample;
+  const batchTokens = Math.ceil(schedule.batchTokens * (monolingual ? BACK_TRANSLATION_GROWTH : 1));
+  const step = new TrainingStep(network, { ...schedule, batchTokens, sides, lanes });
   let built: CachedDecoder | undefined;
   const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network, lanes));
-  const monolingual = datasets.find(({ requested }) => requested.backTranslated)?.sample;
   const translate = monolingual && translateWith(decoder(), network.architecture.positions, model.languages);
   const stepsAhead = (translate && request.translateEvery) || 1;
   const datasetsAt = (state: TrainingState): Dataset[] =>
@@ -88,7 +95,8 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     keptSteps: steps,
     encoderTokens: state.encoderTokens,
     stoppedEarly: state.step < schedule.steps,
-    warnings: copyWarnings(kept?.copyRate, await referenceCopyRate(store, request.validation)),
+    warnings: [...idleGpu, ...copyWarnings(kept?.copyRate, await referenceCopyRate(store, request.validation))],
+    device,
   };
 };
 

@@ -3,7 +3,7 @@ import { MacaronicError, type Schedule } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
 import type { JobContext } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
-import { restore, type TrainingStep, type Weights } from '@macaronic/transformer';
+import { restore, type StepFeeds, type TrainingStep, type Weights } from '@macaronic/transformer';
 import { mixBatches, type Dataset } from './batch-stream.ts';
 import { saveCheckpoint, type Checkpointed, type TrainingState } from './checkpoint.ts';
 import { learningRate } from './learning-rate.ts';
@@ -25,22 +25,44 @@ export interface Training extends Checkpointed {
   readonly validate: Validator;
 }
 
+interface PreparedStep {
+  readonly feeds: StepFeeds;
+  readonly encoderTokens: number;
+}
+
 /** Advances `state` to the last step, or until validation stops improving. */
 export async function runSteps(training: Training, state: TrainingState, context: JobContext): Promise<void> {
   const { schedule, seed } = training;
   const stream = mixBatches(training.datasets(state), schedule.batchTokens, seed, state.data);
   const start = { time: performance.now(), tokens: state.encoderTokens };
   let savedAt = start.time;
-  while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {
+  const prepareNext = async (): Promise<PreparedStep> => {
     const batches: Example[][] = [];
     while (batches.length < schedule.accumulate) batches.push((await stream.next()).value);
+    const step = state.step + 1;
+    return {
+      feeds: training.step.prepare(batches, step, learningRate(schedule, step), new Random(seed, step, -1)),
+      encoderTokens: batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0),
+    };
+  };
+  let next: PreparedStep | undefined;
+  while (state.step < schedule.steps && !outOfPatience(state.history, schedule.patience)) {
+    const { feeds, encoderTokens } = next ?? (await prepareNext());
+    const finish = training.step.start(feeds);
     state.step++;
     const { step } = state;
-    const loss = training.step.run(batches, step, learningRate(schedule, step), new Random(seed, step, -1));
+
+    // A step may block the thread, so a request to stop is heard only here.
+    await setImmediate();
+    const due = context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000;
+    const saves = due && step % training.checkpointMultiple === 0;
+    // The next step is made ready while the device takes this one, unless a checkpoint must record where the data is.
+    next = saves || step === schedule.steps ? undefined : await prepareNext();
+    const loss = finish();
     checkFinite(loss, step, schedule);
     state.recentLoss += loss;
     plotLoss(state, loss, schedule);
-    state.encoderTokens += batches.flat().reduce((sum, { encoder }) => sum + encoder.ids.length, 0);
+    state.encoderTokens += encoderTokens;
 
     const meanLoss = state.recentLoss / (step - (state.history.at(-1)?.step ?? 0));
     const tokensPerSecond = ((state.encoderTokens - start.tokens) / (performance.now() - start.time)) * 1000;
@@ -55,10 +77,7 @@ export async function runSteps(training: Training, state: TrainingState, context
     });
     if (step % schedule.validateEvery === 0 || step === schedule.steps) await validate(training, state, meanLoss);
 
-    // A step blocks the thread, so a request to stop is heard only here.
-    await setImmediate();
-    const due = context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000;
-    if (due && step % training.checkpointMultiple === 0) {
+    if (saves) {
       await saveCheckpoint(context, state, training);
       context.signal.throwIfAborted();
       savedAt = performance.now();

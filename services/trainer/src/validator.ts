@@ -65,6 +65,7 @@ function perplexityOn(network: Network, examples: Example[]): () => number {
     dropout: 0,
     labelSmoothing: 0,
     softmaxSamples: 0,
+    batchTokens: BATCH_TOKENS,
     sides: BatchLoss.sidesOf(examples),
   });
   const weight = 1 / countTargets(examples);

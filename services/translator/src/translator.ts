@@ -1,7 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
-import { claimLanes } from '@macaronic/graph';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import { Glossary, translateTexts, type GlossaryEntry, type TextTranslation } from '@macaronic/text';
 import {
@@ -50,7 +49,7 @@ export class Translator implements Disposable {
     private readonly network: Network,
     private readonly entries: Glossaries,
   ) {
-    this.decoder = new CachedDecoder(network, claimLanes());
+    this.decoder = new CachedDecoder(network, network.graph.engine.claimLanes());
   }
 
   static async load(

@@ -1,7 +1,7 @@
 // The command line does its work through these functions. What the package exports to programs is in public/.
 export type { Caller } from './caller.ts';
 export { loadDemo } from './demo/load-demo.ts';
-export { describeMachine } from './local/doctor.ts';
+export { describeMachine, provideGpuRuntimes } from './local/doctor.ts';
 export { collectLocalGarbage } from './local/host.ts';
 export { loadRecipe, type LoadedRecipe } from './runs/load-recipe.ts';
 export { checkOutputFolder, readResults } from './runs/output-folder.ts';

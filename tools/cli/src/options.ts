@@ -1,5 +1,5 @@
 // Several commands share these options, and these parsers of values.
-import type { Direction } from '@macaronic/contracts';
+import { ENGINE_KINDS, type Direction } from '@macaronic/contracts';
 import { PRECISIONS } from '@macaronic/recipe';
 import { InvalidArgumentError, Option } from 'commander';
 
@@ -13,6 +13,11 @@ export function positiveInteger(text: string): number {
 export function portNumber(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('It must be a port, from 0 to 65535.');
+}
+
+export function engineOption(): Option {
+  const description = 'Run the model with this engine. The default is XLA on a GPU, and TensorFlow on a processor.';
+  return new Option('--engine <name>', description).choices(Object.keys(ENGINE_KINDS));
 }
 
 export function precisionOption(): Option {

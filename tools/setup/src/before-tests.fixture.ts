@@ -5,6 +5,6 @@ import { provideRuntime } from './runtime.ts';
 export async function setup() {
   // Here a slow download meets no test's time limit. If it fails, so do only the tests that need a browser.
   const browser = obtainChromium(console.error).catch((error) => console.error(error.message));
-  Object.assign(process.env, await provideRuntime(console.error));
+  Object.assign(process.env, await provideRuntime(console.error, 'tensorflow'));
   await browser;
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -11,6 +12,10 @@ export type Say = (message: string) => void;
 
 export function cacheFolder(...parts: string[]): string {
   return resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'macaronic', ...parts);
+}
+
+export function fingerprint(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
 export function isBuilt(folder: string): boolean {

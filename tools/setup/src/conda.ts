@@ -1,13 +1,17 @@
 import { MacaronicError } from '@macaronic/contracts';
-import { buildOnce, cacheFolder, type Say } from './cache.ts';
+import { buildOnce, cacheFolder, fingerprint, type Say } from './cache.ts';
 import { findProgram, runProgram } from './programs.ts';
+
+/** conda writes its prefix into programs, which have room for only 255 characters. */
+const MAX_NAME_LENGTH = 100;
 
 export function findConda(): string | undefined {
   return findProgram('micromamba', 'mamba', 'conda');
 }
 
 export function condaPrefix(packages: string[]): string {
-  return cacheFolder('conda', packages.join('+').replace(/[^\w.+-]/g, '-'));
+  const name = packages.join('+').replace(/[^\w.+-]/g, '-');
+  return cacheFolder('conda', name.length > MAX_NAME_LENGTH ? fingerprint(name) : name);
 }
 
 /** Installs conda-forge packages, such as `minio-server=2025.01.20`, once, and returns their prefix. */

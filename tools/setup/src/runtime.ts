@@ -1,77 +1,34 @@
-import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { MacaronicError } from '@macaronic/contracts';
-import { buildOnce, cacheFolder, isBuilt, type Say } from './cache.ts';
-import { chooseLibtensorflow, fingerprint, type LibtensorflowSource } from './libtensorflow.ts';
-import { findProgram, runProgram } from './programs.ts';
+// The runtime is the native code that an engine needs. A process loads it by way of its environment.
+import { MacaronicError, type EngineName } from '@macaronic/contracts';
+import type { Say } from './cache.ts';
+import { planMachine, type Machine } from './machine.ts';
+import type { RuntimePlan } from './runtime-plan.ts';
+import { planTensorFlow } from './tensorflow-runtime.ts';
+import { planXla } from './xla-runtime.ts';
 
-const TFJS = { name: '@tensorflow/tfjs-node-gpu', version: '4.22.0' };
-/** This is the newest Node-API version that the package looks for. It is stable across Node releases. */
-const NAPI_VERSION = 8;
+const PLANNERS: Record<EngineName, (forGpu: boolean) => RuntimePlan> = { tensorflow: planTensorFlow, xla: planXla };
 
-export interface RuntimePlan {
-  readonly tfjs: string;
-  readonly libtensorflow: LibtensorflowSource;
-  readonly folder: string;
-}
-
-/** Says at once, before anything is downloaded, if this machine cannot build the runtime. */
-export function planRuntime(platform = `${process.platform}-${process.arch}`): RuntimePlan {
+/** Says at once, before anything is downloaded, if this machine cannot have the runtime. */
+export function planRuntime(
+  machine: Machine = planMachine(),
+  platform = `${process.platform}-${process.arch}`,
+): RuntimePlan {
   if (platform !== 'linux-x64') {
     const remedy = 'Run it in a Linux container, or on Windows in WSL 2.';
     throw new MacaronicError('unavailable', `macaronic trains on linux-x64, and this is ${platform}. ${remedy}`);
   }
-  const libtensorflow = chooseLibtensorflow();
-  const folder = cacheFolder('runtime', `${TFJS.version}-${fingerprint(libtensorflow.prefix)}`);
-  if (!isBuilt(folder)) findBuildTools();
-  return { tfjs: `${TFJS.name} ${TFJS.version}`, libtensorflow, folder };
+  return PLANNERS[machine.engine](machine.gpus.length > 0);
 }
 
-/** Builds the runtime if need be, and returns the environment that a process must start with to load it. */
-export async function provideRuntime(say?: Say): Promise<Record<string, string>> {
-  const { libtensorflow, folder } = planRuntime();
-  await libtensorflow.install(say);
-  const tfjs = join(folder, 'node_modules', TFJS.name);
-  await buildOnce(folder, async () => {
-    say?.(`Building ${TFJS.name} (once)`);
-    const { npm, compiler } = findBuildTools();
-    await installPackage(npm, folder);
-    await compileBinding(compiler, tfjs, libtensorflow.prefix);
-  });
-  // conda-forge's build needs a newer C++ library than the one that Node would load first.
-  const cppLibrary = join(libtensorflow.prefix, 'lib', 'libstdc++.so.6');
-  return { MACARONIC_TFJS: tfjs, ...(existsSync(cppLibrary) && { LD_PRELOAD: cppLibrary }) };
+/** Obtains an engine's runtime if need be, and returns the environment that a process must start with to load it. */
+export async function provideRuntime(say?: Say, engine?: EngineName | 'auto'): Promise<Record<string, string>> {
+  const machine = planMachine(engine);
+  const environment = await planRuntime(machine).provide(say);
+  // The empty values hide the runtime that this process may have been started with.
+  return { MACARONIC_TFJS: '', MACARONIC_XLA: '', ...environment, MACARONIC_WHY_NO_GPU: machine.whyNoGpu ?? '' };
 }
 
-function findBuildTools(): { npm: string; compiler: string } {
-  const npm = findProgram('npm');
-  const compiler = findProgram('c++', 'g++', 'clang++');
-  if (npm && compiler) return { npm, compiler };
-  const missing = compiler ? 'npm, which comes with Node.js' : 'a C++ compiler: install g++ or clang++';
-  throw new MacaronicError('unavailable', `Building TensorFlow's Node.js binding needs ${missing}.`);
-}
-
-async function installPackage(npm: string, folder: string): Promise<void> {
-  await mkdir(folder);
-  await writeFile(join(folder, 'package.json'), JSON.stringify({ dependencies: { [TFJS.name]: TFJS.version } }));
-  // Its install script would download a libtensorflow that is tied to CUDA 11.2.
-  const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--global=false', '--prefix', folder];
-  await runProgram(`install ${TFJS.name}`, npm, ['install', ...options], folder);
-}
-
-/** The binding is two files. Compiling them directly spares users Python, make and a download of Node's headers. */
-async function compileBinding(compiler: string, tfjs: string, prefix: string): Promise<void> {
-  const headers = createRequire(import.meta.url)('node-api-headers') as { include_dir: string };
-  const output = join(tfjs, 'lib', `napi-v${NAPI_VERSION}`, 'tfjs_binding.node');
-  const libraries = join(prefix, 'lib');
-  await mkdir(dirname(output), { recursive: true });
-  await runProgram("compile TensorFlow's Node.js binding", compiler, [
-    ...['-std=c++17', '-O2', '-shared', '-fPIC', `-DNAPI_VERSION=${NAPI_VERSION}`],
-    ...['-I', headers.include_dir, '-I', join(prefix, 'include')],
-    ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((file) => join(tfjs, 'binding', file)),
-    ...['-L', libraries, '-ltensorflow', '-ltensorflow_framework', '-Xlinker', '-rpath', '-Xlinker', libraries],
-    ...['-o', output],
-  ]);
+/** Obtains what both engines need on a GPU, on a machine that may have none, such as one that builds an image. */
+export async function provideGpuRuntimes(say?: Say): Promise<void> {
+  for (const plan of Object.values(PLANNERS)) await plan(true).provide(say);
 }

@@ -1,6 +1,6 @@
 import type { StoreLocation } from '@macaronic/artifacts';
-import { cancelled } from '@macaronic/contracts';
-import type { Call } from '../call.ts';
+import { cancelled, type EngineName } from '@macaronic/contracts';
+import { engineOf, type Call } from '../call.ts';
 import { retiresProcess, usesDevice } from '../job-options.ts';
 import { type ComputeHooks, ComputeProcess } from './compute-process.ts';
 import type { Computed } from './protocol.ts';
@@ -10,10 +10,10 @@ export interface ComputeOptions {
   /** This is the path of a script that calls `serveCompute`. A `.ts` script is run through tsx. */
   readonly computeEntry: string;
   /**
-   * This is what a process needs in its environment to run TensorFlow. It is called when a job that uses it must be
+   * This is what a process needs in its environment to run an engine. It is called when a job that uses one must be
    * computed.
    */
-  readonly deviceEnvironment: () => Promise<Record<string, string>>;
+  readonly deviceEnvironment: (engine: EngineName | 'auto') => Promise<Record<string, string>>;
 }
 
 /** The pool keeps compute processes warm, and starts them when they are first needed. */
@@ -24,8 +24,13 @@ export class ComputePool {
   readonly #store: StoreLocation;
   readonly #slots: Slots;
   readonly #device = new Slots(1);
-  readonly #idle = { plain: [] as ComputeProcess[], device: [] as ComputeProcess[] };
-  #deviceEnvironment: Record<string, string> | undefined;
+  readonly #idle: Record<'plain' | EngineName | 'auto', ComputeProcess[]> = {
+    plain: [],
+    auto: [],
+    tensorflow: [],
+    xla: [],
+  };
+  readonly #environments: Partial<Record<EngineName | 'auto', Record<string, string>>> = {};
 
   constructor(options: ComputeOptions, store: StoreLocation, slots: number) {
     this.#options = options;
@@ -36,8 +41,11 @@ export class ComputePool {
   compute(call: Call, hooks: ComputeHooks): Promise<Computed> {
     if (!usesDevice(call.job)) return this.#computeIn(this.#idle.plain, {}, call, hooks);
     return this.#device.use(hooks.signal, async () => {
-      this.#deviceEnvironment ??= await this.#options.deviceEnvironment();
-      return this.#computeIn(this.#idle.device, this.#deviceEnvironment, call, hooks);
+      const engine = engineOf(call);
+      this.#environments[engine] ??= await this.#options.deviceEnvironment(engine);
+      // An idle process keeps the GPU's memory that it took, and training may need all of it.
+      if (retiresProcess(call.job)) await Promise.all(this.#idle[engine].splice(0).map((child) => child.kill()));
+      return this.#computeIn(this.#idle[engine], this.#environments[engine], call, hooks);
     });
   }
 

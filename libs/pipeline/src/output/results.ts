@@ -84,13 +84,21 @@ function summariseScores({ bleu, chrf }: Scores): Metrics {
   return { bleu: summariseMetric(required(bleu, 'BLEU')), chrf: summariseMetric(required(chrf, 'chrF')) };
 }
 
-function summariseTraining({ encoderTokens, stoppedEarly, keptSteps, history, losses }: TrainResult): TrainingResults {
+function summariseTraining({
+  encoderTokens,
+  stoppedEarly,
+  keptSteps,
+  history,
+  losses,
+  device,
+}: TrainResult): TrainingResults {
   return {
     encoderTokens,
     stoppedEarly,
     keptSteps,
     history: history.map(({ step, loss, perplexity, bleu, copyRate }) => ({ step, loss, perplexity, bleu, copyRate })),
     losses: losses.map(({ step, loss }) => ({ step, loss })),
+    device: device && { engine: device.engine, kind: device.kind, name: device.name, count: device.count },
   };
 }
 

@@ -1,4 +1,5 @@
 import {
+  ENGINE_KINDS,
   byLanguage,
   required,
   SwitcherService,
@@ -22,7 +23,7 @@ const PART_SENTENCES = 10_000;
  */
 export async function backTranslate(
   runner: SystemRunner,
-  settings: SwitchSettings & Pick<Settings, 'finetune' | 'precision'>,
+  settings: SwitchSettings & Pick<Settings, 'finetune' | 'engine' | 'precision'>,
   model: Model,
   { text, direction, round }: { text: Text; direction: Direction; round: number },
 ): Promise<Shards> {
@@ -45,6 +46,7 @@ export async function backTranslate(
           text: target,
           to: direction.from,
           beam: 1,
+          engine: ENGINE_KINDS[settings.engine],
           precision: PRECISIONS[settings.precision],
         },
       );

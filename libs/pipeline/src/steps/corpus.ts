@@ -1,6 +1,7 @@
 import {
   badInput,
   byLanguage,
+  engineNameOf,
   forwardOf,
   Precision,
   required,
@@ -17,9 +18,8 @@ import {
   textVersionOf,
   toCorpusRequest,
   toTextVersion,
-  withDefaults,
   type Amounts,
-  type Settings,
+  type Hardware,
   type SystemRecipe,
 } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
@@ -61,15 +61,16 @@ export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe): Pr
   return { monolingual, train, valid, test, dropped: result.dropped, conventions };
 }
 
-/** Fills in a recipe's defaults, which follow from the amount of clean text. */
-export function settingsFor(recipe: SystemRecipe, corpus: Corpus, { automaticPrecision }: RunPlan): Settings {
-  const precision = automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32';
-  return withDefaults(recipe, { ...amountsOf(corpus), precision });
-}
-
-export function amountsOf({ train, monolingual }: Corpus): Amounts {
+/** Gives what a recipe's defaults follow from: the amount of clean text, and the machine that trains. */
+export function factsOf({ train, monolingual }: Corpus, plan: RunPlan): Amounts & Hardware {
   const sentences = Object.values(monolingual).reduce((sum, text) => sum + text.sentences, 0);
-  return { pairs: countPairs(train), sentences };
+  return {
+    pairs: countPairs(train),
+    sentences,
+    engine: engineNameOf(plan.automaticEngine),
+    precision: plan.automaticPrecision === Precision.BFLOAT16 ? 'bfloat16' : 'float32',
+    onGpu: plan.trainsOnGpu,
+  };
 }
 
 export function countPairs(pairs: Pairs = {}): number {

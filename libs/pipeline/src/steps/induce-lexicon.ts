@@ -2,6 +2,7 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
   EmbedderService,
+  ENGINE_KINDS,
   forwardOf,
   LexiconUnit,
   MapperService,
@@ -27,7 +28,7 @@ import type { SystemRunner } from '../runner.ts';
 
 const jobs = MapperService.method;
 
-export type InductionSettings = Pick<Settings, 'languages' | 'data' | 'embeddings' | 'seed'>;
+export type InductionSettings = Pick<Settings, 'languages' | 'data' | 'embeddings' | 'engine' | 'seed'>;
 
 /** Gives the mapped spaces, and the lexicons that are read off them. A failed mapping gives no lexicons. */
 export async function induceLexicons(
@@ -43,12 +44,14 @@ export async function induceLexicons(
     ),
   );
 
+  const engine = ENGINE_KINDS[settings.engine];
   const mapped = await runner.run(`map the ${files ? 'word vectors' : 'embeddings'}`, jobs.mapSpaces, {
     sourceVectors: spaces[0],
     targetVectors: spaces[1],
     mode: MAPPING_MODES[mapping],
     dictionary: mapping === 'seeded' && seeds ? dictionaryOf(runner, settings, seeds, source) : undefined,
     seed: settings.seed,
+    engine,
   });
   const { sourceVectors, targetVectors, health } = mapped;
   if (!health?.healthy) return { mapped };
@@ -58,13 +61,14 @@ export async function induceLexicons(
   const { source: sourceText, target: targetText } = sidesOf(texts, forwardOf(settings.languages));
   const lexicons =
     weighting === 'matched'
-      ? await runner.run(step, jobs.matchLexicon, { sourceVectors, targetVectors, top, sourceText, targetText })
+      ? await runner.run(step, jobs.matchLexicon, { sourceVectors, targetVectors, top, sourceText, targetText, engine })
       : await runner.run(step, jobs.induceLexicon, {
           sourceVectors,
           targetVectors,
           top,
           weighting: WEIGHTINGS[weighting],
           unit: files && LexiconUnit.WORD,
+          engine,
         });
   return { lexicons, mapped };
 }

@@ -1,6 +1,7 @@
 // Pre-training and fine-tuning run the same job, on different examples.
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import {
+  ENGINE_KINDS,
   TrainerService,
   type Artifact,
   type Direction,
@@ -13,7 +14,10 @@ import {
 import { PRECISIONS, toArchitecture, toSchedule, type Schedule, type Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 
-export type TrainSettings = Pick<Settings, 'languages' | 'model' | 'precision' | 'seed' | 'checkpointSeconds'>;
+export type TrainSettings = Pick<
+  Settings,
+  'languages' | 'model' | 'engine' | 'precision' | 'seed' | 'checkpointSeconds'
+>;
 export type Validation = MessageInitShape<typeof ValidationSchema>;
 
 /** A dataset is a set of examples that fills a share of every batch. The protos call it a `Source`. */
@@ -49,7 +53,7 @@ export interface TrainingRun {
 /** Trains a model, and passes on the trainer's warnings. */
 export async function train(
   runner: SystemRunner,
-  { languages, model, precision, seed, checkpointSeconds }: TrainSettings,
+  { languages, model, engine, precision, seed, checkpointSeconds }: TrainSettings,
   step: string,
   { vocabulary, initialisation, schedule, directions, datasets, validation, backTranslation }: TrainingRun,
 ): Promise<TrainResult> {
@@ -64,6 +68,7 @@ export async function train(
     schedule: toSchedule(schedule),
     translateEvery: backTranslation?.translateEvery,
     sourceDropout: backTranslation?.sourceDropout,
+    engine: ENGINE_KINDS[engine],
     precision: PRECISIONS[precision],
     seed,
     checkpointSeconds,

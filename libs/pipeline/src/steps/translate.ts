@@ -1,4 +1,4 @@
-import { required, TranslatorService, type Model, type Text } from '@macaronic/contracts';
+import { ENGINE_KINDS, required, TranslatorService, type Model, type Text } from '@macaronic/contracts';
 import { PRECISIONS, type Settings } from '@macaronic/recipe';
 import { SET_NAMES } from '@macaronic/report';
 import type { SystemRunner } from '../runner.ts';
@@ -15,7 +15,7 @@ export interface TranslatedSet extends TestSet {
 /** Translates the source side of a test set. */
 export async function translateSet(
   runner: SystemRunner,
-  { translate, precision }: Pick<Settings, 'translate' | 'precision'>,
+  { translate, engine, precision }: Pick<Settings, 'translate' | 'engine' | 'precision'>,
   model: Model,
   testSet: TestSet,
 ): Promise<TranslatedSet> {
@@ -24,6 +24,7 @@ export async function translateSet(
     text: testSet.source,
     to: testSet.direction.to,
     beam: translate.beam,
+    engine: ENGINE_KINDS[engine],
     precision: PRECISIONS[precision],
   });
   warnAbout(runner, testSet, result.warnings);

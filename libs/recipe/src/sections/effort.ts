@@ -23,4 +23,5 @@ export interface Budget {
   readonly pairs: number;
   /** This counts the sentences of both languages, those of the pairs included. */
   readonly sentences: number;
+  readonly onGpu: boolean;
 }

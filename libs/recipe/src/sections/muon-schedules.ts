@@ -3,6 +3,8 @@ import { WORK, type Budget, type Effort } from './effort.ts';
 import { scaledTo, type Schedule } from './schedule.ts';
 
 const BATCH_TOKENS = 2048;
+/** A GPU takes hardly longer over a batch of this many times the size, so it does the same work in fewer steps. */
+const GPU_BATCH_FACTOR = 2;
 const WEIGHT_DECAY = 0.05;
 const PRETRAINING_STEPS = 3200;
 /** With this many sentences, pre-training takes half of those steps. More passes over little text teach little. */
@@ -20,15 +22,24 @@ const DECODING_COST = 1;
  */
 const BACK_TRANSLATED: Record<Effort, number> = { draft: 0, standard: 0.75, thorough: 0.85 };
 
-export function pretrainingSteps({ effort, sentences }: Budget): number {
-  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES);
+function batchFactor({ onGpu }: Budget): number {
+  return onGpu ? GPU_BATCH_FACTOR : 1;
 }
 
-export function pretraining({ width }: Budget, steps: number, rateDivisor = 1): Schedule {
+function batchesAndRate(budget: Budget, learningRate: number): ReturnType<typeof scaledTo> {
+  return scaledTo(budget.width, { batchTokens: BATCH_TOKENS * batchFactor(budget), learningRate });
+}
+
+export function pretrainingSteps(budget: Budget): number {
+  const { effort, sentences } = budget;
+  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES) / batchFactor(budget);
+}
+
+export function pretraining(budget: Budget, steps: number, rateDivisor = 1): Schedule {
   return {
     steps,
     optimizer: 'muon',
-    ...scaledTo(width, { batchTokens: BATCH_TOKENS, learningRate: 0.008 / rateDivisor }),
+    ...batchesAndRate(budget, 0.008 / rateDivisor),
     weightDecay: WEIGHT_DECAY,
     warmupSteps: Math.min(100, Math.ceil(steps / 12)),
     decay: 'linear',
@@ -54,17 +65,18 @@ export function finetuning(
   { pretrained, rehearses, backTranslates }: Circumstances,
   givenSteps?: number,
 ): Schedule & { rehearsal: number; synthetic: number } {
-  const { effort, width, pairs, sentences } = budget;
+  const { effort, pairs, sentences } = budget;
   const textShare = TEXT_AS_PAIRS / (TEXT_AS_PAIRS + pairs);
   // The pairs' own sentences have real translations, so only the others are worth back-translating.
   const untranslated = Math.max(0, 1 - (2 * pairs) / Math.max(1, sentences));
   const backTranslated = backTranslates ? textShare * BACK_TRANSLATED[effort] * untranslated : 0;
   const rehearsal = rehearses ? textShare - backTranslated : 0;
-  const work = WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP) + (pretrained ? 0 : pretrainingSteps(budget));
+  const ownWork = (WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP)) / batchFactor(budget);
+  const work = ownWork + (pretrained ? 0 : pretrainingSteps(budget));
   const steps = givenSteps ?? Math.ceil(work / (1 + DECODING_COST * backTranslated));
   return {
     ...pretraining(budget, steps),
-    ...scaledTo(width, { batchTokens: BATCH_TOKENS, learningRate: pretrained ? 0.006 : 0.008 }),
+    ...batchesAndRate(budget, pretrained ? 0.006 : 0.008),
     // Pairs that nothing else dilutes are soon learned by heart.
     dropout: inHundredths(0.1 + 0.25 * (textShare - backTranslated - rehearsal)),
     labelSmoothing: 0.1,

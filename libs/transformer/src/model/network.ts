@@ -4,6 +4,7 @@ import {
   layers,
   VariableSet,
   type Dropout,
+  type Engine,
   type IntTensor,
   type Precision,
   type Tensor,
@@ -28,15 +29,20 @@ const NO_DROPOUT: Dropout = (x) => x;
 
 /** This holds a Transformer's parameters in a graph, and gives the functions that they define. */
 export class Network implements Disposable {
-  readonly graph = new Graph();
+  readonly graph: Graph;
   readonly architecture: Architecture;
   readonly parameters: VariableSet;
   readonly headSize: number;
+  /** On a processor, TensorFlow multiplies attention's many small matrices faster in float32. */
+  readonly attentionPrecision: Precision;
 
   constructor(
     readonly size: ModelSize,
     readonly precision: Precision,
+    engine?: Engine,
   ) {
+    this.graph = new Graph(engine);
+    this.attentionPrecision = this.graph.engine.compilesShapes ? precision : 'float32';
     this.architecture = size.architecture;
     this.headSize = size.architecture.width / size.architecture.heads;
     this.parameters = new VariableSet(this.graph, parameterShapes(size));

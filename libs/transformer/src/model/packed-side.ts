@@ -1,19 +1,13 @@
 import type { EncoderSide, Sequence } from '@macaronic/formats';
 import { layers, ops, withGradient, type Feed, type IntTensor, type Shape, type Tensor } from '@macaronic/graph';
+import type { Layout } from './layout.ts';
 import type { Attend, Network, Tokens } from './network.ts';
 
-/** Token counts are rounded up to this, so that the loss splits evenly and few kernels are compiled. */
-const TOKEN_MULTIPLE = 32;
-/**
- * Attention's rows and length are rounded up to this: a kernel is kept for each shape, so memory grows with their
- * number.
- */
-const GRID_MULTIPLE = 4;
 const HIDDEN = -1e9;
 
-/** Rounds a number of tokens up, and always leaves room for at least one filler token. */
-export function paddedLength(tokens: number): number {
-  return Math.ceil((tokens + 1) / TOKEN_MULTIPLE) * TOKEN_MULTIPLE;
+/** Turns a tensor into attention's bias, which hides the keys where it is 1 or more, and none where it is 0. */
+export function hiddenWhere(x: Tensor): Tensor {
+  return ops.multiply(x, HIDDEN);
 }
 
 /** Writes rows end to end, from the start of `values`. */
@@ -24,12 +18,6 @@ export function packInto<Values extends Int32Array | Float32Array>(values: Value
     offset += row.length;
   }
   return values;
-}
-
-function gridOf(sequences: readonly Sequence[]): [rows: number, length: number] {
-  const longest = sequences.reduce((most, { ids }) => Math.max(most, ids.length), 1);
-  const roundUp = (size: number): number => Math.ceil(size / GRID_MULTIPLE) * GRID_MULTIPLE;
-  return [roundUp(sequences.length + 1), roundUp(longest)];
 }
 
 /**
@@ -46,16 +34,22 @@ export class PackedSide implements Tokens {
   private readonly tokenOfCell: IntTensor;
   /** [tokens]: where each token's first head is in the flattened [rows, heads, length]. */
   private readonly cellOfToken: IntTensor;
+  /** [rows, length]: each cell's sentence, by the column where it begins. Only sides that share rows have it. */
+  private readonly sentenceOfCell?: Tensor;
   private readonly toGridIndex: IntTensor;
   private readonly toTokensIndex: IntTensor;
 
-  constructor(private readonly network: Network) {
+  constructor(
+    private readonly network: Network,
+    sharesRows = false,
+  ) {
     const { graph, architecture } = network;
     this.ids = graph.placeholder('int32', [-1]);
     this.positions = graph.placeholder('int32', [-1]);
     this.cellOfToken = graph.placeholder('int32', [-1]);
     this.tokenOfCell = graph.placeholder('int32', [-1, -1]);
     this.paddingBias = graph.placeholder('float32', [-1, 1, 1, -1]);
+    if (sharesRows) this.sentenceOfCell = graph.placeholder('float32', [-1, -1]);
     const heads = ops.range(graph.int(architecture.heads));
     const firstHeads = ops.expand(ops.multiply(this.tokenOfCell, architecture.heads), 1);
     this.toGridIndex = ops.add(firstHeads, ops.expand(heads, 1));
@@ -68,11 +62,19 @@ export class PackedSide implements Tokens {
   }
 
   /** Gives attention from this side to `memory` on another, or else to itself. */
-  attention(bias: Tensor, memory?: { side: PackedSide; states: Tensor }): Attend {
+  attention(ownBias: Tensor, memory?: { side: PackedSide; states: Tensor }): Attend {
+    const bias = this.keptApart(ownBias, memory?.side ?? this);
     return (name, queries, input) => {
       const projected = this.network.keysAndValues(name, memory?.states ?? input);
       const [keys, values] = projected.map((x) => (memory?.side ?? this).toGrid(x));
-      const mixed = layers.attention(this.toGrid(queries), keys, values, this.network.headSize, bias);
+      const mixed = layers.attention(
+        this.toGrid(queries),
+        keys,
+        values,
+        this.network.headSize,
+        bias,
+        this.network.attentionPrecision,
+      );
       return withGradient(this.gatherTokens(mixed), [mixed], (gradient) => [this.gatherGrid(gradient)]);
     };
   }
@@ -80,34 +82,39 @@ export class PackedSide implements Tokens {
   /** [length, length]: hides later tokens, and with them the empty cells. */
   causalBias(): Tensor {
     const places = ops.cast(ops.range(ops.sizeOf(this.tokenOfCell, 1)), 'float32');
-    return ops.multiply(ops.relu(ops.subtract(places, ops.expand(places, 1))), HIDDEN);
+    return hiddenWhere(ops.relu(ops.subtract(places, ops.expand(places, 1))));
   }
 
   /** Gives values for a bias like `paddingBias` that also hides the given indices of each sequence. */
-  static biasHiding(sequences: readonly EncoderSide[]): [values: Float32Array, shape: Shape] {
-    const [rows, length] = gridOf(sequences);
+  static biasHiding(
+    sequences: readonly EncoderSide[],
+    { rows, length, starts }: Layout,
+  ): [values: Float32Array, shape: Shape] {
     const values = new Float32Array(rows * length).fill(HIDDEN);
-    sequences.forEach(({ ids, hidden = [] }, row) => {
-      values.fill(0, row * length, row * length + ids.length);
-      for (let index = 0; index < hidden.length; index++) values[row * length + hidden[index]] = HIDDEN;
+    sequences.forEach(({ ids, hidden = [] }, sentence) => {
+      const start = starts[sentence];
+      values.fill(0, start, start + ids.length);
+      for (let index = 0; index < hidden.length; index++) values[start + hidden[index]] = HIDDEN;
     });
     return [values, [rows, 1, 1, length]];
   }
 
-  feeds(sequences: readonly Sequence[]): Feed[] {
+  feeds(sequences: readonly Sequence[], { tokens, rows, length, starts }: Layout): Feed[] {
     const { heads } = this.network.architecture;
-    const [rows, length] = gridOf(sequences);
-    const tokens = paddedLength(sequences.reduce((sum, { ids }) => sum + ids.length, 0));
     const tokenOfCell = new Int32Array(rows * length).fill(tokens - 1);
     const cellOfToken = new Int32Array(tokens).fill((rows - 1) * heads * length);
     const paddingBias = new Float32Array(rows * length).fill(HIDDEN);
+    const sentenceOfCell = new Float32Array(rows * length).fill(-1);
     let token = 0;
-    sequences.forEach(({ ids }, row) => {
-      for (let column = 0; column < ids.length; column++, token++) {
-        tokenOfCell[row * length + column] = token;
-        cellOfToken[token] = row * heads * length + column;
-        paddingBias[row * length + column] = 0;
+    sequences.forEach(({ ids }, sentence) => {
+      const start = starts[sentence];
+      const column = start % length;
+      for (let offset = 0; offset < ids.length; offset++, token++) {
+        tokenOfCell[start + offset] = token;
+        cellOfToken[token] = (start - column) * heads + column + offset;
       }
+      paddingBias.fill(0, start, start + ids.length);
+      sentenceOfCell.fill(column, start, start + ids.length);
     });
     const packed = (key: keyof Sequence): Int32Array =>
       packInto(
@@ -120,7 +127,15 @@ export class PackedSide implements Tokens {
       [this.cellOfToken, cellOfToken],
       [this.tokenOfCell, tokenOfCell, [rows, length]],
       [this.paddingBias, paddingBias, [rows, 1, 1, length]],
+      ...(this.sentenceOfCell ? [[this.sentenceOfCell, sentenceOfCell, [rows, length]] as const] : []),
     ];
+  }
+
+  /** Where sentences share a row, this makes `bias` [rows, 1, length, length], and hides from each the others' keys. */
+  private keptApart(bias: Tensor, keys: PackedSide): Tensor {
+    if (!this.sentenceOfCell || !keys.sentenceOfCell) return bias;
+    const apart = ops.subtract(ops.expand(this.sentenceOfCell, 2), ops.expand(keys.sentenceOfCell, 1));
+    return ops.add(ops.expand(hiddenWhere(ops.square(apart)), 1), bias);
   }
 
   private gatherGrid(x: Tensor): Tensor {

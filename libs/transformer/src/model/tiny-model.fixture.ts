@@ -11,9 +11,12 @@ export const LAYOUTS = [
   ['post', NormLayout.POST],
 ];
 
-export function tinyNetwork(norm = NormLayout.PRE, { precision = 'float32', vocabulary = VOCABULARY, width = 8 } = {}) {
-  const architecture = { width, feedForward: 12, heads: 2, encoderLayers: 2, decoderLayers: 2, positions: 16, norm };
-  return new Network({ architecture, vocabulary, languages: 2 }, precision);
+export function tinyNetwork(
+  norm = NormLayout.PRE,
+  { precision = 'float32', vocabulary = VOCABULARY, width = 8, layers = 2, engine } = {},
+) {
+  const architecture = { width, feedForward: 12, heads: 2, encoderLayers: layers, decoderLayers: layers, positions: 16, norm };
+  return new Network({ architecture, vocabulary, languages: 2 }, precision, engine);
 }
 
 /** Noise on every weight, so that no bias is 0 and no gain is 1. */

@@ -34,6 +34,7 @@ interface Candidate extends Hypothesis {
 /** Writes a placeholder only where the source's `constraints` ask for it. A source may get no translation. */
 export function constrainedSearch(constraints: readonly Constraints[], width: number, tokenizer: Tokenizer): Strategy {
   return {
+    width,
     count: () => Math.min(tokenizer.size, Math.max(CONTINUATIONS, 2 * width)),
     advance(beam, continuations, length) {
       const { requirements, hasNumbers } = constraints[beam.sentence];

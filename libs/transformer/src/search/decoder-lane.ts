@@ -1,4 +1,5 @@
 import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
+import { fixedCache, growingCache } from './token-cache.ts';
 import { topK } from './top-k.ts';
 import type { Attend, Network } from '../model/network.ts';
 import { PackedSide } from '../model/packed-side.ts';
@@ -10,6 +11,8 @@ export class DecoderLane {
   readonly source: PackedSide;
   /** [sentences]: the rows of the source's caches that are still being translated. */
   readonly kept: IntTensor;
+  /** A fixed batch starts with caches of these sizes. */
+  readonly room: Record<'tokens' | 'hypotheses', IntTensor>;
   /** A step reads these, which are [hypotheses] each. */
   readonly inputs: Record<'ids' | 'positions' | 'languages' | 'parents', IntTensor>;
   /** A step gives the top k tokens of each hypothesis, as [hypotheses, count]. */
@@ -24,6 +27,7 @@ export class DecoderLane {
     const source = new PackedSide(network);
     this.source = source;
     this.kept = vector();
+    this.room = { tokens: graph.sizePlaceholder(), hypotheses: graph.sizePlaceholder() };
     this.inputs = { ids: vector(), positions: vector(), languages: vector(), parents: vector() };
     const states = network.encode(source, source.attention(source.paddingBias));
     const atStart: Assignment[] = [];
@@ -31,7 +35,7 @@ export class DecoderLane {
     const atStep: Assignment[] = [];
 
     const sourceCache = (name: string, value: Tensor): Tensor => {
-      const cache = new Variable(graph, `${lane}.${name}`);
+      const cache = new Variable(graph, `${lane}.${name}`, value.shape.with(0, -1));
       atStart.push(cache.assign(ops.gather(value, this.kept)));
       atKeep.push(cache.assign(ops.gather(cache.value, this.kept)));
       return cache.value;
@@ -42,27 +46,27 @@ export class DecoderLane {
       const projected = network.keysAndValues(name, states);
       const [keys, values] = projected.map((x, index) => sourceCache(`${name}.cache.${index}`, source.toGrid(x)));
       const grid = ops.transpose(ops.reshape(queries, [ops.sizeOf(bias, 0), -1, heads, headSize]), [0, 2, 1, 3]);
-      return ops.reshape(ops.transpose(layers.attention(grid, keys, values, headSize, bias), [0, 2, 1, 3]), [
-        -1,
-        width,
-      ]);
+      return ops.reshape(
+        ops.transpose(layers.attention(grid, keys, values, headSize, bias, network.attentionPrecision), [0, 2, 1, 3]),
+        [-1, width],
+      );
     };
 
     const splitHeads = (x: Tensor): Tensor => ops.reshape(x, [1, -1, heads, headSize]);
-    const empty = ops.fill(graph.float(0), [0, ops.sizeOf(this.kept, 0), heads, headSize]);
+    const tokenCache = graph.engine.compilesShapes
+      ? fixedCache(this.room.tokens, this.room.hypotheses, this.inputs.positions)
+      : growingCache(ops.sizeOf(this.kept, 0));
+    const empty = ops.fill(graph.float(0), [...tokenCache.start, heads, headSize]);
     const self: Attend = (name, queries, input) => {
       const [keys, values] = network.keysAndValues(name, input).map((latest, index) => {
-        // [tokens so far, hypotheses, heads, headSize]
-        const cache = new Variable(graph, `${lane}.${name}.cache.${index}`);
-        const extended = ops.concat([ops.gather(cache.value, this.inputs.parents, 1), splitHeads(latest)], 0);
+        const cache = new Variable(graph, `${lane}.${name}.cache.${index}`, [-1, -1, heads, headSize]);
+        const extended = tokenCache.extend(ops.gather(cache.value, this.inputs.parents, 1), splitHeads(latest));
         atStart.push(cache.assign(empty));
         atStep.push(cache.assign(extended));
         return extended;
       });
-      return ops.reshape(singleQueryAttention(splitHeads(ops.multiply(queries, headSize ** -0.5)), keys, values), [
-        -1,
-        width,
-      ]);
+      const query = splitHeads(ops.multiply(queries, headSize ** -0.5));
+      return ops.reshape(singleQueryAttention(query, keys, values, tokenCache.biasFor?.(keys)), [-1, width]);
     };
 
     const hidden = network.decode(this.inputs, this.inputs.languages, self, cross);
@@ -72,11 +76,12 @@ export class DecoderLane {
 }
 
 /**
- * This is attention for one query, in ops that compile no kernel, since every step has a new shape.
+ * This is attention for one query, in ops that compile no kernel, since a growing cache has a new shape at every step.
  * query [1, hypotheses, heads, size]; keys, values [tokens, hypotheses, heads, size] → [hypotheses, heads, size]
  */
-function singleQueryAttention(query: Tensor, keys: Tensor, values: Tensor): Tensor {
-  const scores = ops.sum(ops.multiply(keys, query), 3, true);
+function singleQueryAttention(query: Tensor, keys: Tensor, values: Tensor, bias?: Tensor): Tensor {
+  const products = ops.sum(ops.multiply(keys, query), 3, true);
+  const scores = bias ? ops.add(products, bias) : products;
   const weights = ops.exp(ops.subtract(scores, ops.max(scores, 0, true)));
   return ops.divide(ops.sum(ops.multiply(values, weights), 0), ops.sum(weights, 0));
 }

@@ -7,7 +7,7 @@ export function roundUp(sentences: number): number {
 /**
  * This tracks where a search's hypotheses are among the decoder's rows. Sentences are dealt to the lanes in turn. A
  * kernel is compiled, and kept, for each shape that it meets. So every lane holds the same round number of sentences,
- * and drops the finished ones only to reach the next.
+ * and drops the finished ones only to reach the next. A `fixed` batch keeps its size to the end.
  */
 export class DecoderRows {
   /** Each lane has this many batch slots, some of which may be empty. */
@@ -20,8 +20,9 @@ export class DecoderRows {
   constructor(
     sentences: number,
     private readonly lanes: number,
+    private readonly fixed?: { readonly sentences: number; readonly width: number },
   ) {
-    this.paddedSize = roundUp(Math.ceil(sentences / lanes));
+    this.paddedSize = fixed?.sentences ?? roundUp(Math.ceil(sentences / lanes));
     this.slots = Array.from({ length: sentences }, (_, at) => ({ lane: at % lanes, place: Math.floor(at / lanes) }));
     this.rows = this.slots.map(({ lane, place }) => ({ lane, row: place }));
   }
@@ -31,7 +32,7 @@ export class DecoderRows {
     this.slots = Array.from(sentences, (sentence) => this.slots[sentence]);
     const byLane = this.byLane((lane) => this.slots.filter((slot) => slot.lane === lane));
     const paddedSize = roundUp(Math.max(...byLane.map(({ length }) => length)));
-    if (paddedSize === this.paddedSize) return undefined;
+    if (this.fixed || paddedSize === this.paddedSize) return undefined;
     this.paddedSize = paddedSize;
     return byLane.map((slots) => {
       const kept = new Int32Array(paddedSize);
@@ -46,11 +47,12 @@ export class DecoderRows {
   /** Puts a step's inputs in each lane's rows. A spare row continues row 0, and is never read. */
   scatter(ids: Int32Array, parents: Int32Array): { ids: Int32Array; parents: Int32Array }[] {
     const width = ids.length / this.slots.length;
-    const size = this.paddedSize * width;
+    const rowsASlot = this.fixed?.width ?? width;
+    const size = this.paddedSize * rowsASlot;
     const scattered = this.byLane(() => ({ ids: new Int32Array(size), parents: new Int32Array(size) }));
     this.rows = Array.from(ids, (id, hypothesis) => {
       const { lane, place } = this.slots[Math.floor(hypothesis / width)];
-      const row = place * width + (hypothesis % width);
+      const row = place * rowsASlot + (hypothesis % width);
       scattered[lane].ids[row] = id;
       scattered[lane].parents[row] = this.rows[parents[hypothesis]].row;
       return { lane, row };
@@ -58,11 +60,16 @@ export class DecoderRows {
     return scattered;
   }
 
-  /** Reverses `scatter`: for each lane [rows × count] → `gathered` [hypotheses × count] */
-  gather<Values extends Int32Array | Float32Array>(values: readonly ArrayLike<number>[], gathered: Values): Values {
+  /** Reverses `scatter`: for each lane [rows × found] → `gathered` [hypotheses × count], with the first of each row */
+  gather<Values extends Int32Array | Float32Array>(
+    values: readonly ArrayLike<number>[],
+    gathered: Values,
+    found?: number,
+  ): Values {
     const count = gathered.length / this.rows.length;
     this.rows.forEach(({ lane, row }, at) => {
-      for (let rank = 0; rank < count; rank++) gathered[at * count + rank] = values[lane][row * count + rank];
+      for (let rank = 0; rank < count; rank++)
+        gathered[at * count + rank] = values[lane][row * (found ?? count) + rank];
     });
     return gathered;
   }

@@ -6,10 +6,22 @@ export interface Continuations {
   readonly logProbabilities: Float32Array;
 }
 
+/** This says how large a search can become. */
+export interface SearchExtent {
+  /** The longest source has this many tokens. */
+  readonly longest: number;
+  /** No hypothesis gets more tokens than this. */
+  readonly maxLength: number;
+  /** No sentence has more hypotheses than this. */
+  readonly width: number;
+}
+
 /** A search needs only this of a model. */
 export interface StepDecoder {
+  /** Says how many sentences it can decode at once. By default there is no limit. */
+  capacity?(extent: SearchExtent): number;
   /** Encodes a batch of sources. `language` is the id of the language to write. */
-  start(sources: readonly ArrayLike<number>[], language: number): void;
+  start(sources: readonly ArrayLike<number>[], language: number, extent: SearchExtent): void;
   /** Drops every sentence but these. */
   keep(sentences: Int32Array): void;
   /**
@@ -55,6 +67,8 @@ export interface Beam {
 
 /** A strategy says how a search goes on from hypotheses of `length` − 1 tokens. */
 export interface Strategy {
+  /** It keeps at most this many hypotheses of a sentence. */
+  readonly width: number;
   /** Says how many continuations of each hypothesis it needs. */
   count(length: number): number;
   /** `continuations` holds those of each live hypothesis, best first. */
@@ -79,11 +93,26 @@ export function searchAll(
 ): Translation[][] {
   const beams = sources.map((source, sentence): Beam => ({
     sentence,
-    live: [{ token: SPECIAL.start, logProbability: 0, parent: sentence }],
+    live: [],
     finished: [],
     maxLength: Math.min(settings.positions, settings.maxLength?.(source.length) ?? 2 * source.length + 10),
   }));
-  if (beams.length > 0) decoder.start(sources, settings.language);
+  const extent = {
+    longest: sources.reduce((most, { length }) => Math.max(most, length), 0),
+    maxLength: beams.reduce((most, { maxLength }) => Math.max(most, maxLength), 0),
+    width: strategy.width,
+  };
+  const capacity = decoder.capacity?.(extent) ?? Infinity;
+  for (let first = 0; first < beams.length; first += capacity) {
+    decoder.start(sources.slice(first, first + capacity), settings.language, extent);
+    finishBeams(decoder, beams.slice(first, first + capacity), strategy);
+  }
+  return beams.map(({ finished }) => finished.sort((a, b) => b.score - a.score));
+}
+
+/** Searches until all are finished. The decoder has started on the beams' sources. */
+function finishBeams(decoder: StepDecoder, beams: Beam[], strategy: Strategy): void {
+  beams.forEach((beam, parent) => (beam.live = [{ token: SPECIAL.start, logProbability: 0, parent }]));
   for (let active = beams, length = 1; active.length > 0; length++) {
     const count = strategy.count(length);
     const live = active.flatMap((beam) => beam.live);
@@ -99,7 +128,6 @@ export function searchAll(
     if (kept.length > 0 && kept.length < active.length) decoder.keep(kept);
     active = Array.from(kept, (index) => active[index]);
   }
-  return beams.map(({ finished }) => finished.sort((a, b) => b.score - a.score));
 }
 
 function continuationsOf(previous: Hypothesis, parent: number, next: Continuations, count: number): Hypothesis[] {
@@ -115,6 +143,7 @@ function continuationsOf(previous: Hypothesis, parent: number, next: Continuatio
 function beamSearch(width: number): Strategy {
   const ends = ({ token }: Hypothesis): boolean => token === SPECIAL.end;
   return {
+    width,
     // One spare continuation makes up for the end token. Greedy search needs it only where ending is not allowed.
     count: (length) => (width === 1 && length > 1 ? 1 : width + 1),
     advance(beam, continuations, length) {

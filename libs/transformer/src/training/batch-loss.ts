@@ -1,12 +1,14 @@
 import type { Example } from '@macaronic/formats';
 import { createDropout, crossEntropy, layers, type Feed, type IntTensor, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
-import { sampleCandidates } from './candidates.ts';
+import { countCandidates, sampleCandidates } from './candidates.ts';
 import type { Network } from '../model/network.ts';
-import { PackedSide, packInto, paddedLength } from '../model/packed-side.ts';
+import { PackedSide, packInto } from '../model/packed-side.ts';
+import { fixedPaddings, snugPadding, type Padding } from './padding.ts';
 import { decoderPredictions, encoderPredictions, type PredictingSides, type Predictions } from './predictions.ts';
 
 const LOSS_CHUNKS = 4;
+const USUAL_BATCH_TOKENS = 64;
 
 export interface LossSettings {
   readonly dropout: number;
@@ -15,6 +17,8 @@ export interface LossSettings {
   readonly softmaxSamples: number;
   /** These sides have targets. By default only the decoder does. */
   readonly sides?: PredictingSides;
+  /** Nearly every batch has at most this many tokens. An engine that compiles each shape pads them all to it. */
+  readonly batchTokens?: number;
 }
 
 /** Counts the tokens that the examples ask the model to predict. */
@@ -43,7 +47,7 @@ export class BatchLoss {
     private readonly settings: LossSettings,
   ) {
     const { graph, tokenTable } = network;
-    const encoder = new PackedSide(network);
+    const encoder = new PackedSide(network, graph.engine.compilesShapes);
     this.encoder = encoder;
     this.targets = graph.placeholder('int32', [-1]);
     this.weights = graph.placeholder('float32', [-1]);
@@ -64,7 +68,8 @@ export class BatchLoss {
       targets: this.targets,
       weights: this.weights,
       smoothing: settings.labelSmoothing,
-      chunks: LOSS_CHUNKS,
+      // Chunks are for a processor's cache, and a compiler tiles its loops by itself.
+      chunks: graph.engine.compilesShapes ? 1 : LOSS_CHUNKS,
       precision: network.precision,
     }));
   }
@@ -78,39 +83,53 @@ export class BatchLoss {
 
   /** Each target counts `weight` times. */
   feeds(examples: readonly Example[], weight: number, random: Random): Feed[] {
-    const prepared = this.predictions.map((predictions) => predictions.prepare(examples));
-    const counts = prepared.map(({ targets }) => targets.reduce((sum, row) => sum + row.length, 0));
-    const rows = counts.reduce((sum, count) => sum + paddedLength(count), 0);
-    const targets = new Int32Array(rows);
-    const weights = new Float32Array(rows);
+    return this.replicaFeeds([examples], weight, random)[0];
+  }
+
+  /** Gives the feeds of each replica's batch, which all have the same shapes. */
+  replicaFeeds(batches: readonly (readonly Example[])[], weight: number, random: Random): Feed[][] {
+    const paddings = this.network.graph.engine.compilesShapes
+      ? fixedPaddings(batches, this.settings.batchTokens ?? USUAL_BATCH_TOKENS)
+      : batches.map(snugPadding);
+    return batches.map((examples, replica) => this.paddedFeeds(examples, paddings[replica], weight, random));
+  }
+
+  private paddedFeeds(examples: readonly Example[], padding: Padding, weight: number, random: Random): Feed[] {
+    const prepared = this.predictions.map((predictions) => predictions.prepare(examples, padding));
+    const targets = new Int32Array(prepared.reduce((sum, { rows }) => sum + rows, 0));
+    const weights = new Float32Array(targets.length);
     let start = 0;
-    counts.forEach((count, index) => {
-      packInto(targets.subarray(start), prepared[index].targets);
-      weights.fill(weight, start, start + count);
-      start += paddedLength(count);
-    });
+    for (const side of prepared) {
+      packInto(targets.subarray(start), side.targets);
+      weights.fill(weight, start, start + side.targets.reduce((sum, row) => sum + row.length, 0));
+      start += side.rows;
+    }
     return [
-      ...this.encoder.feeds(examples.map(({ encoder }) => encoder)),
+      ...this.encoder.feeds(
+        examples.map(({ encoder }) => encoder),
+        padding.encoder,
+      ),
       ...prepared.flatMap(({ feeds }) => feeds),
-      ...this.targetFeeds(targets, examples, random),
+      ...this.targetFeeds(targets, examples, padding, random),
       [this.weights, weights],
       [this.seed, Int32Array.of(random.uint32(), random.uint32())],
     ];
   }
 
-  private targetFeeds(targets: Int32Array, examples: readonly Example[], random: Random): Feed[] {
+  private targetFeeds(targets: Int32Array, examples: readonly Example[], padding: Padding, random: Random): Feed[] {
     if (!this.candidates) return [[this.targets, targets]];
     const inputs = examples.flatMap(({ encoder }) => Array.from(encoder.ids));
-    const sample = sampleCandidates(
-      { targets, inputs },
-      this.network.size.vocabulary,
-      this.settings.softmaxSamples,
-      random,
-    );
+    const { vocabulary } = this.network.size;
+    const { softmaxSamples } = this.settings;
+    const sample = sampleCandidates({ targets, inputs }, vocabulary, softmaxSamples, random);
+    // A filler candidate stands for no token, so it gets no probability.
+    const count = padding.candidates
+      ? countCandidates(padding.candidates, softmaxSamples, vocabulary)
+      : sample.ids.length;
     return [
       [this.targets, sample.targets],
-      [this.candidates.ids, sample.ids],
-      [this.candidates.multiplicities, sample.multiplicities],
+      [this.candidates.ids, packInto(new Int32Array(count), [sample.ids])],
+      [this.candidates.multiplicities, packInto(new Float32Array(count), [sample.multiplicities])],
     ];
   }
 }

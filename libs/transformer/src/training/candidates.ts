@@ -29,9 +29,13 @@ export function sampleCandidates(
   const indices = targets.map(admit);
   for (const id of inputs) admit(id);
   const certain = indexOf.size;
-  // Rounding up keeps the number of distinct shapes small.
-  const count = Math.min(vocabulary, Math.ceil((certain + others) / 64) * 64);
+  const count = countCandidates(certain, others, vocabulary);
   while (indexOf.size < count) admit(random.below(vocabulary));
   const multiplicities = new Float32Array(count).fill((vocabulary - certain) / (count - certain)).fill(1, 0, certain);
   return { ids: Int32Array.from(indexOf.keys()), multiplicities, targets: indices };
+}
+
+/** Says how many candidates there are beside `certain` ones. Rounding up keeps the number of distinct shapes small. */
+export function countCandidates(certain: number, others: number, vocabulary: number): number {
+  return Math.min(vocabulary, Math.ceil((certain + others) / 64) * 64);
 }

@@ -2,7 +2,8 @@
 import type { DecoderSide, Example } from '@macaronic/formats';
 import { layers, type Dropout, type Feed, type Tensor } from '@macaronic/graph';
 import type { Network } from '../model/network.ts';
-import { PackedSide, packInto, paddedLength } from '../model/packed-side.ts';
+import { PackedSide, packInto } from '../model/packed-side.ts';
+import type { Padding } from './padding.ts';
 
 /** This says which sides of the examples have targets. A graph holds only those. */
 export interface PredictingSides {
@@ -13,8 +14,11 @@ export interface PredictingSides {
 export interface Predictions {
   /** [predictions, width], with filler rows at the end. */
   readonly hidden: Tensor;
-  /** `targets` holds one row for each example, in the order of `hidden`. */
-  prepare(examples: readonly Example[]): { feeds: Feed[]; targets: ArrayLike<number>[] };
+  /** `targets` holds one list for each example, in the order of `hidden`, which will have `rows` rows. */
+  prepare(
+    examples: readonly Example[],
+    padding: Padding,
+  ): { feeds: Feed[]; targets: ArrayLike<number>[]; rows: number };
 }
 
 const NO_DECODER: DecoderSide = { ids: [], positions: [], targets: [], language: 0 };
@@ -24,7 +28,7 @@ export function encoderPredictions({ graph }: Network, states: Tensor): Predicti
   const rows = graph.placeholder('int32', [-1]);
   return {
     hidden: layers.lookUp(states, rows),
-    prepare(examples) {
+    prepare(examples, { masked }) {
       const places: number[] = [];
       let start = 0;
       for (const { encoder } of examples) {
@@ -32,8 +36,9 @@ export function encoderPredictions({ graph }: Network, states: Tensor): Predicti
         start += encoder.ids.length;
       }
       return {
-        feeds: [[rows, packInto(new Int32Array(paddedLength(places.length)), [places])]],
+        feeds: [[rows, packInto(new Int32Array(masked), [places])]],
         targets: examples.map(({ encoder }) => encoder.targets?.ids ?? []),
+        rows: masked,
       };
     },
   };
@@ -45,23 +50,29 @@ export function decoderPredictions(
   memory: { side: PackedSide; states: Tensor },
   dropout: Dropout,
 ): Predictions {
-  const decoder = new PackedSide(network);
+  const decoder = new PackedSide(network, network.graph.engine.compilesShapes);
   const languages = network.graph.placeholder('int32', [-1]);
   const memoryBias = network.graph.placeholder('float32', [-1, 1, 1, -1]);
   const self = decoder.attention(decoder.causalBias());
   const cross = decoder.attention(memoryBias, memory);
   return {
     hidden: network.decode(decoder, languages, self, cross, dropout),
-    prepare(examples) {
+    prepare(examples, padding) {
       const sides = examples.map((example) => example.decoder ?? NO_DECODER);
-      const tokens = paddedLength(sides.reduce((sum, { ids }) => sum + ids.length, 0));
+      const { tokens } = padding.decoder;
       const languageRows = sides.map(({ ids, language }) => new Array<number>(ids.length).fill(language));
       const feeds: Feed[] = [
-        ...decoder.feeds(sides),
+        ...decoder.feeds(sides, padding.decoder),
         [languages, packInto(new Int32Array(tokens), languageRows)],
-        [memoryBias, ...PackedSide.biasHiding(examples.map(({ encoder }) => encoder))],
+        [
+          memoryBias,
+          ...PackedSide.biasHiding(
+            examples.map(({ encoder }) => encoder),
+            padding.encoder,
+          ),
+        ],
       ];
-      return { feeds, targets: sides.map(({ targets }) => targets) };
+      return { feeds, targets: sides.map(({ targets }) => targets), rows: tokens };
     },
   };
 }

@@ -1,12 +1,14 @@
 import { OptimizerKind } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
-import { gradients, layers, ops, Optimizer, Variable, type Feed, type Tensor } from '@macaronic/graph';
+import { gradients, layers, ops, Optimizer, Variable, type Feed, type Pending, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { BatchLoss, countTargets, type LossSettings } from './batch-loss.ts';
 import type { Network } from '../model/network.ts';
 import { isLayerMatrix } from '../model/parameters.ts';
 
 const MAX_GRADIENT_NORM = 1;
+/** Examples are dealt to the replicas whole, so one replica may get about this many tokens more than its share. */
+const UNEVEN_TOKENS = 64;
 
 export interface StepSettings extends LossSettings {
   /** A batch is computed in this many parts, side by side. */
@@ -18,12 +20,18 @@ export interface StepSettings extends LossSettings {
   readonly weightDecay?: number;
 }
 
-/** The forward pass, the gradients, clipping and the update are one run of the graph for each batch. */
+/** These are the feeds of a step: for each of its passes, those of each replica. */
+export type StepFeeds = Feed[][][];
+
+/**
+ * The forward pass, the gradients, clipping and the update are one run of the graph for each batch. Several devices
+ * take as many batches in one run, or each a part of one, and add up their gradients before the update.
+ */
 export class TrainingStep {
   readonly optimizer: Optimizer;
   private readonly lanes: BatchLoss[];
   private readonly nll: Tensor;
-  /** One of these runs for each batch of a step. The last one updates the weights. */
+  /** A step runs each of these in turn. The last one updates the weights. */
   private readonly passes: Tensor[];
 
   constructor(
@@ -41,36 +49,56 @@ export class TrainingStep {
       weightDecay: settings.weightDecay ?? 0,
       precision: network.precision,
     });
-    this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, settings));
-    this.nll = ops.addAll(this.lanes.map(({ nll }) => nll));
+    const { replicas } = graph.engine;
+    const batchTokens = settings.batchTokens && tokensAReplica(settings.batchTokens, settings.accumulate, replicas);
+    this.lanes = Array.from({ length: settings.lanes }, () => new BatchLoss(network, { ...settings, batchTokens }));
+    this.nll = ops.sumOverReplicas(ops.addAll(this.lanes.map(({ nll }) => nll)));
     const weights = trained.map(([name]) => parameters.get(name).value);
     const fresh = gradients(layers.total(...this.lanes.map(({ loss }) => loss)), weights);
-    if (settings.accumulate === 1) {
-      this.passes = [this.optimizer.update(fresh)];
+    const update = (own: Tensor[]): Tensor => this.optimizer.update(own.map(ops.sumOverReplicas));
+    const passes = Math.ceil(settings.accumulate / replicas);
+    if (passes === 1) {
+      this.passes = [update(fresh)];
       return;
     }
     const sums = trained.map(([name, shape]) => new Variable(graph, `sum.${name}`, shape));
     const added = sums.map((sum, index) => ops.add(sum.value, fresh[index]));
     const keep = (values: Tensor[]): Tensor => graph.group(sums.map((sum, index) => sum.assign(values[index])));
-    const middle = new Array<Tensor>(settings.accumulate - 2).fill(keep(added));
-    this.passes = [keep(fresh), ...middle, this.optimizer.update(added)];
+    const middle = new Array<Tensor>(passes - 2).fill(keep(added));
+    this.passes = [keep(fresh), ...middle, update(added)];
   }
 
   /** Takes step number `step`, from 1, on `accumulate` batches. Returns the negative log-likelihood per target. */
   run(batches: readonly (readonly Example[])[], step: number, rate: number, random: Random): number {
-    const weight = 1 / Math.max(1, countTargets(batches.flat()));
-    let nll = 0;
-    this.passes.forEach((pass, index) => {
-      const feeds = [...this.laneFeeds(batches[index], weight, random), ...this.optimizer.feeds(step, rate)];
-      nll += this.network.graph.run(feeds, [this.nll, pass])[0][0];
-    });
-    return nll;
+    return this.start(this.prepare(batches, step, rate, random))();
   }
 
-  private laneFeeds(batch: readonly Example[], weight: number, random: Random): Feed[] {
-    return this.lanes.flatMap((lane, index) => {
-      const share = batch.filter((_, row) => row % this.lanes.length === index);
-      return lane.feeds(share, weight, random);
+  /** Does the host's part of `run`, which can overlap with the device's part of the step before. */
+  prepare(batches: readonly (readonly Example[])[], step: number, rate: number, random: Random): StepFeeds {
+    const { replicas } = this.network.graph.engine;
+    const weight = 1 / Math.max(1, countTargets(batches.flat()));
+    return this.passes.map((_, pass) => {
+      const shares = deal(batches.slice(pass * replicas, (pass + 1) * replicas).flat(), this.lanes.length);
+      const byLane = this.lanes.map((lane, index) => lane.replicaFeeds(deal(shares[index], replicas), weight, random));
+      return byLane[0].map((_, replica) => [
+        ...byLane.flatMap((feeds) => feeds[replica]),
+        ...this.optimizer.feeds(step, rate),
+      ]);
     });
   }
+
+  /** Starts the device's part of `run`. */
+  start(feeds: StepFeeds): Pending<number> {
+    const started = this.passes.map((pass, index) => this.network.graph.start(feeds[index], [this.nll, pass]));
+    return () => started.reduce((nll, finish) => nll + finish()[0][0], 0);
+  }
+}
+
+function deal(examples: readonly Example[], hands: number): Example[][] {
+  return Array.from({ length: hands }, (_, hand) => examples.filter((_, row) => row % hands === hand));
+}
+
+function tokensAReplica(batchTokens: number, accumulate: number, replicas: number): number {
+  if (replicas === 1) return batchTokens;
+  return Math.ceil((batchTokens * Math.min(accumulate, replicas)) / replicas) + UNEVEN_TOKENS;
 }

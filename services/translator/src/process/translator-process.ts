@@ -12,14 +12,14 @@ import type { TranslatorMethods } from './protocol.ts';
 export interface StartOptions {
   readonly precision: keyof typeof PRECISIONS;
   readonly glossary?: GivenGlossary;
-  /** Returns what the process needs in its environment to run TensorFlow. */
+  /** Returns what the process needs in its environment to run an engine. */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
   /** This stops the loading. */
   readonly signal?: AbortSignal;
 }
 
 /**
- * This runs one model in a child process, since TensorFlow needs an environment of its own and blocks its thread.
+ * This runs one model in a child process, since an engine needs an environment of its own and blocks its thread.
  * While it is idle, it does not keep this process alive.
  */
 export class TranslatorProcess implements AsyncDisposable {

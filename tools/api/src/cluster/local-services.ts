@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fastestPrecision, type Say } from '@macaronic/setup';
+import { planMachine, type Say } from '@macaronic/setup';
 import { freePort, LOOPBACK, Supervised } from '@macaronic/setup/servers';
 import { COMPUTE_ENTRY } from '../local/host.ts';
 import { COORDINATOR, SERVICES } from './service-names.ts';
@@ -20,7 +20,12 @@ export async function planServices(
   folder: string,
   say: Say,
 ): Promise<LocalService[]> {
-  const environment = { MACARONIC_PRECISION: process.env.MACARONIC_PRECISION ?? fastestPrecision(), ...servers };
+  const { precision, gpus } = planMachine();
+  const environment = {
+    MACARONIC_PRECISION: process.env.MACARONIC_PRECISION ?? precision,
+    MACARONIC_TRAINER_DEVICE: process.env.MACARONIC_TRAINER_DEVICE ?? (gpus.length > 0 ? 'gpu' : 'cpu'),
+    ...servers,
+  };
   const planned: LocalService[] = [];
   for (const service of SERVICES) {
     for (let replica = 1; replica <= (replicas.get(service) ?? 1); replica++) {

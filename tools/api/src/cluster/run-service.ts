@@ -1,8 +1,9 @@
-import { badInput, Precision } from '@macaronic/contracts';
+import { badInput } from '@macaronic/contracts';
 import { coordinatorService } from '@macaronic/coordinator';
 import { type Listening, runService, stageService, type StartService } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/rpc';
 import { runPipeline } from '@macaronic/pipeline';
+import { PRECISIONS } from '@macaronic/recipe';
 import { provideRuntime } from '@macaronic/setup';
 import { COMPUTE_ENTRY } from '../local/host.ts';
 import { STAGES } from '../stages.ts';
@@ -15,14 +16,27 @@ export async function runNamedService(name: string, options: Listening & { slots
 }
 
 function coordinator(): StartService {
-  const setting = new Settings().optional('PRECISION')?.toLowerCase() ?? 'float32';
-  if (setting !== 'float32' && setting !== 'bfloat16')
-    throw badInput('MACARONIC_PRECISION must be float32 or bfloat16.');
-  const precision = setting === 'float32' ? Precision.FLOAT32 : Precision.BFLOAT16;
-  return coordinatorService({ pipeline: runPipeline, stages: Object.keys(STAGES), precision });
+  const hardware = {
+    automaticPrecision: PRECISIONS[choice('PRECISION', ['float32', 'bfloat16'])],
+    trainsOnGpu: choice('TRAINER_DEVICE', ['cpu', 'gpu']) === 'gpu',
+  };
+  return coordinatorService({ pipeline: runPipeline, stages: Object.keys(STAGES), hardware });
+}
+
+/** Reads a setting that has one of these values, of which the first is the default. */
+function choice<const Value extends string>(name: string, values: readonly Value[]): Value {
+  const setting = new Settings().optional(name)?.toLowerCase() ?? values[0];
+  const value = values.find((known) => known === setting);
+  if (!value) throw badInput(`MACARONIC_${name} must be ${values.join(' or ')}.`);
+  return value;
 }
 
 function stage(name: string, slots: number): StartService {
   const jobs = STAGES[name].map(({ job }) => job);
-  return stageService({ jobs, slots, computeEntry: COMPUTE_ENTRY, deviceEnvironment: () => provideRuntime() });
+  return stageService({
+    jobs,
+    slots,
+    computeEntry: COMPUTE_ENTRY,
+    deviceEnvironment: (engine) => provideRuntime(undefined, engine),
+  });
 }

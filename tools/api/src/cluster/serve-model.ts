@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openStore } from '@macaronic/artifacts';
+import type { EngineName } from '@macaronic/contracts';
 import { pinServedModel } from '@macaronic/coordinator/served-model';
 import { s3Settings } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/rpc';
@@ -12,6 +13,7 @@ import { writeOutputFolder } from '../runs/output-folder.ts';
 
 /** These are the server's options as a user gives them, with the glossary as a path. */
 export type ServeSettings = Omit<ServeOptions, 'glossary' | 'precision' | 'provideRuntime'> & {
+  readonly engine?: EngineName | 'auto';
   readonly precision?: ServeOptions['precision'];
   readonly glossary?: string;
 };
@@ -39,9 +41,10 @@ export async function serveRun(run: string, system: string | undefined, settings
 
 async function optionsOf({
   glossary: terms,
-  precision = fastestPrecision(),
+  engine,
+  precision = fastestPrecision(engine),
   ...rest
 }: ServeSettings): Promise<ServeOptions> {
   const glossary = terms === undefined ? undefined : await loadGlossary(terms);
-  return { ...rest, precision, glossary, provideRuntime };
+  return { ...rest, precision, glossary, provideRuntime: (say) => provideRuntime(say, engine) };
 }

@@ -1,34 +1,53 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { MacaronicError } from '@macaronic/contracts';
+import { MacaronicError, nameDevice, type EngineName } from '@macaronic/contracts';
 import type { Device } from '@macaronic/graph';
 import { entryBeside } from '@macaronic/processes';
-import { fastestPrecision, planRuntime, provideRuntime, type Say } from '@macaronic/setup';
+import { planMachine, planRuntime, provideRuntime, type Say } from '@macaronic/setup';
 import { homeFolder } from './host.ts';
 
-/** Sets up the runtime if need be, tries it, and names each thing that training will use. */
-export async function describeMachine(say: Say): Promise<Record<string, string>> {
-  const plan = planRuntime();
-  const device = await probe(await provideRuntime(say), plan.folder);
+export { provideGpuRuntimes } from '@macaronic/setup';
+
+/** This is what device-probe.ts prints. */
+interface Probed {
+  readonly device: Device;
+  readonly losses: number[];
+  readonly warnings: string[];
+}
+
+/** Sets up an engine's runtime if need be, trains with it, and names each thing that training will use. */
+export async function describeMachine(say: Say, engine?: EngineName | 'auto'): Promise<Record<string, string>> {
+  const machine = planMachine(engine);
+  const { binding, library, folder } = planRuntime(machine);
+  const title = machine.engine === 'xla' ? 'XLA' : 'TensorFlow';
+  const { device, losses, warnings } = await probe(
+    await provideRuntime(say, machine.engine),
+    machine.precision,
+    say,
+  ).catch((cause: Error) => {
+    throw new MacaronicError('unavailable', `${title} does not train, with its files in ${folder}.\n${cause.message}`, {
+      cause,
+    });
+  });
   return {
     node: `${process.version} on ${process.platform}-${process.arch}`,
-    runtime: `${plan.tfjs} on TensorFlow ${device.tensorflow}, in ${plan.folder}`,
-    library: plan.libtensorflow.description,
+    engine: device.engine,
+    runtime: `${binding} on ${title} ${device.version}, in ${folder}`,
+    library,
     device: device.kind,
-    precision: fastestPrecision(),
+    precision: machine.precision,
     threads: String(device.threads),
     store: homeFolder(),
+    training: `The loss fell from ${losses[0].toFixed(2)} to ${losses.at(-1)!.toFixed(2)} in ${losses.length} steps on ${nameDevice(device)}.`,
+    ...(warnings.length > 0 && { warning: warnings.join(' ') }),
   };
 }
 
-async function probe(environment: Record<string, string>, folder: string): Promise<Device> {
-  try {
-    const { stdout } = await promisify(execFile)(process.execPath, [entryBeside(import.meta.url, 'device-probe')], {
-      env: { ...process.env, ...environment },
-    });
-    return JSON.parse(stdout) as Device;
-  } catch (cause) {
-    const message = `TensorFlow does not start. To build it anew, remove ${folder}.\n${(cause as Error).message}`;
-    throw new MacaronicError('unavailable', message, { cause });
-  }
+async function probe(environment: Record<string, string>, precision: string, say: Say): Promise<Probed> {
+  const entry = entryBeside(import.meta.url, 'device-probe');
+  const options = { env: { ...process.env, ...environment } };
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [entry, precision], options);
+  // The library's own messages are for a user who has asked for them.
+  if (process.env.TF_CPP_MIN_LOG_LEVEL && stderr) say(stderr.trimEnd());
+  return JSON.parse(stdout) as Probed;
 }

@@ -27,7 +27,11 @@ export interface Local {
 export async function withLocalHost<T>(folder: string, caller: Caller, work: (local: Local) => Promise<T>): Promise<T> {
   const { signal, say, onEvent } = caller;
   const store = new FolderStore(folder);
-  const host = new LocalHost({ store, computeEntry: COMPUTE_ENTRY, deviceEnvironment: () => provideRuntime(say) });
+  const host = new LocalHost({
+    store,
+    computeEntry: COMPUTE_ENTRY,
+    deviceEnvironment: (engine) => provideRuntime(say, engine),
+  });
   const run: Local['run'] = async (label, job, request) => {
     const { result, remembered, seconds } = await host.run(job, request, {
       signal,

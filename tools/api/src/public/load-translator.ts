@@ -19,6 +19,7 @@ const WINDOW_TEXTS = 500;
 const term = z.string().min(1);
 const loadSchema = z.strictObject({
   ...progressKeys,
+  engine: z.enum(['auto', 'tensorflow', 'xla']).optional(),
   precision: z.enum(['float32', 'bfloat16']).optional(),
   glossary: z.union([z.string(), z.array(z.object({ source: term, target: term }))]).optional(),
 });
@@ -31,14 +32,14 @@ const translateSchema = z.strictObject({
 
 export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =>
   withCodedErrors(async () => {
-    const { precision, glossary, signal, onProgress } = parseArgument('options', loadSchema, options);
+    const { engine, precision, glossary, signal, onProgress } = parseArgument('options', loadSchema, options);
     const child = await TranslatorProcess.start(parseArgument('model', z.string(), model), {
-      precision: precision ?? fastestPrecision(),
+      precision: precision ?? fastestPrecision(engine),
       glossary:
         typeof glossary === 'string'
           ? await loadGlossary(glossary)
           : glossary?.map((entry) => ({ ...entry, weight: 1 })),
-      deviceEnvironment: () => provideRuntime((message) => onProgress?.({ type: 'note', message })),
+      deviceEnvironment: () => provideRuntime((message) => onProgress?.({ type: 'note', message }), engine),
       signal,
     });
     return translatorOn(child);

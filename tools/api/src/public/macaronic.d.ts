@@ -78,7 +78,9 @@ export interface RunResult {
 export function run(recipe: string | object, options: RunOptions): Promise<RunResult>;
 
 export interface LoadOptions extends Following {
-  /** Matrix products have this precision. The default is the faster on this processor. */
+  /** This runs the model. The default is XLA on a GPU, and TensorFlow on a processor. */
+  engine?: 'auto' | 'tensorflow' | 'xla';
+  /** Matrix products have this precision. The default is the faster on this machine. */
   precision?: 'float32' | 'bfloat16';
   /** These are terms and the translations that they should get, or the path of a file of them. */
   glossary?: string | readonly { source: string; target: string }[];

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import type { Content } from '@macaronic/artifacts';
-import { badInput, RunPlanSchema, type Artifact, type Precision, type RunPlan } from '@macaronic/contracts';
+import { badInput, RunPlanSchema, type Artifact, type RunPlan } from '@macaronic/contracts';
 import { checkReadable, openFile, readLines } from '@macaronic/corpus';
 import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/recipe';
 import { expandPaths } from './expand-paths.ts';
@@ -40,9 +40,9 @@ export async function locateFiles(written: Recipe, folder: string): Promise<Load
 export async function planRun(
   { recipe, files }: LoadedRecipe,
   put: (content: Content) => Promise<Artifact>,
-  automaticPrecision?: Precision,
+  hardware?: Pick<RunPlan, 'automaticEngine' | 'automaticPrecision' | 'trainsOnGpu'>,
 ): Promise<RunPlan> {
   const stored = [];
   for (const [name, path] of files) stored.push({ name, content: await put(openFile(path)) });
-  return create(RunPlanSchema, { recipe: JSON.stringify(recipe), files: stored, automaticPrecision });
+  return create(RunPlanSchema, { recipe: JSON.stringify(recipe), files: stored, ...hardware });
 }

@@ -1,8 +1,8 @@
-import type { Preview, RunPlan } from '@macaronic/contracts';
+import { ENGINE_KINDS, type Preview, type RunPlan } from '@macaronic/contracts';
 import { withRepair, type JobHost } from '@macaronic/jobs';
 import { dryRun, previewPipeline, runPipeline, type PipelineOptions } from '@macaronic/pipeline';
 import { PRECISIONS } from '@macaronic/recipe';
-import { fastestPrecision, planRuntime } from '@macaronic/setup';
+import { planMachine, planRuntime } from '@macaronic/setup';
 import type { Caller } from '../caller.ts';
 import { homeFolder, withLocalHost } from '../local/host.ts';
 import { deliver } from './deliver.ts';
@@ -36,11 +36,17 @@ function withLocalPlan<T>(
   caller: Caller,
   work: (plan: RunPlan, options: PipelineOptions & { host: JobHost }) => Promise<T>,
 ): Promise<T> {
-  planRuntime();
+  const machine = planMachine(loaded.recipe.engine);
+  planRuntime(machine);
+  const hardware = {
+    automaticEngine: ENGINE_KINDS[machine.engine],
+    automaticPrecision: PRECISIONS[machine.precision],
+    trainsOnGpu: machine.gpus.length > 0,
+  };
   loaded.notes.forEach(caller.warn);
   return withLocalHost(homeFolder(), caller, ({ store, host }) =>
     withRepair(host, async () => {
-      const plan = await planRun(loaded, (content) => store.put(content), PRECISIONS[fastestPrecision()]);
+      const plan = await planRun(loaded, (content) => store.put(content), hardware);
       return work(plan, { host, store, signal: caller.signal, onEvent: caller.onEvent });
     }),
   );

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { badInput } from '@macaronic/contracts';
+import { badInput, type EngineName } from '@macaronic/contracts';
 import { checkReadable, openFile, readLines } from '@macaronic/corpus';
 import type { PRECISIONS } from '@macaronic/recipe';
 import { fastestPrecision, provideRuntime, type Say } from '@macaronic/setup';
@@ -13,6 +13,7 @@ const PATIENCE_MS = 20;
 export interface TranslateFileOptions extends TranslateOptions {
   /** This is the path of a glossary. */
   readonly glossary?: string;
+  readonly engine?: EngineName | 'auto';
   readonly precision?: keyof typeof PRECISIONS;
   readonly encoding?: string;
 }
@@ -26,7 +27,7 @@ export interface TranslatedLine {
 export async function* translateFile(
   folder: string,
   file: string,
-  { glossary: terms, precision = fastestPrecision(), encoding, ...options }: TranslateFileOptions,
+  { glossary: terms, engine, precision = fastestPrecision(engine), encoding, ...options }: TranslateFileOptions,
   say: Say,
 ): AsyncIterable<TranslatedLine[]> {
   if (file === '-' && terms === '-') {
@@ -34,7 +35,7 @@ export async function* translateFile(
   }
   if (file !== '-') await checkReadable(file);
   const glossary = terms === undefined ? undefined : await loadGlossary(terms);
-  const deviceEnvironment = (): Promise<Record<string, string>> => provideRuntime(say);
+  const deviceEnvironment = (): Promise<Record<string, string>> => provideRuntime(say, engine);
   await using translator = await TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
   checkOptions(translator.model, options);
 

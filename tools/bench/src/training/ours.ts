@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { create } from '@bufbuild/protobuf';
 import { ArchitectureSchema } from '@macaronic/contracts';
 import { NORM_LAYOUTS } from '@macaronic/formats';
-import { claimLanes, ops, type Precision } from '@macaronic/graph';
+import { ops, type Precision } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { initialValues, Network, TrainingStep } from '@macaronic/transformer';
 import { timed } from '../race.ts';
@@ -14,7 +14,7 @@ const [path, precision] = process.argv.slice(2);
 const { sizes, vocabulary, dropout, labelSmoothing, batches } = JSON.parse(readFileSync(path, 'utf8')) as Workload;
 const architecture = create(ArchitectureSchema, { ...sizes, norm: NORM_LAYOUTS[sizes.norm] });
 const network = new Network({ architecture, vocabulary, languages: 2 }, precision as Precision);
-const lanes = claimLanes();
+const lanes = network.graph.engine.claimLanes();
 // The whole softmax, as PyTorch computes it.
 const step = new TrainingStep(network, { dropout, labelSmoothing, softmaxSamples: 0, accumulate: 1, lanes });
 

@@ -2,7 +2,7 @@ import { badInput } from '@macaronic/contracts';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { Command } from 'commander';
 import type { ServeSettings } from '../cluster.ts';
-import { hostOption, portNumber, positiveInteger, precisionOption } from '../options.ts';
+import { engineOption, hostOption, portNumber, positiveInteger, precisionOption } from '../options.ts';
 
 export const serveCommand: Command = new Command('serve')
   .description('Answer translation requests over gRPC and HTTP, with a page to try the model.')
@@ -13,6 +13,7 @@ export const serveCommand: Command = new Command('serve')
   .option('--port <number>', 'Serve HTTP and the page on this port. 0 takes a free one.', portNumber, 8080)
   .option('--grpc-port <number>', 'Serve gRPC on this port. 0 takes a free one.', portNumber, 7710)
   .option('--beam <n>', 'Use this beam size for requests that name none. 1 is greedy.', positiveInteger, DEFAULT_BEAM)
+  .addOption(engineOption())
   .addOption(precisionOption())
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
   .option('--max-characters <n>', 'Refuse a request with more text than this.', positiveInteger, 20_000)

@@ -2,7 +2,7 @@ import { translateFile, type TranslatedLine, type TranslateFileOptions } from '@
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { notesOn, toJsonLine, TranslationWatch } from '@macaronic/translator';
 import { Command, Option } from 'commander';
-import { encodingOption, positiveInteger, precisionOption } from '../options.ts';
+import { encodingOption, engineOption, positiveInteger, precisionOption } from '../options.ts';
 import { display } from '../print/progress.ts';
 import { printEach } from '../print/terminal.ts';
 
@@ -19,6 +19,7 @@ export const translateCommand = new Command('translate')
     ),
   )
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
+  .addOption(engineOption())
   .addOption(precisionOption())
   .addOption(encodingOption())
   .addHelpText('after', '\nExample:\n  echo "Save the file." | macaronic translate macaronic-demo/model')

@@ -1,30 +1,10 @@
 // TensorFlow's wire format: the few fields of saved_model.proto, graph.proto and their parts that we write.
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { dtypeOf, nameOf, type Attribute, type DType, type GraphNode, type Shape } from '../../node.ts';
 
-const DATA_TYPES = { float32: 1, int32: 3, bool: 10, bfloat16: 14, resource: 20 };
+const DATA_TYPES: Record<DType, number> = { float32: 1, int32: 3, bfloat16: 14, resource: 20 };
 const GRAPH_VERSION = 1100;
 export const TAG = 'serve';
-
-export type DType = keyof typeof DATA_TYPES;
-export type Values = Float32Array | Int32Array;
-/** A size of −1 is known only when the graph runs. */
-export type Shape = readonly number[];
-
-/** A bare number is an integer. A `shape` of undefined has unknown rank. */
-export type Attribute =
-  number | boolean | string | { type: DType } | { shape: Shape | undefined } | { values: Values; dimensions: Shape };
-
-export interface NodeDefinition {
-  readonly name: string;
-  readonly op: string;
-  /** Each is `node:output`, or `^node` for an edge that only orders. */
-  readonly inputs: readonly string[];
-  readonly attributes: Readonly<Record<string, Attribute>>;
-}
-
-export function dtypeOf(values: Values): 'float32' | 'int32' {
-  return values instanceof Float32Array ? 'float32' : 'int32';
-}
 
 /** Writes one message's fields by number. */
 class Fields {
@@ -49,7 +29,7 @@ class Fields {
 }
 
 /** Gives a SavedModel with one meta graph and no saver. */
-export function encodeSavedModel(nodes: readonly NodeDefinition[]): Uint8Array {
+export function encodeSavedModel(nodes: readonly GraphNode[]): Uint8Array {
   const out = new Fields();
   out.integer(1, 1).message(2, () => {
     out.message(1, () => out.bytes(4, TAG));
@@ -61,9 +41,10 @@ export function encodeSavedModel(nodes: readonly NodeDefinition[]): Uint8Array {
   return out.writer.finish();
 }
 
-function writeNode(out: Fields, node: NodeDefinition): void {
+function writeNode(out: Fields, node: GraphNode): void {
   out.bytes(1, node.name).bytes(2, node.op);
-  for (const input of node.inputs) out.bytes(3, input);
+  for (const input of node.inputs) out.bytes(3, nameOf(input));
+  for (const earlier of node.after) out.bytes(3, `^${earlier.node}`);
   for (const [key, value] of Object.entries(node.attributes)) {
     out.message(5, () => out.bytes(1, key).message(2, () => writeAttribute(out, value)));
   }
@@ -82,7 +63,6 @@ function writeAttribute(out: Fields, value: Attribute): Fields {
   });
 }
 
-function writeShape(out: Fields, shape: Shape | undefined): void {
-  if (!shape) out.integer(3, 1);
-  for (const size of shape ?? []) out.message(2, () => out.integer(1, size));
+function writeShape(out: Fields, shape: Shape): void {
+  for (const size of shape) out.message(2, () => out.integer(1, size));
 }

@@ -1,0 +1,96 @@
+import { NormLayout, OptimizerKind } from '@macaronic/contracts';
+import { gradients } from '@macaronic/graph';
+import { Random } from '@macaronic/random';
+import { tensorflow, xlaEngine } from '@macaronic/testing/engines';
+import { expect, test } from 'vitest';
+import { decoderSide, encoderSide } from './model/sequences.ts';
+import { largestDifference, LAYOUTS, maskedExamples, mixedExamples, randomise, randomSentence, tinyNetwork } from './model/tiny-model.fixture.ts';
+import { CachedDecoder } from './search/cached-decoder.ts';
+import { search } from './search/search.ts';
+import { BatchLoss, countTargets } from './training/batch-loss.ts';
+import { TrainingStep } from './training/training-step.ts';
+
+const xla = await xlaEngine();
+const RATE = 0.01;
+
+function randomPairs(count, seed) {
+  const random = new Random(seed);
+  const sentence = () => randomSentence(1 + random.below(14), random);
+  return Array.from({ length: count }, () => ({ encoder: encoderSide(sentence()), decoder: decoderSide(sentence(), 1) }));
+}
+
+test.each([
+  ['both sides, and the whole softmax', NormLayout.POST, [...maskedExamples(), ...mixedExamples(), ...randomPairs(12, 1)], {}],
+  ['dropout and a sampled softmax', NormLayout.PRE, randomPairs(12, 2), { dropout: 0.2, softmaxSamples: 10 }],
+])('the loss and every gradient agree between the engines, with %s', (_, norm, examples, settings) => {
+  const [expected, actual] = [tensorflow, xla].map((engine) => {
+    using network = tinyNetwork(norm, { engine, vocabulary: 1000 });
+    const sides = BatchLoss.sidesOf(examples);
+    const batch = new BatchLoss(network, { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, sides, ...settings });
+    const weights = network.parameters.shapes.map(([name]) => network.parameters.get(name).value);
+    const fetches = [batch.loss, batch.nll, ...gradients(batch.loss, weights)];
+    randomise(network);
+    return network.graph.run(batch.feeds(examples, 1 / countTargets(examples), new Random(1)), fetches);
+  });
+  expected.forEach((values, index) => expect(largestDifference(values, actual[index])).toBeLessThan(1e-5));
+});
+
+/** Gives the losses of ten steps, and the weights after them. */
+function tenSteps(engine, settings) {
+  using network = tinyNetwork(NormLayout.PRE, { engine, layers: 1 });
+  const plain = { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, lanes: 1, accumulate: 1, batchTokens: 160 };
+  const step = new TrainingStep(network, { ...plain, weightDecay: 0.05, ...settings });
+  randomise(network);
+  step.optimizer.reset();
+  const losses = Array.from({ length: 10 }, (_, at) => {
+    // The last step has fewer examples than there are devices.
+    const batches = Array.from({ length: settings.accumulate ?? 1 }, (_, part) => randomPairs(10 - at, 10 * at + part));
+    return step.run(batches, at + 1, RATE, new Random(at));
+  });
+  return { losses, weights: network.parameters.read() };
+}
+
+function expectSameTraining(actual, expected) {
+  expect(largestDifference(actual.losses, expected.losses)).toBeLessThan(1e-4);
+  for (const [name, { values }] of expected.weights) {
+    // The gradient of a key bias is rounding noise, which Adam magnifies.
+    if (!name.endsWith('k_proj.bias')) expect(largestDifference(values, actual.weights.get(name).values), name).toBeLessThan(RATE / 50);
+  }
+}
+
+test.each([
+  ['Adam, on three batches each', { accumulate: 3 }],
+  ['Muon, with dropout', { optimizer: OptimizerKind.MUON, dropout: 0.1 }],
+])('ten steps of %s agree between the engines', (_, settings) => {
+  expectSameTraining(tenSteps(xla, settings), tenSteps(tensorflow, settings));
+});
+
+test.each([
+  [2, { accumulate: 3 }],
+  [4, { optimizer: OptimizerKind.MUON }],
+])('%i devices give the weights of one, with %j', async (devices, settings) => {
+  const engine = await xlaEngine(devices);
+  expect(engine.describe().count).toBe(devices);
+  expectSameTraining(tenSteps(engine, settings), tenSteps(xla, settings));
+});
+
+test.each([
+  [1, 600, LAYOUTS[0][1]],
+  [3, 200, LAYOUTS[1][1]],
+])('with a beam of %i, at least 99% of %i translations agree between the engines', (beam, count, norm) => {
+  const random = new Random(3);
+  const sources = Array.from({ length: count }, () => randomSentence(1 + random.below(14), random));
+  const [expected, actual] = [tensorflow, xla].map((engine) => {
+    using network = tinyNetwork(norm, { engine });
+    const decoder = new CachedDecoder(network, 1);
+    // There are more sentences than one fixed batch holds.
+    if (engine === xla) expect(decoder.capacity({ longest: 14, maxLength: 16, width: beam })).toBeLessThan(count);
+    randomise(network);
+    return search(decoder, sources, { language: 1, beam, positions: 16 });
+  });
+  expect(new Set(expected.map(({ score }) => score.toFixed(3))).size).toBeGreaterThan(50);
+  const agreeing = expected.filter(
+    ({ tokens, score }, at) => String(tokens) === String(actual[at].tokens) && Math.abs(score - actual[at].score) < 1e-4,
+  );
+  expect(agreeing.length / count).toBeGreaterThanOrEqual(0.99);
+});

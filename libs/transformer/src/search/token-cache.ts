@@ -1,0 +1,37 @@
+// A decoder keeps the keys and values of the tokens that it has written, so that each step computes only its own.
+import { ops, type IntTensor, type Tensor } from '@macaronic/graph';
+import { hiddenWhere } from '../model/packed-side.ts';
+
+/** This says how a cache of [tokens, hypotheses, heads, headSize] starts, and how it takes the next token. */
+export interface TokenCache {
+  /** This is the shape of a cache before the first step, less its heads. */
+  readonly start: [tokens: IntTensor | number, hypotheses: IntTensor];
+  /** Adds `latest` [1, hypotheses, heads, headSize] to what is `kept`. */
+  extend(kept: Tensor, latest: Tensor): Tensor;
+  /** Gives [tokens, 1, 1, 1], which hides the places that hold no token yet. */
+  biasFor?(cache: Tensor): Tensor;
+}
+
+/** This cache is as long as the hypotheses, so every step has a new shape. */
+export function growingCache(sentences: IntTensor): TokenCache {
+  return { start: [0, sentences], extend: (kept, latest) => ops.concat([kept, latest], 0) };
+}
+
+/** This cache has room for the longest hypothesis from the start. `positions` [hypotheses] are all the same. */
+export function fixedCache(tokens: IntTensor, hypotheses: IntTensor, positions: IntTensor): TokenCache {
+  const { graph } = positions;
+  // This gives [tokens, 1, 1, 1], which says how far each place lies after the latest token.
+  const ahead = (cache: Tensor): Tensor => {
+    const offsets = ops.subtract(ops.range(ops.sizeOf(cache, 0)), ops.gather(positions, graph.int(0)));
+    return ops.reshape(ops.cast(offsets, 'float32'), [-1, 1, 1, 1]);
+  };
+  return {
+    start: [tokens, hypotheses],
+    extend(kept, latest) {
+      // The latest token's place still holds zeros.
+      const isLatest = ops.relu(ops.subtract(graph.float(1), ops.square(ahead(kept))));
+      return ops.add(kept, ops.multiply(latest, isLatest));
+    },
+    biasFor: (cache) => hiddenWhere(ops.relu(ahead(cache))),
+  };
+}

@@ -1,0 +1,41 @@
+import type { Example } from '@macaronic/formats';
+import { exampleLength } from '../batches.ts';
+import { fixedSizes, grownTo, ownRows, paddedLength, sharedRows, type Layout } from '../model/layout.ts';
+
+/** Masked language models predict 15% of their tokens, so this share nearly always holds those. */
+const USUAL_MASKED_SHARE = 0.25;
+
+/** This says how far a batch of examples is padded. */
+export interface Padding {
+  readonly encoder: Layout;
+  readonly decoder: Layout;
+  /** There is room for this many predictions of the encoder. */
+  readonly masked: number;
+  /** A sampled softmax has room for this many of the batch's own tokens. Otherwise it is not padded. */
+  readonly candidates?: number;
+}
+
+/** Pads a batch as little as it can. */
+export function snugPadding(examples: readonly Example[]): Padding {
+  return {
+    encoder: ownRows(examples.map(({ encoder }) => encoder.ids.length)),
+    decoder: ownRows(examples.map(({ decoder }) => decoder?.ids.length ?? 0)),
+    masked: paddedLength(countMasked(examples)),
+  };
+}
+
+/** Pads some batches to the same shapes, which nearly all batches of up to `usualTokens` have. */
+export function fixedPaddings(batches: readonly (readonly Example[])[], usualTokens: number): Padding[] {
+  const lengths = batches.map((examples) => examples.map(exampleLength));
+  const sizes = fixedSizes(lengths, usualTokens);
+  const masked = paddedLength(grownTo(Math.max(...batches.map(countMasked)), sizes.tokens * USUAL_MASKED_SHARE, 4));
+  return lengths.map((own) => {
+    // An example has the same cells on both sides, which is how cross-attention finds its source.
+    const layout = sharedRows(own, sizes);
+    return { encoder: layout, decoder: layout, masked, candidates: 2 * sizes.tokens + masked };
+  });
+}
+
+function countMasked(examples: readonly Example[]): number {
+  return examples.reduce((sum, { encoder }) => sum + (encoder.targets?.ids.length ?? 0), 0);
+}

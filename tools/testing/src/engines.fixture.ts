@@ -1,0 +1,11 @@
+import { processEngine, XlaEngine } from '@macaronic/graph';
+import { provideRuntime } from '@macaronic/setup';
+
+/** Tests run on TensorFlow unless they ask for the other engine. */
+export const tensorflow = processEngine();
+
+/** Gives XLA on the plug-in that set-up obtains, as this many devices. */
+export async function xlaEngine(cpuDevices = 1, settings = {}) {
+  const { MACARONIC_XLA } = await provideRuntime(console.error, 'xla');
+  return new XlaEngine({ ...JSON.parse(MACARONIC_XLA), cpuDevices, ...settings });
+}
