@@ -25,23 +25,20 @@ ENV HOME=/tmp MINIO_UPDATE=off MINIO_BROWSER=off
 USER 1000:1000
 ENTRYPOINT ["minio", "server", "/data"]
 
-# TensorFlow 2.18 was built for CUDA 12.5 and cuDNN 9.
-FROM nvidia/cuda:12.5.1-cudnn-runtime-ubuntu22.04 AS cuda-base
-COPY --from=build /usr/local/bin/node /usr/local/bin/
+# Both engines share NVIDIA's wheels, which hold CUDA's libraries and the compiler that they need as they run.
+FROM build AS cuda-runtime
+RUN XDG_CACHE_HOME=/opt/cache node dist/macaronic.js doctor --install-for-gpu
+
+FROM node:22-bookworm-slim AS cuda
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
-ENV XDG_CACHE_HOME=/opt/cache MACARONIC_HOME=/tmp/macaronic \
-    MACARONIC_LIBTENSORFLOW=https://storage.googleapis.com/tensorflow/versions/2.18.0/libtensorflow-gpu-linux-x86_64.tar.gz
-
-FROM cuda-base AS cuda-runtime
-COPY --from=build /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
-RUN ln --symbolic ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \
-    && apt-get update && apt-get install --yes --no-install-recommends g++ \
-    && node /app/dist/macaronic.js doctor
-
-FROM cuda-base AS cuda
 COPY --from=cuda-runtime /opt/cache /opt/cache
+# NVIDIA's container runtime adds the driver and nvidia-smi. Some clusters mount them in /usr/local/nvidia.
+ENV XDG_CACHE_HOME=/opt/cache MACARONIC_HOME=/tmp/macaronic MACARONIC_XLA_PROGRAMS=/tmp/xla-programs \
+    MACARONIC_LIBTENSORFLOW=https://storage.googleapis.com/tensorflow/versions/2.18.0/libtensorflow-gpu-linux-x86_64.tar.gz \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    PATH=$PATH:/usr/local/nvidia/bin LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 USER 1000:1000
 ENTRYPOINT ["node", "/app/dist/macaronic.js"]
 

@@ -44,7 +44,7 @@ defaults:
   maxReplicas: 4
   # Jobs that one replica computes at once.
   slots: 1
-  # Above 0, the service runs the CUDA image.
+  # Above 0, the service runs the CUDA image. A trainer spreads each training over all of its GPUs.
   gpus: 0
   resources: { requests: { cpu: 1, memory: 1Gi } }
   nodeSelector: {}

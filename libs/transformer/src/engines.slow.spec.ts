@@ -1,10 +1,19 @@
 import { NormLayout, OptimizerKind } from '@macaronic/contracts';
 import { gradients } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
-import { tensorflow, xlaEngine } from '@macaronic/testing/engines';
+import { programs, tensorflow, xlaEngine } from '@macaronic/testing/engines';
+import { expectJaxToCompile } from '@macaronic/testing/jax';
 import { expect, test } from 'vitest';
 import { decoderSide, encoderSide } from './model/sequences.ts';
-import { largestDifference, LAYOUTS, maskedExamples, mixedExamples, randomise, randomSentence, tinyNetwork } from './model/tiny-model.fixture.ts';
+import {
+  largestDifference,
+  LAYOUTS,
+  maskedExamples,
+  mixedExamples,
+  randomise,
+  randomSentence,
+  tinyNetwork,
+} from './model/tiny-model.fixture.ts';
 import { CachedDecoder } from './search/cached-decoder.ts';
 import { search } from './search/search.ts';
 import { BatchLoss, countTargets } from './training/batch-loss.ts';
@@ -16,11 +25,19 @@ const RATE = 0.01;
 function randomPairs(count, seed) {
   const random = new Random(seed);
   const sentence = () => randomSentence(1 + random.below(14), random);
-  return Array.from({ length: count }, () => ({ encoder: encoderSide(sentence()), decoder: decoderSide(sentence(), 1) }));
+  return Array.from({ length: count }, () => ({
+    encoder: encoderSide(sentence()),
+    decoder: decoderSide(sentence(), 1),
+  }));
 }
 
 test.each([
-  ['both sides, and the whole softmax', NormLayout.POST, [...maskedExamples(), ...mixedExamples(), ...randomPairs(12, 1)], {}],
+  [
+    'both sides, and the whole softmax',
+    NormLayout.POST,
+    [...maskedExamples(), ...mixedExamples(), ...randomPairs(12, 1)],
+    {},
+  ],
   ['dropout and a sampled softmax', NormLayout.PRE, randomPairs(12, 2), { dropout: 0.2, softmaxSamples: 10 }],
 ])('the loss and every gradient agree between the engines, with %s', (_, norm, examples, settings) => {
   const [expected, actual] = [tensorflow, xla].map((engine) => {
@@ -54,7 +71,8 @@ function expectSameTraining(actual, expected) {
   expect(largestDifference(actual.losses, expected.losses)).toBeLessThan(1e-4);
   for (const [name, { values }] of expected.weights) {
     // The gradient of a key bias is rounding noise, which Adam magnifies.
-    if (!name.endsWith('k_proj.bias')) expect(largestDifference(values, actual.weights.get(name).values), name).toBeLessThan(RATE / 50);
+    if (!name.endsWith('k_proj.bias'))
+      expect(largestDifference(values, actual.weights.get(name).values), name).toBeLessThan(RATE / 50);
   }
 }
 
@@ -90,7 +108,10 @@ test.each([
   });
   expect(new Set(expected.map(({ score }) => score.toFixed(3))).size).toBeGreaterThan(50);
   const agreeing = expected.filter(
-    ({ tokens, score }, at) => String(tokens) === String(actual[at].tokens) && Math.abs(score - actual[at].score) < 1e-4,
+    ({ tokens, score }, at) =>
+      String(tokens) === String(actual[at].tokens) && Math.abs(score - actual[at].score) < 1e-4,
   );
   expect(agreeing.length / count).toBeGreaterThanOrEqual(0.99);
 });
+
+test('the current JAX compiles all of those programs', () => expectJaxToCompile(programs), 900_000);

@@ -14,8 +14,14 @@ export class Worker implements Disposable {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly answers: AsyncIterator<string>;
 
-  private constructor([program, ...args]: string[], environment: Record<string, string>) {
-    this.child = spawn(program, args, { env: { ...process.env, ...environment }, stdio: ['pipe', 'pipe', 'inherit'] });
+  constructor([program, ...args]: string[], environment: Record<string, string>, signal?: AbortSignal) {
+    this.child = spawn(program, args, {
+      env: { ...process.env, ...environment },
+      stdio: ['pipe', 'pipe', 'inherit'],
+      signal,
+    });
+    // A process that cannot start, or is stopped, fails the request that waits for it.
+    for (const source of [this.child, this.child.stdin]) source.on('error', () => undefined);
     this.answers = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 

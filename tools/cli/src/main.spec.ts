@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import { ProgressSchema } from '@macaronic/contracts';
+import { temporaryFolder } from '@macaronic/testing/helpers';
 import { afterAll, expect, test } from 'vitest';
 import { createToyProject } from './cli.fixture.ts';
 import { describeProgress, formatDuration } from './print/progress.ts';
@@ -31,6 +34,14 @@ test('doctor reports the runtime, device, precision and threads', async () => {
   expect(stdout).toMatch(
     /tfjs-node-gpu 4\.22\.0 on TensorFlow 2\.\d+.*device +[cg]pu\nprecision +b?float(16|32)\nthreads +3\n/s,
   );
+  expect(stdout).toMatch(/The loss fell from .* with TensorFlow/);
+});
+
+test('doctor says why a GPU is not used', async () => {
+  const programs = temporaryFolder();
+  writeFileSync(join(programs, 'nvidia-smi'), '#!/bin/sh\necho "0, GPU-1, Tesla T4, 7.5, 470.82"', { mode: 0o755 });
+  const { stdout } = await macaronic(['doctor'], { env: { PATH: `${programs}:${process.env.PATH}` } });
+  expect(stdout).toMatch(/NVIDIA GPU is not used, since its driver is version 470\.82/);
 });
 
 test('progress names the step, the loss, the speed and the time left', () => {

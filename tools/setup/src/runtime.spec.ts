@@ -33,19 +33,20 @@ function withPrograms(...names) {
 }
 
 test('an unsupported platform or a missing compiler is told what to do, before any download', () => {
-  expect(() => planRuntime('darwin-arm64')).toThrow(/this is darwin-arm64.*container/);
+  expect(() => planRuntime(undefined, 'darwin-arm64')).toThrow(/this is darwin-arm64.*container/);
   withPrograms('npm');
   expect(() => planRuntime()).toThrow(/C\+\+ compiler: install g\+\+/);
   expect(existsSync(join(folder, 'cache'))).toBe(false);
 });
 
 test.each([
-  [['npm'], /libtensorflow-cpu-linux/],
-  [['nvidia-smi'], /libtensorflow-gpu-linux/],
-  [['nvidia-smi', 'mamba'], /conda-forge/],
-])('with %j on the PATH, libtensorflow comes from %s', (programs, source) => {
+  [['npm'], false, /libtensorflow-cpu-linux/],
+  [['npm'], true, /libtensorflow-gpu-linux/],
+  [['mamba'], false, /=2\.19\.1 from conda-forge/],
+  [['mamba'], true, /=cuda\* from conda-forge/],
+])('with %j on the PATH, and a GPU: %s, libtensorflow comes from %s', (programs, forGpu, source) => {
   withPrograms(...programs);
-  expect(chooseLibtensorflow().description).toMatch(source);
+  expect(chooseLibtensorflow(forGpu).description).toMatch(source);
 });
 
 test('a folder that the user names comes first, and must hold the library', () => {

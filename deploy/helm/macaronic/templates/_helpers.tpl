@@ -44,7 +44,8 @@ securityContext: { runAsNonRoot: true, runAsUser: 1000, runAsGroup: 1000, fsGrou
 terminationGracePeriodSeconds: {{ add (first .).Values.drainSeconds 15 }}
 nodeSelector: {{ toJson $own.nodeSelector }}
 tolerations: {{ toJson $own.tolerations }}
-volumes: [{ name: tmp, emptyDir: {} }]
+# Several GPUs exchange gradients through shared memory, of which a container gets only 64 MB.
+volumes: [{ name: tmp, emptyDir: {} }, { name: shm, emptyDir: { medium: Memory } }]
 {{- end }}
 
 {{- define "macaronic.container" -}}
@@ -55,7 +56,7 @@ volumes: [{ name: tmp, emptyDir: {} }]
 image: {{ include "macaronic.image" (list $root ($own.gpus | empty | ternary "cpu" "cuda")) }}
 resources: {{ toJson $resources }}
 securityContext: {{ include "macaronic.containerSecurity" $root }}
-volumeMounts: [{ name: tmp, mountPath: /tmp }]
+volumeMounts: [{ name: tmp, mountPath: /tmp }, { name: shm, mountPath: /dev/shm }]
 envFrom: [{ secretRef: { name: {{ include "macaronic.secret" $root }} } }]
 env:
   - name: MACARONIC_NATS_URL
@@ -63,7 +64,9 @@ env:
   - name: MACARONIC_S3_URL
     value: {{ $root.Values.s3.url | default (printf "http://%s:9000" (include "macaronic.name" (list $root "minio"))) | quote }}
   - { name: MACARONIC_DRAIN_SECONDS, value: {{ quote $root.Values.drainSeconds }} }
-  {{- range $setting, $value := $root.Values.settings }}
+  {{- $onGpu := $root.Values.services.trainer.gpus | empty | not }}
+  {{- $hardware := dict "MACARONIC_TRAINER_DEVICE" (ternary "gpu" "cpu" $onGpu) }}
+  {{- range $setting, $value := mergeOverwrite $hardware $root.Values.settings }}
   - { name: {{ $setting }}, value: {{ quote $value }} }
   {{- end }}
 {{- end }}

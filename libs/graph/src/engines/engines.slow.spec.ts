@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tensorflow, xlaEngine } from '@macaronic/testing/engines';
+import { programs, tensorflow, xlaEngine } from '@macaronic/testing/engines';
+import { expectJaxToCompile } from '@macaronic/testing/jax';
 import { temporaryFolder } from '@macaronic/testing/helpers';
 import { expect, test, vi } from 'vitest';
 import { Graph } from '../graph.ts';
@@ -14,7 +15,10 @@ function runCases(engine) {
   using graph = new Graph(engine);
   const { feeds, cases, assign, variable } = opCases(graph);
   const values = graph.run(feeds, [...Object.values(cases), assign]);
-  return new Map([...Object.keys(cases).map((name, at) => [name, values[at]]), ['variable', graph.run([], [variable.value])[0]]]);
+  return new Map([
+    ...Object.keys(cases).map((name, at) => [name, values[at]]),
+    ['variable', graph.run([], [variable.value])[0]],
+  ]);
 }
 
 test('every op gives on XLA what it gives on TensorFlow', async () => {
@@ -27,7 +31,11 @@ test('every op gives on XLA what it gives on TensorFlow', async () => {
   for (const [name, values] of expected) {
     const tolerance = name.startsWith('bfloat16') ? 1e-2 : 1e-5;
     expect(actual.get(name), name).toHaveLength(values.length);
-    const errors = values.map((value, at) => Math.abs(value - actual.get(name)[at]) / (1 + Math.abs(value)) > tolerance || Number.isNaN(actual.get(name)[at]));
+    const errors = values.map(
+      (value, at) =>
+        Math.abs(value - actual.get(name)[at]) / (1 + Math.abs(value)) > tolerance ||
+        Number.isNaN(actual.get(name)[at]),
+    );
     expect(Math.max(...errors), name).toBe(0);
   }
   expect(actual.get('bestIndicesWithTies')).toEqual(expected.get('bestIndicesWithTies'));
@@ -51,8 +59,8 @@ test('replicas add up what each was fed, and all get a variable that one device 
 });
 
 test('a program is compiled once for each shape, kept on disk, and compiled again if it is damaged there', async () => {
-  const programs = temporaryFolder();
-  const engine = await xlaEngine(1, { programs });
+  const own = temporaryFolder();
+  const engine = await xlaEngine(1, { programs: own });
   const compile = vi.spyOn(Client.prototype, 'compile');
   const square = (...lists) => {
     using graph = new Graph(engine);
@@ -66,7 +74,7 @@ test('a program is compiled once for each shape, kept on disk, and compiled agai
   expect(square([2], [3], [1, 4])).toEqual([[-4], [-9], [-1, -16]]);
   expect(square([5])).toEqual([[-25]]);
   expect(compile).toHaveBeenCalledTimes(2);
-  for (const name of readdirSync(programs)) writeFileSync(join(programs, name), 'damaged');
+  for (const name of readdirSync(own)) writeFileSync(join(own, name), 'damaged');
   expect(square([6])).toEqual([[-36]]);
   expect(compile).toHaveBeenCalledTimes(3);
 });
@@ -76,3 +84,5 @@ test('a file that is no plug-in is named', async () => {
   writeFileSync(plugin, 'text');
   await expect(xlaEngine(1, { plugin })).rejects.toThrow(`${plugin} is not a PJRT plug-in`);
 });
+
+test('the current JAX compiles all of those programs', () => expectJaxToCompile(programs), 900_000);

@@ -11,6 +11,12 @@ const STEPS = 5;
 const RATE = 0.01;
 const SIZES = { width: 32, feedForward: 32, heads: 2, encoderLayers: 1, decoderLayers: 1, positions: 8 };
 
+// The user needs the cause, and no stack.
+process.on('uncaughtException', ({ message }) => {
+  console.error(message);
+  process.exit(1);
+});
+
 const architecture = create(ArchitectureSchema, { ...SIZES, norm: NormLayout.PRE });
 using network = new Network(
   { architecture, vocabulary: FIRST_TEXT_ID + 8, languages: 2 },

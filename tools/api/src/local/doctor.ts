@@ -24,10 +24,14 @@ export async function describeMachine(say: Say, engine?: EngineName | 'auto'): P
     await provideRuntime(say, machine.engine),
     machine.precision,
     say,
-  ).catch((cause: Error) => {
-    throw new MacaronicError('unavailable', `${title} does not train, with its files in ${folder}.\n${cause.message}`, {
-      cause,
-    });
+  ).catch((cause: Error & { stderr?: string }) => {
+    throw new MacaronicError(
+      'unavailable',
+      `${title} does not train, with its files in ${folder}.\n${cause.stderr?.trim() || cause.message}`,
+      {
+        cause,
+      },
+    );
   });
   return {
     node: `${process.version} on ${process.platform}-${process.arch}`,

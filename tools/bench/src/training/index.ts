@@ -3,7 +3,7 @@ import { fastestPrecision, PYTHON_PEERS } from '@macaronic/setup';
 import { perSecond, race } from '../race.ts';
 import { KEEP_MEMORY, Worker } from '../worker.ts';
 import type { Benchmark } from '../workspace.ts';
-import { operationsOf, type Preset, PRODUCT_SIZE, tokensOf, workloadOf } from './workload.ts';
+import { operationsOf, type Preset, PRODUCT_SIZE, spellWorkload, tokensOf, workloadOf } from './workload.ts';
 
 const ROUNDS = 6;
 const PRODUCTS = 3;
@@ -11,11 +11,15 @@ const PRODUCTS = 3;
 export function training(preset: Preset): Benchmark {
   return async function* (workspace) {
     const workload = await workloadOf(workspace, preset);
-    const plainArrays = (_: string, value: unknown): unknown => (value instanceof Int32Array ? [...value] : value);
-    const file = await workspace.write('workload.json', [JSON.stringify(workload, plainArrays)]);
+    const file = await workspace.write('workload.json', [spellWorkload(workload)]);
     const precision = fastestPrecision();
     using ours = await Worker.node(new URL('ours.ts', import.meta.url), [file, precision]);
-    using pytorch = await Worker.python(PYTHON_PEERS, new URL('pytorch.py', import.meta.url), [file], KEEP_MEMORY);
+    using pytorch = await Worker.python(
+      PYTHON_PEERS,
+      new URL('pytorch.py', import.meta.url),
+      [file, 'cpu'],
+      KEEP_MEMORY,
+    );
     // Emulated bfloat16 is so slow that it would take most of the benchmark's time.
     const settings = [...new Set(['float32', precision]), `${precision}, compiled`];
     yield race({

@@ -11,12 +11,21 @@ import { timed } from '../race.ts';
 import { PRODUCT_SIZE, type Workload } from './workload.ts';
 
 const [path, precision] = process.argv.slice(2);
-const { sizes, vocabulary, dropout, labelSmoothing, batches } = JSON.parse(readFileSync(path, 'utf8')) as Workload;
+const { sizes, vocabulary, dropout, labelSmoothing, batchTokens, batches, passes } = JSON.parse(
+  readFileSync(path, 'utf8'),
+) as Workload;
 const architecture = create(ArchitectureSchema, { ...sizes, norm: NORM_LAYOUTS[sizes.norm] });
 const network = new Network({ architecture, vocabulary, languages: 2 }, precision as Precision);
 const lanes = network.graph.engine.claimLanes();
 // The whole softmax, as PyTorch computes it.
-const step = new TrainingStep(network, { dropout, labelSmoothing, softmaxSamples: 0, accumulate: 1, lanes });
+const step = new TrainingStep(network, {
+  dropout,
+  labelSmoothing,
+  softmaxSamples: 0,
+  accumulate: 1,
+  batchTokens,
+  lanes,
+});
 
 const { graph } = network;
 const value = graph.placeholder('float32', []);
@@ -31,8 +40,19 @@ network.parameters.write((name, shape) => initialValues(name, shape, random));
 step.optimizer.reset();
 
 let steps = 0;
+/** As in training, each step is made ready while the one before it runs. */
+function takeSteps(): void {
+  let finish = (): number => 0;
+  for (const batch of new Array<typeof batches>(passes).fill(batches).flat()) {
+    const feeds = step.prepare([batch], ++steps, 0.001, random);
+    finish();
+    finish = step.start(feeds);
+  }
+  if (!Number.isFinite(finish())) throw new Error('The loss is not finite.');
+}
+
 const work: Record<string, () => unknown> = {
-  steps: () => batches.forEach((batch) => step.run([batch], ++steps, 0.001, random)),
+  steps: takeSteps,
   product: () => graph.run([[value, Float32Array.of(1), []]], sums),
 };
 for await (const request of createInterface(process.stdin)) console.log(await timed(work[request]));

@@ -1,16 +1,20 @@
 """A worker: the same pre-norm model in PyTorch, with its fused attention, projections and Adam."""
 
+import functools
 import json
 import sys
 import time
 
 import torch
+import torch._dynamo
 from torch import nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 with open(sys.argv[1]) as file:
     work = json.load(file)
+DEVICE = sys.argv[2]
+ON_GPU = DEVICE == "cuda"
 SIZES = work["sizes"]
 WIDTH, HEADS = SIZES["width"], SIZES["heads"]
 
@@ -74,13 +78,13 @@ class Model(nn.Module):
         self.encoder = Stack(SIZES["encoderLayers"], cross=False)
         self.decoder = Stack(SIZES["decoderLayers"], cross=True)
 
-    def forward(self, source, inputs, targets, compiled):
+    def forward(self, source, inputs, real, targets, compiled):
         block = run_compiled if compiled else run_eagerly
         mask = (source != 0)[:, None, None, :]
         memory = self.encoder(block, self.tokens(source) * WIDTH**0.5, mask)
         hidden = self.decoder(block, self.tokens(inputs) * WIDTH**0.5 + self.language, mask, memory)
-        real = targets != 0  # Padding is spared the output layer.
-        return block(loss_of, hidden[real], self.tokens.weight, targets[real])
+        # Padding is spared the output layer.
+        return block(loss_of, hidden.flatten(0, 1).index_select(0, real), self.tokens.weight, targets)
 
 
 def loss_of(hidden, table, targets):
@@ -99,19 +103,56 @@ def padded(batch, side, key):
     return pad_sequence([torch.tensor(example[side][key]) for example in batch], batch_first=True)
 
 
-COLUMNS = [("encoder", "ids"), ("decoder", "ids"), ("decoder", "targets")]
-batches = [[padded(batch, *column) for column in COLUMNS] for batch in work["batches"]]
+def tensors_of(batch):
+    targets = padded(batch, "decoder", "targets").flatten()
+    real = targets.nonzero()[:, 0]
+    return [x.to(DEVICE) for x in (padded(batch, "encoder", "ids"), padded(batch, "decoder", "ids"), real, targets[real])]
+
+
+batches = [tensors_of(batch) for batch in work["batches"]]
 torch.set_flush_denormal(True)
-model = Model()
-adam = torch.optim.Adam(model.parameters(), lr=0.001, betas=(0.9, 0.98), fused=True)
+torch._dynamo.config.recompile_limit = 64
+model = Model().to(DEVICE)
+adam = torch.optim.Adam(model.parameters(), lr=0.001, betas=(0.9, 0.98), fused=True, capturable=ON_GPU)
+
+
+def step(batch, setting):
+    adam.zero_grad()
+    # A CUDA graph cannot use autocast's cache.
+    with torch.autocast(DEVICE, torch.bfloat16, enabled="bfloat16" in setting, cache_enabled=not ON_GPU):
+        loss = model(*batch, "compiled" in setting)
+    loss.backward()
+    nn.utils.clip_grad_norm_(model.parameters(), 1, foreach=True)
+    adam.step()
+
+
+def captured(batch, setting, pool):
+    """Gives one batch's whole step as a CUDA graph, after steps on a stream of their own have set everything up."""
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            step(batch, setting)
+    torch.cuda.current_stream().wait_stream(stream)
+    adam.zero_grad()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph, pool=pool):
+        step(batch, setting)
+    return graph.replay
+
+
+@functools.cache
+def steps_for(setting):
+    if "graphs" in setting:
+        pool = torch.cuda.graph_pool_handle()
+        return [captured(batch, setting, pool) for batch in batches]
+    return [functools.partial(step, batch, setting) for batch in batches]
+
 
 for setting in sys.stdin:
     start = time.perf_counter()
-    for batch in batches:
-        with torch.autocast("cpu", torch.bfloat16, enabled="bfloat16" in setting):
-            loss = model(*batch, "compiled" in setting)
-        adam.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1, foreach=True)
-        adam.step()
+    for take_step in steps_for(setting) * work["passes"]:
+        take_step()
+    if ON_GPU:
+        torch.cuda.synchronize()
     print(time.perf_counter() - start, flush=True)
