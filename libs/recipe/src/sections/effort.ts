@@ -1,5 +1,5 @@
 // The key `effort` says how much computing the default schedules spend. It counts work and not seconds, so a recipe
-// gives the same model on a slow machine as on a fast one.
+// gives the same model on a slow processor as on a fast one.
 import { z } from 'zod';
 
 export const effortSchema = z

@@ -3,7 +3,7 @@ import { WORK, type Budget, type Effort } from './effort.ts';
 import { scaledTo, type Schedule } from './schedule.ts';
 
 const BATCH_TOKENS = 2048;
-/** A GPU takes hardly longer over a batch of this many times the size, so it does the same work in fewer steps. */
+/** A GPU takes hardly longer over a batch of this many times the size. Fewer steps in return would cost quality. */
 const GPU_BATCH_FACTOR = 2;
 const WEIGHT_DECAY = 0.05;
 const PRETRAINING_STEPS = 3200;
@@ -22,17 +22,12 @@ const DECODING_COST = 1;
  */
 const BACK_TRANSLATED: Record<Effort, number> = { draft: 0, standard: 0.75, thorough: 0.85 };
 
-function batchFactor({ onGpu }: Budget): number {
-  return onGpu ? GPU_BATCH_FACTOR : 1;
+function batchesAndRate({ width, onGpu }: Budget, learningRate: number): ReturnType<typeof scaledTo> {
+  return scaledTo(width, { batchTokens: BATCH_TOKENS * (onGpu ? GPU_BATCH_FACTOR : 1), learningRate });
 }
 
-function batchesAndRate(budget: Budget, learningRate: number): ReturnType<typeof scaledTo> {
-  return scaledTo(budget.width, { batchTokens: BATCH_TOKENS * batchFactor(budget), learningRate });
-}
-
-export function pretrainingSteps(budget: Budget): number {
-  const { effort, sentences } = budget;
-  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES) / batchFactor(budget);
+export function pretrainingSteps({ effort, sentences }: Budget): number {
+  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES);
 }
 
 export function pretraining(budget: Budget, steps: number, rateDivisor = 1): Schedule {
@@ -71,8 +66,7 @@ export function finetuning(
   const untranslated = Math.max(0, 1 - (2 * pairs) / Math.max(1, sentences));
   const backTranslated = backTranslates ? textShare * BACK_TRANSLATED[effort] * untranslated : 0;
   const rehearsal = rehearses ? textShare - backTranslated : 0;
-  const ownWork = (WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP)) / batchFactor(budget);
-  const work = ownWork + (pretrained ? 0 : pretrainingSteps(budget));
+  const work = WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP) + (pretrained ? 0 : pretrainingSteps(budget));
   const steps = givenSteps ?? Math.ceil(work / (1 + DECODING_COST * backTranslated));
   return {
     ...pretraining(budget, steps),
