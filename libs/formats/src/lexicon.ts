@@ -8,6 +8,9 @@ export interface Translation {
   probability: number;
 }
 
+/** This target says that the other language has no word for the source, as for an article. It comes last in its row. */
+export const OMISSION = '';
+
 /** A lexicon lists its sources from the most frequent down, and gives each its best translation first. */
 export type Lexicon = Map<string, Translation[]>;
 
@@ -15,6 +18,15 @@ interface StoredLexicon {
   kind: 'lexicon';
   version: number;
   rows: [source: string, translations: Translation[]][];
+}
+
+/** Gives the real translations alone, and so only the sources that have some. */
+export function withoutOmissions(lexicon: Lexicon): Lexicon {
+  const rows = Array.from(
+    lexicon,
+    ([source, row]) => [source, row.filter(({ target }) => target !== OMISSION)] as const,
+  );
+  return new Map(rows.filter(([, row]) => row.length > 0));
 }
 
 /** Stores a lexicon as JSON, in its order. */

@@ -8,12 +8,23 @@ export function opCases(graph) {
   const random = new Random(1);
   const feeds = [];
   const fed = (values, shape) => {
-    const tensor = graph.placeholder(values instanceof Int32Array ? 'int32' : 'float32', shape.map(() => -1));
+    const tensor = graph.placeholder(
+      values instanceof Int32Array ? 'int32' : 'float32',
+      shape.map(() => -1),
+    );
     feeds.push([tensor, values, shape]);
     return tensor;
   };
-  const floats = (...shape) => fed(new Float32Array(sizeOfShape(shape)).map(() => 2 * random.normal()), shape);
-  const ints = (below, ...shape) => fed(new Int32Array(sizeOfShape(shape)).map(() => random.below(below)), shape);
+  const floats = (...shape) =>
+    fed(
+      new Float32Array(sizeOfShape(shape)).map(() => 2 * random.normal()),
+      shape,
+    );
+  const ints = (below, ...shape) =>
+    fed(
+      new Int32Array(sizeOfShape(shape)).map(() => random.below(below)),
+      shape,
+    );
   const [a, b, row, column, cube] = [floats(6, 4), floats(6, 4), floats(4), floats(6, 1), floats(2, 6, 4)];
   const positive = ops.add(ops.square(a), 0.1);
   const k = graph.sizePlaceholder();
@@ -26,7 +37,10 @@ export function opCases(graph) {
     [`${precision} a·bᵀ`, ops.matMul(a, b, { transposeB: true, precision })],
     [`${precision} aᵀ·b`, ops.matMul(a, b, { transposeA: true, precision })],
     [`${precision} batched`, ops.batchMatMul(cube, floats(2, 4, 3), { precision })],
-    [`${precision} batched and turned`, ops.batchMatMul(cube, floats(2, 5, 6), { transposeA: true, transposeB: true, precision })],
+    [
+      `${precision} batched and turned`,
+      ops.batchMatMul(cube, floats(2, 5, 6), { transposeA: true, transposeB: true, precision }),
+    ],
   ]);
   const cases = {
     add: ops.add(cube, column),

@@ -1,7 +1,7 @@
 import { Random } from '@macaronic/random';
 import { FIRST_TEXT_ID, SPECIAL } from '@macaronic/subword';
 import { describe, expect, test } from 'vitest';
-import { cspSentence, cspSpan } from './csp.ts';
+import { cspGloss, cspSentence, cspSpan } from './csp.ts';
 import { tokenMatcher } from './matchers.ts';
 import { createSwitching } from './switching.ts';
 
@@ -106,6 +106,17 @@ describe('the whole-sentence objective', () => {
     );
     expect(new Set(moves)).toEqual(new Set([-2, -1, 0, 1, 2]));
   });
+});
+
+test('a gloss translates 81% of its tokens, and its target is the whole sentence', () => {
+  const examples = draw(cspGloss, sentenceOf(20));
+  expect(
+    shareOf(
+      examples.flatMap(({ encoder }) => Array.from(encoder.ids).slice(0, -1)),
+      isTranslated,
+    ),
+  ).toBeCloseTo(0.81, 2);
+  expect(Array.from(examples[0].decoder.targets)).toEqual([...sentenceOf(20), SPECIAL.end]);
 });
 
 test('a random token is never a special one', () => {

@@ -4,10 +4,19 @@ import { decoderSide, encoderSide } from '@macaronic/transformer';
 import { chooseFragment, shuffleLocally } from './noise.ts';
 import type { Switching, Unit } from './switching.ts';
 
+/** A draw below `translated` gives a translation, one from there to `changed` random tokens, and any other no change. */
+interface Odds {
+  readonly translated: number;
+  readonly changed: number;
+}
+
+const PAPER_ODDS: Odds = { translated: 0.8, changed: 0.9 };
+const GLOSS_ODDS: Odds = { translated: 0.9, changed: 0.95 };
+
 /** As in the paper, the encoder reads the sentence with the fragment [u, v) switched, and the decoder restores it. */
 export function cspSpan(sentence: Int32Array, switching: Switching): Example {
   const [u, v] = chooseFragment(sentence.length, switching.random);
-  const fragment = switching.units(sentence, u, v).flatMap((unit) => replace(unit, switching));
+  const fragment = switching.units(sentence, u, v).flatMap((unit) => replace(unit, switching, PAPER_ODDS));
   return {
     encoder: encoderSide([...sentence.subarray(0, u), ...fragment, ...sentence.subarray(v)]),
     decoder: decoderSide(sentence, switching.language, u, v),
@@ -16,23 +25,32 @@ export function cspSpan(sentence: Int32Array, switching: Switching): Example {
 
 /** In our variant, after mRASP2, the decoder restores the whole sentence, so it also learns to start and to stop. */
 export function cspSentence(sentence: Int32Array, switching: Switching): Example {
+  return restoreWhole(sentence, switching, 0.3, PAPER_ODDS);
+}
+
+/** The encoder reads nearly a word-for-word translation, so that the model learns more of the lexicon and less copying. */
+export function cspGloss(sentence: Int32Array, switching: Switching): Example {
+  return restoreWhole(sentence, switching, 0.8, GLOSS_ODDS);
+}
+
+/** Each unit is replaced at a rate that is drawn from `leastShare` to 1. */
+function restoreWhole(sentence: Int32Array, switching: Switching, leastShare: number, odds: Odds): Example {
   const { random } = switching;
-  const share = 0.3 + 0.7 * random.uniform();
+  const share = leastShare + (1 - leastShare) * random.uniform();
   const switched = switching
     .units(sentence)
-    .map((unit) => (random.uniform() < share ? replace(unit, switching) : unit.tokens));
+    .map((unit) => (random.uniform() < share ? replace(unit, switching, odds) : unit.tokens));
   return {
     encoder: encoderSide(joined(shuffleLocally(switched, 3, random))),
     decoder: decoderSide(sentence, switching.language),
   };
 }
 
-/** Gives a translation 80% of the time, random tokens 10% of the time, and the tokens themselves 10% of the time. */
-function replace(unit: Unit, switching: Switching): readonly number[] {
+function replace(unit: Unit, switching: Switching, { translated, changed }: Odds): readonly number[] {
   const draw = switching.random.uniform();
-  return draw < 0.8
+  return draw < translated
     ? unit.translate()
-    : draw < 0.9
+    : draw < changed
       ? unit.tokens.map((token) => switching.randomToken(token))
       : unit.tokens;
 }

@@ -1,10 +1,10 @@
 // Finds a lexicon's entries in encoded sentences.
 import type { Direction } from '@macaronic/contracts';
 import { foldWord } from '@macaronic/corpus';
-import type { Lexicon } from '@macaronic/formats';
+import { OMISSION, type Lexicon } from '@macaronic/formats';
 import type { Tokenizer } from '@macaronic/subword';
 
-/** This is an entry's translations, with the best first. */
+/** This is an entry's translations, with the best first. An omission has no tokens. */
 export type Row = readonly { readonly tokens: readonly number[]; readonly probability: number }[];
 
 /** This is an entry that covers the tokens up to but not including `end`. */
@@ -40,11 +40,10 @@ export function wordMatcher(lexicon: Lexicon, { from, to }: Direction, tokenizer
   const prefixes = new Set<string>();
   for (const [source, translations] of lexicon) {
     const words = tokenizer.words(free(tokenizer.encodeAs(from, source))).map(({ text }) => foldWord(text));
-    const row = usable(
-      translations.map(({ target, probability }) => ({
-        tokens: free(tokenizer.encodeAs(to, target)),
-        probability,
-      })),
+    const row = translations.flatMap(({ target, probability }) =>
+      target === OMISSION
+        ? [{ tokens: [], probability }]
+        : usable([{ tokens: free(tokenizer.encodeAs(to, target)), probability }]),
     );
     if (row.length === 0 || rows.has(words.join(' '))) continue;
     rows.set(words.join(' '), row);

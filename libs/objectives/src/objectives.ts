@@ -1,5 +1,5 @@
 import { alm } from './alm.ts';
-import { cspSentence, cspSpan } from './csp.ts';
+import { cspGloss, cspSentence, cspSpan } from './csp.ts';
 import { copy, denoise } from './denoising.ts';
 import { mass } from './mass.ts';
 import { mlm, tlm } from './mlm.ts';
@@ -22,7 +22,14 @@ export interface Pretraining extends Objective {
 
 /** These are the objectives that a recipe can pre-train with, by name. */
 export const PRETRAINING = {
-  csp: { needs: ['lexicons'], variants: { span: { fromSentence: cspSpan }, sentence: { fromSentence: cspSentence } } },
+  csp: {
+    needs: ['lexicons'],
+    variants: {
+      span: { fromSentence: cspSpan },
+      sentence: { fromSentence: cspSentence },
+      gloss: { fromSentence: cspGloss },
+    },
+  },
   alm: { needs: ['pairs', 'phrases'], encoderOnly: true, fromSentence: mlm, fromPair: alm, pairShare: 0.8 },
   mass: { needs: [], rateDivisor: 3, fromSentence: mass },
   mlm: { needs: [], encoderOnly: true, fromSentence: mlm },

@@ -19,7 +19,7 @@ test('a run takes the steps of the diagram in order, and each reads what the one
   expect(read('encode de')).toMatchObject({ vocabulary: made('learn the vocabulary'), firstLanguage: 1 });
   expect(read('embed de').corpus.value).toEqual(made('encode de').sides[0]);
   expect(read('map the embeddings').targetVectors).toEqual(made('embed de').vectors);
-  expect(read('switch csp-sentence shard 1 of 12').material.lexicons.map(({ lexicons }) => lexicons)).toEqual([
+  expect(read('switch csp-gloss shard 1 of 10').material.lexicons.map(({ lexicons }) => lexicons)).toEqual([
     made('induce the lexicon'),
     made('extract the lexicon'),
   ]);
@@ -49,10 +49,10 @@ test('a system computes nothing that it does not use', async () => {
 test('a job is known by its system, step and part, and shared work by the first system to ask', async () => {
   const { job, named } = await record(WITH_PAIRS + BASELINE);
   expect(job('baseline: train').id).toEqual({ system: 'baseline', step: 'train' });
-  expect(job('switch csp-sentence shard 2 of 12').id).toEqual({
+  expect(job('switch csp-gloss shard 2 of 10').id).toEqual({
     system: 'main',
-    step: 'switch csp-sentence',
-    part: { number: 2, shards: 12 },
+    step: 'switch csp-gloss',
+    part: { number: 2, shards: 10 },
   });
   expect(named('PrepareCorpus').map(({ id }) => id.system)).toEqual(['main', 'main']);
 });
@@ -94,7 +94,7 @@ test("the main system's tables switch the test sets, even if only another system
 test('a preview asks only for jobs that a run needs too, and trains nothing', async () => {
   const recipe = `${WITH_PAIRS}pretrain: { objective: [csp, alm] }`;
   const { jobs, options } = recordingHost();
-  expect([...(await previewPipeline(planOf(recipe), 4, options)).keys()]).toEqual(['csp-sentence', 'alm']);
+  expect([...(await previewPipeline(planOf(recipe), 4, options)).keys()]).toEqual(['csp-gloss', 'alm']);
   const ofRun = (await record(recipe)).jobs.map(({ key }) => key);
   expect(jobs.filter(({ key }) => !ofRun.includes(key))).toEqual([]);
   expect(namesOf(jobs)).not.toContain('Train');

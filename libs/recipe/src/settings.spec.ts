@@ -21,6 +21,23 @@ test('pairs and text get Muon, the light model, and back-translation in both dir
   });
 });
 
+test("Muon's vocabulary grows with the text, and Adam's does not", () => {
+  const sizes = [10_000, 200_000, 10_000_000].map((sentences) => resolve('', { sentences }).vocabulary.size);
+  expect(sizes).toEqual([8000, 17_000, 32_000]);
+  const adam = resolve('pretrain: { optimizer: adam }\nfinetune: { optimizer: adam }');
+  expect(adam).toMatchObject({ vocabulary: { size: 8000 }, pretrain: { variant: 'sentence' } });
+});
+
+test('on a GPU, `auto` follows the device, and the batches that a recipe leaves open are twice as large', () => {
+  const facts = { pairs: 2000, sentences: 200_000, precision: 'bfloat16', engine: 'xla', onGpu: true };
+  expect(withDefaults(parseRecipe(`${DATA}pretrain: { batchTokens: 512 }`, 'r.yaml'), facts)).toMatchObject({
+    engine: 'xla',
+    precision: 'bfloat16',
+    pretrain: { batchTokens: 512 },
+    finetune: { batchTokens: 4096, steps: resolve('').finetune.steps },
+  });
+});
+
 test("a section that sets a rate and no optimiser has the first release's defaults", () => {
   expect(resolve('pretrain: { learningRate: 0.003 }\nfinetune: { learningRate: 0.002 }')).toMatchObject({
     directions: 'forward',

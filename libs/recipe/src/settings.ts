@@ -1,4 +1,5 @@
 import type { SystemRecipe } from './schema.ts';
+import * as adam from './sections/adam-schedules.ts';
 import { alignmentOf, type AlignmentSettings } from './sections/alignment.ts';
 import { cleaningOf, type Cleaning } from './sections/cleaning.ts';
 import { CODE_SWITCHED_DEFAULTS, type CodeSwitched } from './sections/code-switched.ts';
@@ -8,6 +9,7 @@ import { EMBEDDING_DEFAULTS, type Embeddings } from './sections/embeddings.ts';
 import { finetuningOf, modeOf, optimizerOf, type Finetuning } from './sections/finetune.ts';
 import { lexiconOf, type LexiconSource } from './sections/lexicon.ts';
 import { sizesOf, type Sizes } from './sections/model.ts';
+import * as muon from './sections/muon-schedules.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
 import { SCORE_DEFAULTS, type Score } from './sections/score.ts';
 import { textVersionOf } from './sections/text-version.ts';
@@ -58,7 +60,7 @@ export function withDefaults(recipe: SystemRecipe, facts: Amounts & Hardware): S
     data: recipe.data,
     effort: budget.effort,
     cleaning: cleaningOf(recipe),
-    ...vocabularyOf(recipe),
+    ...vocabularyOf(recipe, optimizerOf(recipe) === 'muon' ? muon.vocabularySize(budget) : adam.VOCABULARY_SIZE),
     embeddings: { ...EMBEDDING_DEFAULTS, ...recipe.embeddings },
     lexicon: lexiconOf(recipe),
     alignment: alignmentOf(recipe),

@@ -5,7 +5,7 @@ import { readLinkedPairs } from './bitext.ts';
 import { WordTranslations } from './word-translations.ts';
 
 export const extractLexicon: JobFunction<typeof AlignerService.method.extractLexicon> = async (
-  { alignment, top },
+  { alignment, top, omissions },
   context,
 ) => {
   if (top < 1) throw badInput('The request has no top.');
@@ -22,8 +22,8 @@ export const extractLexicon: JobFunction<typeof AlignerService.method.extractLex
     context.progress({ activity: 'counting', done: ++done, total: alignment?.links?.sentences, unit: 'pairs' });
   }
   return {
-    forward: await putLexicon(context.store, forward.lexicon(top)),
-    backward: await putLexicon(context.store, backward.lexicon(top)),
+    forward: await putLexicon(context.store, forward.lexicon(top, omissions)),
+    backward: await putLexicon(context.store, backward.lexicon(top, omissions)),
     unit: LexiconUnit.WORD,
   };
 };

@@ -181,6 +181,18 @@ test('the lexicon joins cases, gives a word its whole phrase, and leaves out wha
   expect(await rowsOf(backward)).toEqual(['perro: jagua 1', 'gato: jagua 0.5, mbarakaja 0.5']);
 });
 
+test('a frequent word that often has no counterpart may be omitted, and a rare one may not', async () => {
+  const pairs = [
+    ...Array(9).fill(['der Hund ist', 'pos', '1-0']),
+    ...Array(3).fill(['der Hund ist', 'pos je', '1-0 2-1']),
+    ['doch Hund', 'pos', '1-0'],
+  ];
+  const result = await linked(...[0, 1, 2].map((part) => pairs.map((pair) => pair[part]).join('\n')));
+  const rowsWith = async (omissions) => rowsOf((await run('extractLexicon', { ...result, top: 3, omissions })).forward);
+  expect(await rowsWith(true)).toEqual(['hund: pos 1', 'der:  1', 'ist: je 0.5,  0.5']);
+  expect(await rowsWith(false)).toEqual(['hund: pos 1', 'ist: je 1']);
+});
+
 test('golden output: a change of it needs a new version of the job', async () => {
   const noisy = toyText(1).replace(/t(\d)\d\b/g, 't$1');
   const aligned = await run('align', { text: await files(toyText(0), noisy) });

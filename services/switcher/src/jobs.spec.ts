@@ -77,6 +77,7 @@ test('golden output: a change of it needs a new version of the jobs', async () =
     {
       "alm": ">? dog runs → a; ___? dog runs → a; eine Katze sitzt und ___? und sitzt → sitzt",
       "copy": " a dog runs → a dog runs; a cat runs → a cat runs; ein Hund rennt → ein Hund rennt",
+      "csp-gloss": " a Hund* rennt* → a dog runs; cat a rennt* → a cat runs; rennt ein dog* → ein Hund rennt",
       "csp-sentence": " a dog runs → a dog runs; a cat runs → a cat runs; ein rennt Hund → ein Hund rennt",
       "csp-span": " a Hund*>* → dog runs; a cat runs → a cat; ein runs* rennt → Hund rennt",
       "denoise": " ___? ___? → a dog runs; ___? → a cat runs; ein → ein Hund rennt",
@@ -96,6 +97,22 @@ test('a sentence that is too long is counted out', async () => {
     context,
   );
   expect([entry.rows, tooLong]).toEqual([7, 1]);
+});
+
+test('a word whose translation is an omission is left out of the input, and still written', async () => {
+  const omitting = await lexiconsOf(
+    [
+      ['a', ''],
+      ['dog', 'Hund'],
+    ],
+    [['Hund', 'dog']],
+    LexiconUnit.WORD,
+  );
+  const examples = await examplesOf('csp-gloss', { ...fields, lexicons: [{ lexicons: omitting, weight: 1 }] }, 4000);
+  const inputs = examples
+    .filter(({ decoder }) => spell(decoder.targets) === 'a dog runs')
+    .map(({ encoder }) => spell(encoder.ids));
+  expect(inputs.filter((input) => /^(Hund runs|runs Hund)$/.test(input)).length).toBeGreaterThan(inputs.length / 2);
 });
 
 test("a dictionary's phrases are switched whole, whatever their case, and never inside a word", async () => {

@@ -91,7 +91,7 @@ function bestTranslations(matchers: Matcher[], tokenizer: Tokenizer): Finder {
     const phrases = words.flatMap(({ start }, first): Phrase[] => {
       for (const match of finders.map((find) => find(start, sentence.length))) {
         const end = words.findIndex((word) => word.end === match?.end) + 1;
-        if (!match || end === 0) continue;
+        if (!match || end === 0 || match.row[0].tokens.length === 0) continue;
         const counterpart = match.row[0].tokens;
         const differs = counterpart.join() !== sentence.subarray(start, match.end).join();
         if (differs && tokenizer.token(counterpart[0]).startsWith(' ')) return [{ first, end, counterpart }];

@@ -68,6 +68,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
     seed: request.seed,
     checkpointSeconds: request.checkpointSeconds,
     checkpointMultiple: stepsAhead,
+    backTranslates: translate !== undefined,
     datasets: datasetsAt,
     step,
     validate: await createValidator(

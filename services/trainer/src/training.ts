@@ -18,8 +18,9 @@ export interface Training extends Checkpointed {
   readonly schedule: Schedule;
   readonly seed: number;
   readonly checkpointSeconds: number;
-  /** A checkpoint is possible only at a multiple of this many steps, where no batch has been read ahead. */
+  /** A checkpoint is possible only at a multiple of this many steps, where no back-translation is left over. */
   readonly checkpointMultiple: number;
+  readonly backTranslates: boolean;
   readonly datasets: (state: TrainingState) => Dataset[];
   readonly step: TrainingStep;
   readonly validate: Validator;
@@ -52,12 +53,11 @@ export async function runSteps(training: Training, state: TrainingState, context
     state.step++;
     const { step } = state;
 
-    // A step may block the thread, so a request to stop is heard only here.
-    await setImmediate();
-    const due = context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000;
-    const saves = due && step % training.checkpointMultiple === 0;
-    // The next step is made ready while the device takes this one, unless a checkpoint must record where the data is.
-    next = saves || step === schedule.steps ? undefined : await prepareNext();
+    // The next step is made ready while the device takes this one, unless that needs the device to back-translate.
+    const data = structuredClone(state.data);
+    const mayCheckpoint = step % training.checkpointMultiple === 0;
+    const backTranslatesNext = training.backTranslates && mayCheckpoint;
+    next = backTranslatesNext || step === schedule.steps ? undefined : await prepareNext();
     const loss = finish();
     checkFinite(loss, step, schedule);
     state.recentLoss += loss;
@@ -77,8 +77,11 @@ export async function runSteps(training: Training, state: TrainingState, context
     });
     if (step % schedule.validateEvery === 0 || step === schedule.steps) await validate(training, state, meanLoss);
 
-    if (saves) {
-      await saveCheckpoint(context, state, training);
+    // A step blocks the thread, so a request to stop is heard only here.
+    await setImmediate();
+    const due = context.signal.aborted || performance.now() - savedAt >= training.checkpointSeconds * 1000;
+    if (due && mayCheckpoint) {
+      await saveCheckpoint(context, { ...state, data }, training);
       context.signal.throwIfAborted();
       savedAt = performance.now();
     }

@@ -9,7 +9,7 @@ test("a dry run computes only the reading, and gives each step's jobs one estima
   expect(jobs.map(({ name }) => name)).toEqual(['PrepareCorpus']);
   expect(steps[0]).toEqual({ label: 'read and clean', estimate: undefined });
   expect(steps.filter(({ label }) => label.startsWith('switch csp'))).toMatchObject([
-    { label: 'switch csp-sentence shards', estimate: { seconds: 12 * 2 } },
+    { label: 'switch csp-gloss shards', estimate: { seconds: 10 * 2 } },
   ]);
   expect(total.seconds).toBeCloseTo(steps.reduce((sum, { estimate }) => sum + (estimate?.seconds ?? 0), 0));
 });

@@ -92,9 +92,13 @@ async function buildInduced(
 
 async function buildAligned(
   { runner, alignment }: SourceContext,
-  { top, weight }: LexiconSource,
+  { top, omissions, weight }: LexiconSource,
 ): Promise<BuiltLexicon> {
-  const lexicons = await runner.run('extract the lexicon', AlignerService.method.extractLexicon, { alignment, top });
+  const lexicons = await runner.run('extract the lexicon', AlignerService.method.extractLexicon, {
+    alignment,
+    top,
+    omissions,
+  });
   return { source: 'aligned', weight, lexicons };
 }
 

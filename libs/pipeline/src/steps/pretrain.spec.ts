@@ -22,7 +22,7 @@ test('each objective of a mix gets its share of the shards, and only the inputs 
   expect(job('pre-train').request.sources.map(({ share }) => share)).toEqual([0.75, 0.25]);
   const shards = named('MakeShard').filter(({ id }) => id.part);
   expect(shards.map(({ request: { material } }) => `${material.objective} ${material.lexicons.length}`)).toEqual([
-    ...Array(3).fill('csp-sentence 2'),
+    ...Array(3).fill('csp-gloss 2'),
     'mass 0',
   ]);
   expect(shards.filter(({ request: { material } }) => material.pairs || material.phrases)).toEqual([]);

@@ -2,6 +2,9 @@
 import { WORK, type Budget } from './effort.ts';
 import { scaledTo, type Schedule } from './schedule.ts';
 
+export const VOCABULARY_SIZE = 8000;
+export const CSP_VARIANT = 'sentence' as const;
+
 const BATCH_TOKENS = 1024;
 /** From here on, the heavy dropout that guards a few pairs makes training several times slower. */
 const MANY_PAIRS = 10_000;

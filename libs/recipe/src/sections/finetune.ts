@@ -104,7 +104,8 @@ export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = mode
     // A decoder that has never written a sentence has nothing to back-translate with.
     denoising: trainedDecoder || finetune.from ? 0 : 0.5,
     translateEvery: mode === 'semi-supervised' ? 50 : 16,
-    sourceDropout: 0.1,
+    // Without pairs to learn from too, a model comes to leave words out.
+    sourceDropout: mode === 'semi-supervised' ? 0 : 0.1,
     ...schedule,
     ...finetune,
   };

@@ -33,6 +33,11 @@ const sourceSchema = section({
   spelling: z
     .boolean()
     .describe('Whether `auto` adds the `spelling` source to the aligned one, where no mapping helps.'),
+  omissions: z
+    .boolean()
+    .describe(
+      'Whether the aligned lexicon may switch a word to nothing, if the other language often has no word for it.',
+    ),
   maxWords: integer(2, 1_000_000).describe(
     'At most this many words of each language are read from vectors, translated by their spelling, or looked up on a server.',
   ),
@@ -52,7 +57,7 @@ export type LexiconSourceName = z.infer<typeof sourceName>;
 
 /** These are the settings of one source. It reads only its own keys, so that changing `source` alone is enough. */
 export type LexiconSource = Omit<SourceRecipe, 'source'> &
-  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'spelling' | 'maxWords'>> & {
+  Required<Pick<SourceRecipe, 'weight' | 'top' | 'mapping' | 'weighting' | 'spelling' | 'omissions' | 'maxWords'>> & {
     source: LexiconSourceName;
   };
 
@@ -106,8 +111,9 @@ function sourcesOf(recipe: LexiconRecipe): LexiconSource[] {
     const defaults = {
       weight: 1,
       ...LEXICON_DEFAULTS,
-      // The first release had no such source, and its resolved recipes must still find their checkpoints.
+      // The first release had neither of these, and its resolved recipes must still find their checkpoints.
       spelling: textVersionOf(recipe) > 1,
+      omissions: textVersionOf(recipe) > 1,
       maxWords: 50_000,
       // With no pairs to correct it, a lexicon's mistakes stay in the model.
       ...(!data.parallel && !given.vectors && { weighting: 'matched' as const }),

@@ -2,11 +2,13 @@
 import { WORK, type Budget, type Effort } from './effort.ts';
 import { scaledTo, type Schedule } from './schedule.ts';
 
+export const CSP_VARIANT = 'gloss' as const;
+
 const BATCH_TOKENS = 2048;
 /** A GPU takes hardly longer over a batch of this many times the size. Fewer steps in return would cost quality. */
 const GPU_BATCH_FACTOR = 2;
 const WEIGHT_DECAY = 0.05;
-const PRETRAINING_STEPS = 3200;
+const PRETRAINING_STEPS = 2700;
 /** With this many sentences, pre-training takes half of those steps. More passes over little text teach little. */
 const HALF_STEPS_SENTENCES = 10_000;
 /** Fine-tuning has the work of this many steps on real examples, and of one more for every few pairs. */
@@ -21,6 +23,11 @@ const DECODING_COST = 1;
  * has trained only briefly translates too badly to teach itself.
  */
 const BACK_TRANSLATED: Record<Effort, number> = { draft: 0, standard: 0.75, thorough: 0.85 };
+
+/** A small model learns a word far sooner as one token than as several, so more text gets more whole words. */
+export function vocabularySize({ sentences }: Budget): number {
+  return Math.min(32_000, Math.max(8000, 1000 * Math.round(0.037 * Math.sqrt(sentences))));
+}
 
 function batchesAndRate({ width, onGpu }: Budget, learningRate: number): ReturnType<typeof scaledTo> {
   return scaledTo(width, { batchTokens: BATCH_TOKENS * (onGpu ? GPU_BATCH_FACTOR : 1), learningRate });
@@ -71,8 +78,8 @@ export function finetuning(
   return {
     ...pretraining(budget, steps),
     ...batchesAndRate(budget, pretrained ? 0.006 : 0.008),
-    // Pairs that nothing else dilutes are soon learned by heart.
-    dropout: inHundredths(0.1 + 0.25 * (textShare - backTranslated - rehearsal)),
+    // Dropout only slows the learning of fresh text, while pairs that nothing else dilutes are soon learned by heart.
+    dropout: inHundredths(0.15 * (1 - textShare) + 0.3 * (textShare - backTranslated - rehearsal)),
     labelSmoothing: 0.1,
     validateEvery: Math.ceil(steps / (rehearses ? 4 : 10)),
     average: 2,

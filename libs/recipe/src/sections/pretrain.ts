@@ -21,8 +21,10 @@ const phaseSchema = section({
     .union([z.enum([...OBJECTIVE_NAMES, 'none']), z.array(z.enum(OBJECTIVE_NAMES)).min(1), weights])
     .describe('What to pre-train on. A list mixes objectives equally, and a mapping mixes them by weight.'),
   variant: z
-    .enum(['sentence', 'span'])
-    .describe('Whether CSP restores the whole sentence, or only the switched span, as in the paper.'),
+    .enum(['gloss', 'sentence', 'span'])
+    .describe(
+      'Whether CSP restores a sentence that is nearly all switched, one that is partly switched, or only a switched span, as in the paper. With Adam, the default is `sentence`.',
+    ),
   ...scheduleKeys,
 });
 
@@ -55,7 +57,7 @@ export function pretrainOf(recipe: PretrainRecipe, budget: Budget, unsupervised:
     const defaults = { adam, muon }[statedOptimizer(phase) ?? (unsupervised ? 'adam' : 'muon')];
     const steps = phase.steps ?? Math.ceil(defaults.pretrainingSteps(budget, unsupervised) / written.length);
     const divisor = mixOf(phase.objective).find(({ rateDivisor }) => rateDivisor)?.rateDivisor;
-    return { variant: 'sentence', ...defaults.pretraining(budget, steps, divisor), ...phase };
+    return { variant: defaults.CSP_VARIANT, ...defaults.pretraining(budget, steps, divisor), ...phase };
   });
   return phases.length > 1 ? phases : (phases[0] ?? { objective: 'none' });
 }

@@ -40,10 +40,10 @@ export interface VocabularySettings extends Required<Pick<VocabularyRecipe, 'low
   vocabulary: Required<z.infer<typeof vocabularyKeys.vocabulary>>;
 }
 
-export function vocabularyOf(recipe: VocabularyRecipe): VocabularySettings {
+export function vocabularyOf(recipe: VocabularyRecipe, defaultSize: number): VocabularySettings {
   const { lowercase = false, replace = {}, vocabulary } = recipe;
   const caseMarks = !lowercase && textVersionOf(recipe) > 1;
-  return { lowercase, replace, vocabulary: { size: 8000, caseMarks, ...vocabulary } };
+  return { lowercase, replace, vocabulary: { size: defaultSize, caseMarks, ...vocabulary } };
 }
 
 /** Gives the request that learns a vocabulary from the text of each language. */

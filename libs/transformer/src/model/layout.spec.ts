@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { fixedSizes, sharedRows } from './layout.ts';
 
 test('shared rows hold every sentence whole, apart from the others, and leave the last row spare', () => {
-  const lengths = fc.oneof(...[8, 40, 300].map((max) => fc.array(fc.integer({ min: 1, max }), { maxLength: 80, size: 'max' })));
+  const lengths = fc.oneof(
+    ...[8, 40, 300].map((max) => fc.array(fc.integer({ min: 1, max }), { maxLength: 80, size: 'max' })),
+  );
   const holds = (own) => {
     const { starts, rows, length, tokens } = sharedRows(own, fixedSizes([own], 256));
     expect(own.reduce((sum, size) => sum + size, 0)).toBeLessThan(tokens);

@@ -15,7 +15,15 @@ export function tinyNetwork(
   norm = NormLayout.PRE,
   { precision = 'float32', vocabulary = VOCABULARY, width = 8, layers = 2, engine } = {},
 ) {
-  const architecture = { width, feedForward: 12, heads: 2, encoderLayers: layers, decoderLayers: layers, positions: 16, norm };
+  const architecture = {
+    width,
+    feedForward: 12,
+    heads: 2,
+    encoderLayers: layers,
+    decoderLayers: layers,
+    positions: 16,
+    norm,
+  };
   return new Network({ architecture, vocabulary, languages: 2 }, precision, engine);
 }
 

@@ -29,3 +29,8 @@ test.each([
 test('a common word is not translated by itself, though the other text quotes it', () => {
   expect(guess('wučerki', 100)).toBe('Lehrerin');
 });
+
+test('a word that may be omitted gets no guess, and gives none', () => {
+  const known = new Map([['einer', [{ target: '', probability: 1 }]]]);
+  expect(guessTranslations(known, wordsOf({ einer: 50, einerlei: 5 }), wordsOf({ Eimer: 50 })).size).toBe(0);
+});

@@ -1,6 +1,6 @@
 // A few pairs show a small part of a language's words, and few of each word's forms. Spelling reaches the others.
 import { foldWord } from '@macaronic/corpus';
-import type { Lexicon, Translation } from '@macaronic/formats';
+import { withoutOmissions, type Lexicon, type Translation } from '@macaronic/formats';
 import { distance } from 'fastest-levenshtein';
 import type { FrequentWord } from '../frequent-words.ts';
 import { SpellingIndex, withoutAccents } from './spelling-index.ts';
@@ -31,7 +31,7 @@ interface Guess {
  */
 export function guessTranslations(known: Lexicon, sources: Words, targets: Words): Lexicon {
   const rows = new Map(Array.from(known, ([source, translations]) => [foldWord(source), translations]));
-  const byStem = stemGuesser(rows);
+  const byStem = stemGuesser(withoutOmissions(rows));
   const byCognate = cognateGuesser(sources, targets);
   const guessed: Lexicon = new Map();
   for (const word of sources.keys()) {
