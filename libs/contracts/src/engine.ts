@@ -20,5 +20,6 @@ export function nameDevice({
   name,
   count,
 }: Pick<TrainingDevice, 'engine' | 'kind' | 'name' | 'count'>): string {
-  return `${count > 1 ? `${count} × ` : ''}${name} (${kind.toUpperCase()}) with ${engine === 'xla' ? 'XLA' : 'TensorFlow'}`;
+  const several = count > 1 ? `${count} × ` : '';
+  return `${several}${name} (${kind.toUpperCase()}) with ${engine === 'xla' ? 'XLA' : 'TensorFlow'}`;
 }

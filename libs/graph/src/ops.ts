@@ -1,4 +1,4 @@
-// These are the ops, one function each. They have no gradients: layers.ts builds the differentiable functions from them.
+// Each op is one function here. They have no gradients: layers.ts builds the differentiable functions from them.
 import type { IntTensor, Tensor } from './graph.ts';
 import type { Attributes, DType, OpName, Shape } from './node.ts';
 

@@ -4,7 +4,7 @@ import { decoderSide, encoderSide } from '@macaronic/transformer';
 import { chooseFragment, shuffleLocally } from './noise.ts';
 import type { Switching, Unit } from './switching.ts';
 
-/** A draw below `translated` gives a translation, one from there to `changed` random tokens, and any other no change. */
+/** These are probabilities for a unit. One that is changed and not translated becomes random tokens. */
 interface Odds {
   readonly translated: number;
   readonly changed: number;
@@ -28,7 +28,7 @@ export function cspSentence(sentence: Int32Array, switching: Switching): Example
   return restoreWhole(sentence, switching, 0.3, PAPER_ODDS);
 }
 
-/** The encoder reads nearly a word-for-word translation, so that the model learns more of the lexicon and less copying. */
+/** The encoder reads nearly a word-for-word translation, so the model learns more lexicon and less copying. */
 export function cspGloss(sentence: Int32Array, switching: Switching): Example {
   return restoreWhole(sentence, switching, 0.8, GLOSS_ODDS);
 }

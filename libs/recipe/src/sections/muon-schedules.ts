@@ -61,7 +61,10 @@ interface Circumstances {
   readonly backTranslates: boolean;
 }
 
-/** The fewer the pairs, the more of each batch is monolingual text. A model from random weights gets pre-training's work too. */
+/**
+ * The fewer the pairs, the more of each batch is monolingual text. A model from random weights gets pre-training's
+ * work too.
+ */
 export function finetuning(
   budget: Budget,
   { pretrained, rehearses, backTranslates }: Circumstances,

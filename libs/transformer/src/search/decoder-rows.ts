@@ -60,7 +60,7 @@ export class DecoderRows {
     return scattered;
   }
 
-  /** Reverses `scatter`: for each lane [rows × found] → `gathered` [hypotheses × count], with the first of each row */
+  /** Reverses `scatter`, with the start of each row: for each lane [rows × found] → `gathered` [hypotheses × count] */
   gather<Values extends Int32Array | Float32Array>(
     values: readonly ArrayLike<number>[],
     gathered: Values,

@@ -8,7 +8,8 @@ import { fixedPaddings, snugPadding, type Padding } from './padding.ts';
 import { decoderPredictions, encoderPredictions, type PredictingSides, type Predictions } from './predictions.ts';
 
 const LOSS_CHUNKS = 4;
-const USUAL_BATCH_TOKENS = 64;
+/** Without `batchTokens`, fixed batches have this many tokens, or a power of 2 times as many. */
+const SMALLEST_BATCH = 64;
 
 export interface LossSettings {
   readonly dropout: number;
@@ -89,7 +90,7 @@ export class BatchLoss {
   /** Gives the feeds of each replica's batch, which all have the same shapes. */
   replicaFeeds(batches: readonly (readonly Example[])[], weight: number, random: Random): Feed[][] {
     const paddings = this.network.graph.engine.compilesShapes
-      ? fixedPaddings(batches, this.settings.batchTokens ?? USUAL_BATCH_TOKENS)
+      ? fixedPaddings(batches, this.settings.batchTokens ?? SMALLEST_BATCH)
       : batches.map(snugPadding);
     return batches.map((examples, replica) => this.paddedFeeds(examples, paddings[replica], weight, random));
   }

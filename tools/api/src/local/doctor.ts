@@ -8,6 +8,8 @@ import { homeFolder } from './host.ts';
 
 export { provideGpuRuntimes } from '@macaronic/setup';
 
+type Failure = Error & { stderr?: string };
+
 /** This is what device-probe.ts prints. */
 interface Probed {
   readonly device: Device;
@@ -20,19 +22,14 @@ export async function describeMachine(say: Say, engine?: EngineName | 'auto'): P
   const machine = planMachine(engine);
   const { binding, library, folder } = planRuntime(machine);
   const title = machine.engine === 'xla' ? 'XLA' : 'TensorFlow';
-  const { device, losses, warnings } = await probe(
-    await provideRuntime(say, machine.engine),
-    machine.precision,
-    say,
-  ).catch((cause: Error & { stderr?: string }) => {
-    throw new MacaronicError(
-      'unavailable',
-      `${title} does not train, with its files in ${folder}.\n${cause.stderr?.trim() || cause.message}`,
-      {
-        cause,
-      },
-    );
+  const environment = await provideRuntime(say, machine.engine);
+  const { device, losses, warnings } = await probe(environment, machine.precision, say).catch((cause: Failure) => {
+    const said = cause.stderr?.trim() || cause.message;
+    throw new MacaronicError('unavailable', `${title} does not train, with its files in ${folder}.\n${said}`, {
+      cause,
+    });
   });
+  const [first, last] = [losses[0], losses[losses.length - 1]].map((loss) => loss.toFixed(2));
   return {
     node: `${process.version} on ${process.platform}-${process.arch}`,
     engine: device.engine,
@@ -42,7 +39,7 @@ export async function describeMachine(say: Say, engine?: EngineName | 'auto'): P
     precision: machine.precision,
     threads: String(device.threads),
     store: homeFolder(),
-    training: `The loss fell from ${losses[0].toFixed(2)} to ${losses.at(-1)!.toFixed(2)} in ${losses.length} steps on ${nameDevice(device)}.`,
+    training: `The loss fell from ${first} to ${last} in ${losses.length} steps on ${nameDevice(device)}.`,
     ...(warnings.length > 0 && { warning: warnings.join(' ') }),
   };
 }

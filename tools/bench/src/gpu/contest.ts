@@ -12,7 +12,7 @@ const PASSES = 10;
 const PYTORCH_SETTINGS = ['bfloat16', 'bfloat16, graphs', 'bfloat16, compiled', 'bfloat16, compiled, graphs'];
 const TRIAL_EXAMPLES = 4;
 
-/** This is a race of training steps against PyTorch, on one device. Warming up can share the machine, and timing cannot. */
+/** This races training steps against PyTorch on one device. Warming up can share the machine, and timing cannot. */
 export class Contest implements Disposable {
   private readonly workers: Worker[] = [];
   private run?: () => Promise<string>;

@@ -63,7 +63,7 @@ export class Client {
     this.api.call('LoadedExecutable_Destroy', executable);
   }
 
-  /** Starts a program with each replica's arguments, and gives each one's results. They are ready when they are read. */
+  /** Starts a program with each replica's arguments, and gives each one's results, which a download awaits. */
   execute(executable: Pointer, replicas: readonly Pointer[][], resultCount: number): BigUint64Array[] {
     const results = replicas.map(() => new BigUint64Array(resultCount));
     const listOf = (lists: BigUint64Array[]): BigUint64Array =>
