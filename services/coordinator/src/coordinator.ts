@@ -17,7 +17,7 @@ export interface CoordinatorOptions {
   readonly pipeline: Pipeline;
   readonly stages: readonly string[];
   /** This describes the trainers' hardware, for a plan that leaves it open. */
-  readonly hardware: Pick<RunPlan, 'automaticPrecision' | 'trainsOnGpu'>;
+  readonly hardware: Pick<RunPlan, 'automaticEngine' | 'automaticPrecision' | 'trainsOnGpu'>;
 }
 
 /** Gives the coordinator as a service. A cluster has one, which on starting resumes every unfinished run. */
@@ -72,6 +72,7 @@ function implementation(
     async submit(request) {
       const { name } = request;
       const plan = required(request.plan, 'plan');
+      plan.automaticEngine ||= hardware.automaticEngine;
       plan.automaticPrecision ||= hardware.automaticPrecision;
       plan.trainsOnGpu ||= hardware.trainsOnGpu;
       if (name.length > NAME_LENGTH) throw badInput(`A run's name may have ${NAME_LENGTH} characters.`);

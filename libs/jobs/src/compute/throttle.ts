@@ -4,7 +4,7 @@ import type { JobContext } from '../stage.ts';
 
 const INTERVAL_MS = 100;
 
-/** Passes on a few updates a second, and every change of activity. `flush` sends the one that was held back. */
+/** Passes on a few updates a second, every note and every change of activity. `flush` sends one that was held back. */
 export function throttle(send: (progress: Progress) => void): { progress: JobContext['progress']; flush: () => void } {
   let held: Parameters<JobContext['progress']>[0] | undefined;
   let sent = { at: -Infinity, activity: '' };
@@ -22,7 +22,8 @@ export function throttle(send: (progress: Progress) => void): { progress: JobCon
   const progress: JobContext['progress'] = (update) => {
     held = update;
     // The clock is read here because a busy job lets no timer fire.
-    if ((update.activity ?? '') !== sent.activity || performance.now() - sent.at >= INTERVAL_MS) flush();
+    const isNews = update.note || (update.activity ?? '') !== sent.activity;
+    if (isNews || performance.now() - sent.at >= INTERVAL_MS) flush();
     else timer ??= setTimeout(flush, INTERVAL_MS);
   };
   return { progress, flush };

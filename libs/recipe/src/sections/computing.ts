@@ -28,7 +28,7 @@ export const PRECISIONS: Record<Computing['precision'], Precision> = {
 
 /** The defaults follow from these facts about the machine that trains. */
 export interface Hardware extends Pick<Computing, 'precision'> {
-  /** On a cluster this stays `auto`, since each service chooses for its own machine. */
+  /** On a cluster this may stay `auto`, so that each service chooses for its own machine. */
   readonly engine?: Computing['engine'];
   readonly onGpu?: boolean;
 }

@@ -20,8 +20,9 @@ export async function planServices(
   folder: string,
   say: Say,
 ): Promise<LocalService[]> {
-  const { precision, gpus } = planMachine();
+  const { engine, precision, gpus } = planMachine();
   const environment = {
+    MACARONIC_ENGINE: engine,
     MACARONIC_PRECISION: process.env.MACARONIC_PRECISION ?? precision,
     MACARONIC_TRAINER_DEVICE: process.env.MACARONIC_TRAINER_DEVICE ?? (gpus.length > 0 ? 'gpu' : 'cpu'),
     ...servers,

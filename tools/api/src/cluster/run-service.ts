@@ -1,4 +1,4 @@
-import { badInput } from '@macaronic/contracts';
+import { badInput, ENGINE_KINDS } from '@macaronic/contracts';
 import { coordinatorService } from '@macaronic/coordinator';
 import { type Listening, runService, stageService, type StartService } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/rpc';
@@ -17,6 +17,7 @@ export async function runNamedService(name: string, options: Listening & { slots
 
 function coordinator(): StartService {
   const hardware = {
+    automaticEngine: ENGINE_KINDS[choice('ENGINE', ['auto', 'tensorflow', 'xla'])],
     automaticPrecision: PRECISIONS[choice('PRECISION', ['float32', 'bfloat16'])],
     trainsOnGpu: choice('TRAINER_DEVICE', ['cpu', 'gpu']) === 'gpu',
   };
