@@ -45,6 +45,9 @@ const TABLE_START = HEADER_WORDS + HEADER_WORDS + 1;
  */
 const STRUCT_WORDS = 32;
 
+/** These are dlopen's flags RTLD_LAZY and RTLD_NODELETE. */
+const NEVER_UNLOAD = 0x1001;
+
 /** An array stands for its address. */
 export type Field = bigint | number | ArrayBufferView;
 
@@ -57,7 +60,6 @@ export function sized(text: string | Uint8Array): [Uint8Array, number] {
 export class Pjrt {
   // The library is native, so only a process that uses this engine loads it.
   private readonly koffi = createRequire(import.meta.url)('koffi') as typeof Koffi;
-  private readonly library: Koffi.LibraryHandle;
   private readonly functions = new Map<FunctionName, (struct: BigUint64Array) => Pointer | number>();
   private readonly struct = new BigUint64Array(STRUCT_WORDS);
   /** These arrays are pointed to by structs, so they must outlive the next call. */
@@ -66,8 +68,10 @@ export class Pjrt {
   constructor(path: string) {
     let table: Pointer;
     try {
-      this.library = this.koffi.load(path);
-      table = BigInt(this.library.func('GetPjrtApi', 'uint64_t', [])() as Pointer | number);
+      const library = this.koffi.load(path);
+      // The plug-in's exit handlers would crash if it had been unloaded before them.
+      this.koffi.load(null).func('dlopen', 'void *', ['str', 'int'])(path, NEVER_UNLOAD);
+      table = BigInt(library.func('GetPjrtApi', 'uint64_t', [])() as Pointer | number);
     } catch (cause) {
       throw new MacaronicError('unavailable', `${path} is not a PJRT plug-in: ${(cause as Error).message}`, { cause });
     }
