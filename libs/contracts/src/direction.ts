@@ -29,3 +29,12 @@ export function sidesOf<Value>(values: ByLanguage<Value>, { from, to }: Directio
 export function byLanguage<Value>({ from, to }: Direction, source: Value, target: Value): ByLanguage<Value> {
   return { [from]: source, [to]: target };
 }
+
+/** Gives a language's English name, or its code if it has none. A recipe may call its languages anything. */
+export function nameLanguage(code: string): string {
+  try {
+    return new Intl.DisplayNames('en', { type: 'language' }).of(code.replaceAll('_', '-')) ?? code;
+  } catch {
+    return code;
+  }
+}

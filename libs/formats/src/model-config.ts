@@ -10,6 +10,7 @@ import {
   type Model,
 } from '@macaronic/contracts';
 import { z } from 'zod';
+import type { ModelNotes } from './model-notes.ts';
 
 const FORMAT = 'macaronic-model';
 /** Version 2 adds `text.textVersion`, and each language's `cutWords` and `spacing`. */
@@ -17,6 +18,8 @@ const VERSION = 2;
 
 /** These are the names of the files in a model folder. */
 export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer.json', config: 'config.json' };
+/** A model runs without these files, and one of the first release has none of them. */
+export const MODEL_EXTRAS = { card: 'README.md', trainedOn: 'trained-on.safetensors', memory: 'memory.jsonl' };
 /** These are the norm layouts, by the names that config.json and recipes give them. */
 export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
 
@@ -53,7 +56,7 @@ const config = header.extend({
 });
 
 /** Writes a model folder's config.json. */
-export function encodeModelConfig(model: Model): string {
+export function encodeModelConfig(model: Model, notes?: ModelNotes): string {
   const vocabulary = required(model.vocabulary, 'vocabulary');
   const architecture = required(model.architecture, 'architecture');
   const contents = config.parse({
@@ -65,7 +68,7 @@ export function encodeModelConfig(model: Model): string {
     vocabularySize: vocabulary.size,
     architecture: { ...architecture, norm: architecture.norm === NormLayout.PRE ? 'pre' : 'post' },
   });
-  return `${JSON.stringify(contents, undefined, 2)}\n`;
+  return `${JSON.stringify({ ...contents, notes }, undefined, 2)}\n`;
 }
 
 /** Reads a model folder's config.json, which messages call `name`, and refuses a later version. */

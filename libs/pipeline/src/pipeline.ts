@@ -33,11 +33,11 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
 
   const read = await inTurn(recipes, async ([name, written]) => {
     const runner = shared.forSystem(name);
-    const { recipe, earlier } = await withEarlierModel(runner, written);
-    const corpus = await readCorpus(runner, recipe);
+    const { recipe, earlier, trainedOn } = await withEarlierModel(runner, written);
+    const corpus = await readCorpus(runner, recipe, trainedOn);
     const settings = withDefaults(recipe, factsOf(corpus, shared.plan));
     const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus));
-    const outcome = new Outcome(name, settings, corpus);
+    const outcome = new Outcome(name, settings, corpus, trainedOn);
     outcomes.push(outcome);
     return { runner, recipe, settings, earlier, corpus, vocabulary, outcome };
   });

@@ -2,6 +2,7 @@ import { create } from '@bufbuild/protobuf';
 import { MacaronicError, RunResultSchema, type RunPlan, type RunResult } from '@macaronic/contracts';
 import { failureFiles, outputFiles } from './output/files.ts';
 import type { Outcome } from './output/outcome.ts';
+import { assess } from './output/scored-lines.ts';
 import { buildSystems } from './pipeline.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 
@@ -11,6 +12,7 @@ export async function runPipeline(plan: RunPlan, options: PipelineOptions): Prom
   const outcomes: Outcome[] = [];
   try {
     await buildSystems(runner, outcomes);
+    for (const outcome of outcomes) outcome.assessment = await assess(runner.store, outcome.scored);
   } catch (error) {
     if (outcomes.length === 0 || options.signal?.aborted) throw error;
     // If the store is what failed, there can be no report, and the first error is the one to tell.

@@ -31,7 +31,7 @@ export interface PipelineOptions {
 }
 
 /** A step runs its jobs and speaks to the user through this, in the name of one system. */
-export interface SystemRunner extends Pick<Runner, 'store' | 'file' | 'note' | 'warn'> {
+export interface SystemRunner extends Pick<Runner, 'store' | 'file' | 'optionalFile' | 'note' | 'warn'> {
   readonly system: string;
   run<J extends Job>(step: string | Omit<JobId, 'system'>, job: J, request: RequestInit<J>): Promise<ResultOf<J>>;
 }
@@ -63,6 +63,7 @@ export class Runner implements Disposable {
       system,
       store: this.store,
       file: (path) => this.file(path),
+      optionalFile: (path) => this.optionalFile(path),
       note: (text) => this.note(text),
       warn: (...texts) => this.warn(...texts),
       run: (step, job, request) =>
@@ -72,10 +73,11 @@ export class Runner implements Disposable {
 
   /** Finds the file that the recipe names by `path`. */
   file(path: string): InputFile {
-    return required(
-      this.plan.files.find(({ name }) => name === path),
-      `file ${path}`,
-    );
+    return required(this.optionalFile(path), `file ${path}`);
+  }
+
+  optionalFile(path: string): InputFile | undefined {
+    return this.plan.files.find(({ name }) => name === path);
   }
 
   async run<J extends Job>(id: JobId, job: J, request: RequestInit<J>): Promise<ResultOf<J>> {

@@ -2,7 +2,7 @@ import type { Recipe } from './schema.ts';
 import { alignmentFiles } from './sections/alignment.ts';
 import { codeSwitchedFiles } from './sections/code-switched.ts';
 import { dataFiles } from './sections/data.ts';
-import { finetuneFiles } from './sections/finetune.ts';
+import { finetuneFiles, trainedOnFile } from './sections/finetune.ts';
 import { lexiconFiles } from './sections/lexicon.ts';
 import { systemsOf } from './systems.ts';
 
@@ -17,4 +17,14 @@ export function filesOf(recipe: Recipe): Map<string, string> {
       ...codeSwitchedFiles(system.codeSwitched),
     ]),
   );
+}
+
+/** Lists the files that a run reads if they are there. */
+export function optionalFilesOf(recipe: Recipe): string[] {
+  return systemsOf(recipe).flatMap(([, { finetune }]) => (finetune?.from ? [trainedOnFile(finetune.from)] : []));
+}
+
+/** Lists the files of text that a model learns from. */
+export function trainingFilesOf({ monolingual, parallel }: Recipe['data']): string[] {
+  return dataFiles({ monolingual, parallel }).map(([path]) => path);
 }

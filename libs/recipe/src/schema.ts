@@ -13,6 +13,7 @@ import { lexiconSchema } from './sections/lexicon.ts';
 import { modelSchema } from './sections/model.ts';
 import { pretrainSchema } from './sections/pretrain.ts';
 import { scoreSchema } from './sections/score.ts';
+import { sharingKeys } from './sections/sharing.ts';
 import { textVersionSchema } from './sections/text-version.ts';
 import { translateSchema } from './sections/translate.ts';
 import { vocabularyKeys } from './sections/vocabulary.ts';
@@ -32,6 +33,7 @@ const systemSchema = section({
   codeSwitched: codeSwitchedSchema,
   translate: translateSchema,
   score: scoreSchema,
+  ...sharingKeys,
   ...computingKeys,
   textVersion: textVersionSchema,
 });

@@ -12,6 +12,7 @@ import { sizesOf, type Sizes } from './sections/model.ts';
 import * as muon from './sections/muon-schedules.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
 import { SCORE_DEFAULTS, type Score } from './sections/score.ts';
+import { sharingOf, type Sharing } from './sections/sharing.ts';
 import { textVersionOf } from './sections/text-version.ts';
 import { DEFAULT_BEAM, type Translate } from './sections/translate.ts';
 import { vocabularyOf, type VocabularySettings } from './sections/vocabulary.ts';
@@ -21,6 +22,7 @@ export interface Settings
   extends
     Required<Pick<SystemRecipe, 'languages' | 'directions' | 'data' | 'effort' | 'textVersion'>>,
     VocabularySettings,
+    Sharing,
     Computing {
   cleaning: Cleaning;
   embeddings: Embeddings;
@@ -70,6 +72,7 @@ export function withDefaults(recipe: SystemRecipe, facts: Amounts & Hardware): S
     codeSwitched: { ...CODE_SWITCHED_DEFAULTS, ...recipe.codeSwitched },
     translate: { beam: DEFAULT_BEAM, ...recipe.translate },
     score: { ...SCORE_DEFAULTS, ...recipe.score },
+    ...sharingOf(recipe),
     ...computingOf(recipe, facts),
     textVersion: textVersionOf(recipe),
   };

@@ -1,2 +1,3 @@
 export { renderReport } from './report.ts';
 export * from './results.ts';
+export { renderModelCard } from './model-card.ts';

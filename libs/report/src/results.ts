@@ -59,10 +59,19 @@ export interface SetResults extends Metrics {
   placeholders: { total: number; intact: number };
   /** This says how many lines got each flag, such as "number" or "copy". */
   flagged: Record<string, number>;
+  /** This says how well the confidence foretold each sentence's chrF, and how well the probability alone would have. */
+  confidence: Agreement & { ofProbability: Agreement };
   /** The samples are the first few sentences. */
   samples: Sample[];
   best: Sample[];
   worst: Sample[];
+}
+
+export interface Agreement {
+  /** This is Spearman's rank correlation. */
+  correlation: number;
+  /** This is the expected calibration error, from 0 to 1. */
+  error: number;
 }
 
 export interface Sample {

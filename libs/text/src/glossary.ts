@@ -21,11 +21,15 @@ export interface Term extends Range {
 export class Glossary {
   readonly #terms = new Map<string, { source: string; targets: string[] }>();
   readonly #model: SentenceModel;
+  readonly #base: Glossary | undefined;
   /** This is the length of the longest key on either side. */
-  #longest = 0;
+  #longest: number;
 
-  constructor(entries: readonly GlossaryEntry[], model: SentenceModel) {
+  /** The terms of a `base` hold too, unless the entries translate them otherwise. */
+  constructor(entries: readonly GlossaryEntry[], model: SentenceModel, base?: Glossary) {
     this.#model = model;
+    this.#base = base;
+    this.#longest = base ? base.#longest : 0;
     const { from, to } = model.direction;
     for (const { source, target } of entries.toSorted((a, b) => b.weight - a.weight)) {
       // A span is carried over already, and its placeholder differs from sentence to sentence.
@@ -44,9 +48,9 @@ export class Glossary {
   find(sentence: string): Term[] {
     const terms: Term[] = [];
     for (const phrases of this.#phrasesOf(sentence, this.#model.direction.from)) {
-      const phrase = phrases.findLast(({ key }) => this.#terms.has(key));
+      const phrase = phrases.findLast(({ key }) => this.#lookUp(key));
       if (!phrase || phrase.start < (terms.at(-1)?.end ?? 0)) continue;
-      const { source, targets } = this.#terms.get(phrase.key)!;
+      const { source, targets } = this.#lookUp(phrase.key)!;
       terms.push({ ...phrase, source, targets: targets.map((target) => this.#inCaseOf(phrase.text, source, target)) });
     }
     return terms;
@@ -79,6 +83,10 @@ export class Glossary {
       respelled.push(keepsCapital ? { ...range, text: capitalise(range.text, this.#model.direction.to) } : range);
     }
     return replaceRanges(translation, respelled);
+  }
+
+  #lookUp(key: string): { source: string; targets: string[] } | undefined {
+    return this.#terms.get(key) ?? (this.#base && this.#base.#lookUp(key));
   }
 
   /** Only what the occurrence changes is passed on, so a German noun keeps its capital. */

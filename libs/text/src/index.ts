@@ -1,8 +1,11 @@
 export { withoutAccelerators } from './accelerators.ts';
+export { calibrate, type JudgedTranslation } from './calibrate.ts';
+export { confidenceOf, type Calibration, type Evidence } from './confidence.ts';
 export { FLAGS, type Flag } from './flags.ts';
 export { Glossary, type GlossaryEntry } from './glossary.ts';
 export { INVISIBLE, removeInvisible } from './invisible.ts';
 export { capitalise, hasDottedI, isInCapitals, lowerCase, upperCase } from './letter-case.ts';
+export { memoryKey, TranslationMemory } from './memory.ts';
 export type { ConstrainedSource, Scored, SentenceModel } from './model.ts';
 export {
   dropPlaceholders,
@@ -24,4 +27,5 @@ export {
   UNSPACED,
   WIDE,
 } from './scripts.ts';
+export { splitSentences } from './sentences.ts';
 export { translateTexts, type TextTranslation } from './translate-texts.ts';

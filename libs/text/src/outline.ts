@@ -26,6 +26,8 @@ export class Outline {
   split = false;
   /** A sentence was left as it is, because the model cannot read it. */
   unreadable = false;
+  /** The memory had the text, or some line or sentence of it. */
+  recalled = false;
   /** Puts the text together again, from the translation of each of its sentences. */
   readonly write: Write;
   readonly #context: TextContext;
@@ -33,7 +35,14 @@ export class Outline {
   constructor(text: string, context: TextContext) {
     this.#context = context;
     const clean = removeInvisible(wellFormed(text));
-    this.write = /^[^\S\n]*$/.test(clean) ? () => '' : this.#message(clean, 0);
+    this.write = /^[^\S\n]*$/.test(clean) ? () => '' : (this.#recall(clean) ?? this.#message(clean, 0));
+  }
+
+  #recall(text: string): Write | undefined {
+    const found = this.#context.memory?.find(text);
+    if (found === undefined) return undefined;
+    this.recalled = true;
+    return () => found;
   }
 
   /** The text around a choice is one message, and each branch is another. */
@@ -66,7 +75,9 @@ export class Outline {
       ...findSpans(text).filter((span) => BREAKING_SPAN.test(span.text)),
       { start: text.length, end: text.length },
     ].sort((a, b) => a.start - b.start);
-    const writes = breaks.map(({ start }, index) => this.#cell(text.slice(breaks[index - 1]?.end ?? 0, start)));
+    const writes = breaks
+      .map(({ start }, index) => text.slice(breaks[index - 1]?.end ?? 0, start))
+      .map((cell) => this.#recall(cell) ?? this.#cell(cell));
     return (translationOf) =>
       breaks.map(({ start, end }, index) => writes[index](translationOf) + text.slice(start, end)).join('');
   }
@@ -80,7 +91,7 @@ export class Outline {
     });
     const parts = pieces.map((piece) => {
       const body = piece.trimEnd();
-      return { write: this.#sentence(body), space: piece.slice(body.length).replace(/[^\p{Zs}]/gu, ' ') };
+      return { write: this.#recall(body) ?? this.#sentence(body), space: piece.slice(body.length).replace(/[^\p{Zs}]/gu, ' ') };
     });
     return (translationOf) => {
       const texts = parts.map(({ write }) => write(translationOf));

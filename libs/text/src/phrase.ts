@@ -1,6 +1,8 @@
+import type { Calibration } from './confidence.ts';
 import { fluencyFlags, type Flag } from './flags.ts';
 import type { Glossary, Term } from './glossary.ts';
 import { capitalise } from './letter-case.ts';
+import type { TranslationMemory } from './memory.ts';
 import type { ConstrainedSource, SentenceModel } from './model.ts';
 import { repairNames } from './names.ts';
 import { compareNumbers, findNumbers, repairNumbers } from './numbers.ts';
@@ -12,6 +14,8 @@ import { replaceRanges, type Range } from './scripts.ts';
 export interface TextContext {
   readonly model: SentenceModel;
   readonly glossary?: Glossary;
+  readonly memory?: TranslationMemory;
+  readonly calibration?: Calibration;
 }
 
 /** A phrase is what the model is asked to translate: a sentence, or what a pair of its tags encloses. */

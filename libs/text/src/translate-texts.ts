@@ -1,3 +1,4 @@
+import { confidenceOf, evidenceOf, type Evidence } from './confidence.ts';
 import { FLAGS, type Flag } from './flags.ts';
 import { withoutChoiceSyntax } from './icu.ts';
 import type { Scored } from './model.ts';
@@ -18,6 +19,12 @@ export interface TextTranslation extends Scored {
   /** This counts the glossary's terms that the source has. */
   readonly terms: number;
   readonly missedTerms: string[];
+  /** It is from the memory if that had all of the text. */
+  readonly origin: 'model' | 'memory';
+  /** This runs from 0 to 1. It is 1 for a text that passed every check and did not need the model. */
+  readonly confidence: number;
+  /** The confidence follows from this. It is empty where that is 1. */
+  readonly evidence: Evidence;
 }
 
 /** Each phrase that needs the model has its repaired translations here, best first. */
@@ -34,7 +41,12 @@ export function translateTexts(texts: readonly string[], context: TextContext, n
   );
   return outlines.map((outline, index) => {
     const ranked = rank(outline, translations, nBest);
-    return { ...ranked[0], nBest: ranked, ...check(outline, translations, texts[index], ranked[0].text) };
+    const checked = { ...ranked[0], nBest: ranked, ...check(outline, translations, texts[index], ranked[0].text) };
+    const askedModel = outline.sentences.length > 0;
+    const origin = outline.recalled && !askedModel && !outline.unreadable ? 'memory' : 'model';
+    if (!askedModel && checked.flags.length === 0) return { ...checked, origin, confidence: 1, evidence: {} };
+    const evidence = evidenceOf(texts[index], checked, context.model);
+    return { ...checked, origin, confidence: confidenceOf(evidence, context.calibration), evidence };
   });
 }
 
@@ -81,7 +93,7 @@ function check(
   translations: Translations,
   source: string,
   translation: string,
-): Omit<TextTranslation, keyof Scored | 'nBest'> {
+): Omit<TextTranslation, keyof Scored | 'nBest' | 'origin' | 'confidence' | 'evidence'> {
   const { placeholders, intact, damaged } = checkSpans(withoutChoiceSyntax(source), withoutChoiceSyntax(translation));
   const checks = sentences.map((sentence) =>
     sentence.check((phrase) => translations.get(phrase)?.[0].text ?? phrase.text),

@@ -27,6 +27,18 @@ export async function overlapWarnings(
   ];
 }
 
+/** Warns of pairs that the model which a run starts from has trained on. */
+export async function earlierTrainingWarnings(
+  part: string,
+  pairs: AsyncIterable<SpooledPair>,
+  isKnown: (sides: Sides) => boolean,
+): Promise<string[]> {
+  let count = 0;
+  for await (const { sides } of pairs) if (isKnown(sides)) count++;
+  if (count === 0) return [];
+  return [`The earlier model has trained on ${count} of the ${part} pairs, which flatters their score. Remove them.`];
+}
+
 /** Warns of a length rule that removed a large share of the pairs. */
 export function dropWarnings(drops: readonly Dropped[], keptPairs: number): string[] {
   const byLength = drops.filter(({ rule }) => rule === 'too long' || rule === 'length ratio');

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { badInput, type PrepareCorpusRequest } from '@macaronic/contracts';
 import type { Pair } from '@macaronic/corpus';
+import type { Fingerprints } from '@macaronic/formats';
 import { cleanPairs, type PairPart } from './clean-pairs.ts';
 import type { Rules, Sides } from './cleaning.ts';
-import { dropWarnings, overlapWarnings } from './corpus-warnings.ts';
+import { dropWarnings, earlierTrainingWarnings, overlapWarnings } from './corpus-warnings.ts';
 import { holdOut } from './hold-out.ts';
 import type { InputFiles } from './input-files.ts';
 import type { Drops } from './drops.ts';
@@ -17,6 +18,8 @@ export interface CleaningContext {
   readonly rules: Rules;
   readonly drops: Drops;
   readonly scratch: string;
+  /** An earlier model, which this run starts from, has trained on these sentences. */
+  readonly trainedOn: Fingerprints;
   /** This sees each training pair as its file has it. */
   readonly onTrainingPair: (pair: Pair) => void;
 }
@@ -43,9 +46,10 @@ export async function splitParallel(request: PrepareCorpusRequest, context: Clea
   const parallel = await withoutSuspects(read, isInTest, context);
   checkUsable(parallel, request, 'parallel', context.drops);
 
+  const isKnown = (sides: Sides): boolean => sides.some((sentence) => context.trainedOn.has(sentence));
   const holdsOut = request.valid.length === 0;
   const valid = holdsOut
-    ? await spoolPairs(join(context.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest))
+    ? await spoolPairs(join(context.scratch, 'held-out'), holdOut(parallel, request.heldOutPairs, isInTest, isKnown))
     : givenValid;
   const inValid = await Reserved.of(valid);
   // A held-out pair's source occurs in no other pair, so it identifies the pair.
@@ -57,9 +61,12 @@ export async function splitParallel(request: PrepareCorpusRequest, context: Clea
     ...dropWarnings(context.drops.list('parallel'), parallel.usablePairs),
     ...(await overlapWarnings('test', test, train)),
     ...(await overlapWarnings('validation', givenValid, train)),
+    ...(await earlierTrainingWarnings('test', test, isKnown)),
+    ...(await earlierTrainingWarnings('validation', givenValid, isKnown)),
   ];
   if (holdsOut && request.heldOutPairs > 0 && parallel.usablePairs > 0 && valid.usablePairs === 0) {
-    warnings.push('No pair could be held out for validation: there are too few that differ. Give `data.valid`.');
+    const wanted = request.trainedOn ? 'are new to the earlier model' : 'differ';
+    warnings.push(`No pair could be held out for validation: there are too few that ${wanted}. Give \`data.valid\`.`);
   }
   return {
     train,

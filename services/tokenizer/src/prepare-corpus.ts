@@ -1,7 +1,7 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type Text, type TokenizerService } from '@macaronic/contracts';
+import { badInput, byLanguage, required, type PrepareCorpusRequest, type Text, type TokenizerService } from '@macaronic/contracts';
 import type { Pair } from '@macaronic/corpus';
-import { putText, readText } from '@macaronic/formats';
+import { encodeMemoryLine, Fingerprints, putText, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { cleanMonolingual } from './clean-monolingual.ts';
 import type { Sides } from './cleaning.ts';
@@ -26,7 +26,8 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
   const drops = new Drops();
 
   context.progress({ activity: 'cleaning pairs' });
-  const parts = await splitParallel(request, { files, rules, drops, scratch, onTrainingPair });
+  const trainedOn = request.trainedOn ? Fingerprints.decode(await store.read(request.trainedOn)) : Fingerprints.NONE;
+  const parts = await splitParallel(request, { files, rules, drops, scratch, trainedOn, onTrainingPair });
   const [train, valid, test] = await Promise.all(
     [parts.train, parts.valid, parts.test].map((pairs) => putPairs(store, pairs)),
   );
@@ -82,8 +83,21 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
   }
   const [sourceMonolingual, targetMonolingual] = monolingual;
   const conventions = rules.textVersion > 1 ? watches.map((watch) => watch.conventions()) : [];
-  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped: drops.list(), warnings, conventions };
+  const memory = request.keepMemory ? await store.put(memoryOf(request, files)) : undefined;
+  const dropped = drops.list();
+  return { sourceMonolingual, targetMonolingual, train, valid, test, dropped, warnings, conventions, memory };
 };
+
+/** A memory answers with just what a person wrote, so its pairs are not cleaned. */
+function memoryOf({ parallel, languages }: PrepareCorpusRequest, files: InputFiles): AsyncIterable<Uint8Array> {
+  return select(
+    concat(parallel, (set) => files.pairs(set, parallel.length > 1)),
+    ({ source, target, skipped }) =>
+      skipped || !source.trim() || !target.trim()
+        ? undefined
+        : encodeMemoryLine(byLanguage(required(languages, 'languages'), source, target)),
+  );
+}
 
 function sideOf(pairs: AsyncIterable<Sides>, side: number): AsyncIterable<string> {
   return select(pairs, (sides) => sides[side]);

@@ -3,7 +3,8 @@ import { handle, type Stage } from '@macaronic/jobs';
 import { translate } from './translate.ts';
 
 export { Batcher } from './batcher.ts';
-export { readModelFolder } from './model-folder.ts';
+export { readModelMemory } from './memories.ts';
+export { findModelFolder, readModelFolder } from './model-folder.ts';
 export { TranslatorProcess } from './process/translator-process.ts';
 export { toJsonLine, toResponse } from './response.ts';
 export { checkOptions, Translator, type TextTranslation, type TranslateOptions } from './translator.ts';

@@ -1,20 +1,31 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore, Content } from '@macaronic/artifacts';
 import { type Artifact, ArtifactSchema, type Model, required } from '@macaronic/contracts';
 import { openFile } from '@macaronic/corpus';
-import { decodeModelConfig, MODEL_FILES } from '@macaronic/formats';
+import { decodeModelConfig, decodeModelNotes, MODEL_FILES, type ModelNotes } from '@macaronic/formats';
 
-/** Reads a run's model folder into a store that is held in memory. */
-export async function readModelFolder(folder: string): Promise<{ model: Model; store: ArtifactStore }> {
-  const store = new MemoryStore();
+/** A user may name a model's folder, or the output folder that holds it. */
+export function findModelFolder(folder: string): string {
+  const holdsModel = (path: string): boolean => existsSync(join(path, MODEL_FILES.config));
+  return !holdsModel(folder) && holdsModel(join(folder, 'model')) ? join(folder, 'model') : folder;
+}
+
+/** Reads a model's folder into a store, which by default is held in memory. */
+export async function readModelFolder(
+  named: string,
+  store: ArtifactStore = new MemoryStore(),
+): Promise<{ model: Model; notes: ModelNotes; store: ArtifactStore }> {
+  const folder = findModelFolder(named);
   const configPath = join(folder, MODEL_FILES.config);
   const config = await text(openFile(configPath));
   const weights = await store.put(openFile(join(folder, MODEL_FILES.weights)));
   const tokenizer = await store.put(openFile(join(folder, MODEL_FILES.tokenizer)));
-  return { model: decodeModelConfig(config, configPath, weights, tokenizer), store };
+  const model = decodeModelConfig(config, configPath, weights, tokenizer);
+  return { model, notes: decodeModelNotes(config, configPath), store };
 }
 
 class MemoryStore implements ArtifactStore {

@@ -3,7 +3,7 @@ import type { TextTranslation } from './translator.ts';
 /** This is what the server and the TypeScript API tell a caller about one translation. */
 export interface TranslationResponse extends Pick<
   TextTranslation,
-  'text' | 'score' | 'split' | 'flags' | 'missedTerms'
+  'text' | 'score' | 'split' | 'flags' | 'missedTerms' | 'confidence' | 'origin'
 > {
   /** This is the rest of the n-best list, best first. */
   readonly alternatives: TextTranslation['nBest'];
@@ -12,7 +12,8 @@ export interface TranslationResponse extends Pick<
 }
 
 /** Keeps the public part of a translation. */
-export function toResponse({ text, score, nBest, split, flags, missedTerms }: TextTranslation): TranslationResponse {
+export function toResponse(translation: TextTranslation): TranslationResponse {
+  const { text, score, nBest, split, flags, missedTerms, confidence, origin } = translation;
   return {
     text,
     score,
@@ -21,13 +22,12 @@ export function toResponse({ text, score, nBest, split, flags, missedTerms }: Te
     damaged: flags.includes('placeholder'),
     missedTerms,
     flags,
+    confidence,
+    origin,
   };
 }
 
-/**
- * Gives the object that `translate --json` prints. Its confidence is the mean probability of the translation's tokens.
- * That is 1 for a text that needs no model, and 0 for one that the model cannot read.
- */
-export function toJsonLine({ text, score, flags }: TextTranslation): object {
-  return { text, confidence: flags.includes('unreadable') ? 0 : Math.exp(score), flags, origin: 'model' };
+/** Gives the object that `translate --json` prints. */
+export function toJsonLine({ text, confidence, flags, origin }: TextTranslation): object {
+  return { text, confidence, flags, origin };
 }

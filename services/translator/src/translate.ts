@@ -12,22 +12,24 @@ export const translate: JobFunction<typeof TranslatorService.method.translate> =
   const model = required(request.model, 'model');
   const text = required(request.text, 'text');
   checkOptions(model, request);
-  using translator = await Translator.load(store, model, request);
+  using translator = await Translator.load(store, model, { precision: request.precision });
 
   const watch = new TranslationWatch();
+  const evidence: string[] = [];
   async function* output(): AsyncIterable<string> {
     for await (const sources of windows(readText(store, text), WINDOW_LINES)) {
       context.signal.throwIfAborted();
       context.progress({ activity: 'translating', done: watch.lines, total: text.sentences, unit: 'lines' });
       for (const [index, translation] of translator.translate(sources, request).entries()) {
         watch.see(sources[index], translation);
+        if (request.withEvidence) evidence.push(JSON.stringify(translation.evidence));
         yield translation.text;
       }
     }
   }
   const translations = await putText(store, output());
   const { placeholders, intact, flagged } = watch;
-  return { translations, warnings: watch.warnings(), placeholders, intact, flagged };
+  return { translations, warnings: watch.warnings(), placeholders, intact, flagged, evidence: request.withEvidence ? await putText(store, evidence) : undefined };
 };
 
 async function* windows(lines: AsyncIterable<string>, size: number): AsyncIterable<string[]> {

@@ -2,7 +2,7 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
-import { Glossary, translateTexts, type GlossaryEntry, type TextTranslation } from '@macaronic/text';
+import { Glossary, translateTexts, type Calibration, type GlossaryEntry, type TextTranslation, type TranslationMemory } from '@macaronic/text';
 import {
   CachedDecoder,
   createNetwork,
@@ -16,8 +16,14 @@ const MAX_BEAM = 100;
 
 export type { TextTranslation };
 
-/** This holds a glossary's entries for each direction, under the language that the direction writes. */
 export type Glossaries = ByLanguage<readonly GlossaryEntry[] | undefined>;
+
+/** A translator may have these beside its model. Each stands under the language that its direction writes. */
+export interface Aids {
+  readonly glossaries?: Glossaries;
+  readonly memories?: ByLanguage<TranslationMemory>;
+  readonly calibration?: ByLanguage<Calibration>;
+}
 
 export interface TranslateOptions {
   /** This is the language to write. The default is that of the model's first direction. */
@@ -26,6 +32,8 @@ export interface TranslateOptions {
   readonly beam: number;
   /** At most this many translations are listed for each text. The default is 1. The beam widens to match. */
   readonly nBest?: number;
+  /** These terms hold for this call only, and win over those of the translator's glossary. */
+  readonly terms?: readonly GlossaryEntry[];
 }
 
 /** Refuses what `translate` would refuse, with no network loaded. */
@@ -47,7 +55,7 @@ export class Translator implements Disposable {
     readonly model: Model,
     private readonly tokenizer: Tokenizer,
     private readonly network: Network,
-    private readonly entries: Glossaries,
+    private readonly aids: Aids,
   ) {
     this.decoder = new CachedDecoder(network, network.graph.engine.claimLanes());
   }
@@ -55,13 +63,13 @@ export class Translator implements Disposable {
   static async load(
     store: ArtifactStore,
     model: Model,
-    { precision, glossaries = {} }: { precision: Precision; glossaries?: Glossaries },
+    { precision, ...aids }: Aids & { precision: Precision },
   ): Promise<Translator> {
     const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'), model.languages);
     const weights = await readWeights(store, model);
     const network = createNetwork(model, precision);
     try {
-      const translator = new Translator(model, tokenizer, network, glossaries);
+      const translator = new Translator(model, tokenizer, network, aids);
       restore(network.parameters, weights);
       return translator;
     } catch (error) {
@@ -73,13 +81,17 @@ export class Translator implements Disposable {
   /** Gives one translation for each text. A text's line breaks are kept. */
   translate(texts: readonly string[], options: TranslateOptions): TextTranslation[] {
     checkOptions(this.model, options);
-    const { beam, nBest = 1 } = options;
+    const { beam, nBest = 1, terms = [] } = options;
     const direction = directionTo(this.model, options.to);
     const { positions } = this.network.architecture;
     const model = sentenceModel(this.decoder, this.tokenizer, { direction, beam: Math.max(beam, nBest), positions });
-    const entries = this.entries[direction.to];
+    const { glossaries, memories, calibration } = this.aids;
+    const entries = glossaries?.[direction.to];
     if (entries && !this.glossaries.has(direction.to)) this.glossaries.set(direction.to, new Glossary(entries, model));
-    return translateTexts(texts, { model, glossary: this.glossaries.get(direction.to) }, nBest);
+    const own = this.glossaries.get(direction.to);
+    const glossary = terms.length > 0 ? new Glossary(terms, model, own) : own;
+    const context = { model, glossary, memory: memories?.[direction.to], calibration: calibration?.[direction.to] };
+    return translateTexts(texts, context, nBest);
   }
 
   [Symbol.dispose](): void {

@@ -15,3 +15,4 @@ export { initRecipe, type InitOptions } from './tasks/init.ts';
 export { evaluateLexicon, induceLexicon, type InduceOptions } from './tasks/lexicon.ts';
 export { scoreFiles } from './tasks/score.ts';
 export { translateFile, type TranslatedLine, type TranslateFileOptions } from './tasks/translate.ts';
+export { updateFolder, type UpdateOptions } from './tasks/update.ts';

@@ -20,6 +20,7 @@ import { serviceCommand } from './commands/service.ts';
 import { statusCommand } from './commands/status.ts';
 import { translateCommand } from './commands/translate.ts';
 import { upCommand } from './commands/up.ts';
+import { updateCommand } from './commands/update.ts';
 import { watchCommand } from './commands/watch.ts';
 import { display } from './print/progress.ts';
 
@@ -30,6 +31,7 @@ const COMMANDS = [
   corpusCommand,
   previewCommand,
   translateCommand,
+  updateCommand,
   serveCommand,
   exportCommand,
   scoreCommand,

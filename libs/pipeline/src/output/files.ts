@@ -1,10 +1,12 @@
-import { verify, type ArtifactStore } from '@macaronic/artifacts';
-import { LexiconUnit, required, type Artifact, type Model, type Text } from '@macaronic/contracts';
-import { encodeModelConfig, lexiconToTsv, MODEL_FILES, readText } from '@macaronic/formats';
+import type { ArtifactStore } from '@macaronic/artifacts';
+import { LexiconUnit, required, type Text } from '@macaronic/contracts';
+import { encodeKeptText, KEPT_TEXT_FILE, lexiconToTsv, readText } from '@macaronic/formats';
 import { renderReport } from '@macaronic/report';
 import { stringify } from 'yaml';
 import type { Runner } from '../runner.ts';
 import { readLexicons } from './lexicon-rows.ts';
+import { cardOf, fingerprintsOf, keptTextOf } from './model-extras.ts';
+import { modelFolder, newFile, type File } from './model-folder.ts';
 import type { Outcome } from './outcome.ts';
 import { reportDataOf } from './report-data.ts';
 import { summarise } from './results.ts';
@@ -14,11 +16,6 @@ import { trainingLogs } from './training-logs.ts';
 export const RESULTS_FILE = 'results.json';
 /** People read them in this one. */
 export const REPORT_FILE = 'report.html';
-
-interface File {
-  readonly path: string;
-  readonly content: Artifact;
-}
 
 /** Gives the output folder as artifacts, so that it is fetched alike from a local store and from a cluster. */
 export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<File[]> {
@@ -31,8 +28,8 @@ export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<
   const results = await summarise(runner, outcomes);
   return [
     ...files,
-    await textFile(store, RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`),
-    await textFile(store, REPORT_FILE, await renderReport(results, await reportDataOf(store, outcomes))),
+    await newFile(store, RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`),
+    await newFile(store, REPORT_FILE, await renderReport(results, await reportDataOf(store, outcomes))),
   ];
 }
 
@@ -40,20 +37,23 @@ export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<
 export async function failureFiles(runner: Runner, outcomes: Outcome[], message: string): Promise<File[]> {
   const unfinished = [...runner.losses].map(([label, losses]) => ({ label, losses }));
   const data = { ...(await reportDataOf(runner.store, outcomes)), failure: { message, unfinished } };
-  return [await textFile(runner.store, REPORT_FILE, await renderReport(await summarise(runner, outcomes), data))];
+  return [await newFile(runner.store, REPORT_FILE, await renderReport(await summarise(runner, outcomes), data))];
 }
 
 async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {
-  const { settings, lexicons, pretrained, finetuned, scored } = outcome;
-  yield* modelFolder(store, 'model', required(finetuned?.model, 'model'));
+  const { settings, corpus, lexicons, pretrained, finetuned, scored, assessment } = outcome;
+  const trainedOn = await fingerprintsOf(store, outcome);
+  const extras = { card: cardOf(outcome), calibration: assessment.calibration, trainedOn, memory: corpus.memory };
+  yield* modelFolder(store, 'model', required(finetuned?.model, 'model'), extras);
+  yield newFile(store, KEPT_TEXT_FILE, encodeKeptText(await keptTextOf(store, outcome)));
   const last = pretrained.at(-1)?.model;
-  if (last) yield* modelFolder(store, 'pretrained', last);
-  yield textFile(store, 'resolved-recipe.yaml', stringify(settings));
+  if (last) yield* modelFolder(store, 'pretrained', last, { trainedOn });
+  yield newFile(store, 'resolved-recipe.yaml', stringify(settings));
   for (const [index, { lexicons: both, source }] of lexicons.entries()) {
     const name = lexicons.length > 1 ? `lexicon.${index + 1}-${source.replace(/\W+/g, '-')}` : 'lexicon';
     for await (const { direction, rows } of readLexicons(store, both, settings.languages)) {
       const tsv = lexiconToTsv(rows, both.unit === LexiconUnit.WORD ? 'word' : 'subword');
-      yield textFile(store, `${name}.${direction.from}-${direction.to}.tsv`, tsv);
+      yield newFile(store, `${name}.${direction.from}-${direction.to}.tsv`, tsv);
     }
   }
   for (const { name, direction, source, translations } of scored) {
@@ -61,26 +61,6 @@ async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterab
     if (name !== 'testA' && name !== 'testB') continue;
     yield { path: `hypotheses/${name}.source`, content: await store.put(plainLines(store, source)) };
   }
-}
-
-async function* modelFolder(store: ArtifactStore, folder: string, model: Model): AsyncIterable<File> {
-  const tokenizer = required(model.vocabulary?.tokenizer, 'tokenizer');
-  yield {
-    path: `${folder}/${MODEL_FILES.weights}`,
-    content: await verified(store, required(model.weights, 'weights')),
-  };
-  yield { path: `${folder}/${MODEL_FILES.tokenizer}`, content: await verified(store, tokenizer) };
-  yield textFile(store, `${folder}/${MODEL_FILES.config}`, encodeModelConfig(model));
-}
-
-async function textFile(store: ArtifactStore, path: string, content: string): Promise<File> {
-  return { path, content: await store.put(Buffer.from(content)) };
-}
-
-/** Damage that is found here, inside the run, is repaired; found while downloading, it would only be an error. */
-async function verified(store: ArtifactStore, artifact: Artifact): Promise<Artifact> {
-  await verify(store, artifact);
-  return artifact;
 }
 
 async function* plainLines(store: ArtifactStore, text: Text): AsyncIterable<Uint8Array> {

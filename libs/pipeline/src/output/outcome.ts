@@ -1,9 +1,10 @@
-import { MAIN_SYSTEM, type Preview, type Projection, type Scores, type TrainResult } from '@macaronic/contracts';
+import { MAIN_SYSTEM, type Artifact, type Preview, type Projection, type Scores, type TrainResult } from '@macaronic/contracts';
 import type { Settings } from '@macaronic/recipe';
 import type { SetName } from '@macaronic/report';
 import type { Corpus } from '../steps/corpus.ts';
 import type { MeasuredLexicon } from '../steps/coverage.ts';
 import type { TranslatedSet } from '../steps/translate.ts';
+import type { Assessment } from './scored-lines.ts';
 
 /** A compared system of this name is what the others are tested against; without one, the main system is. */
 const BASELINE = 'baseline';
@@ -22,11 +23,14 @@ export class Outcome {
   translations: TranslatedSet[] = [];
   readonly scored: ScoredSet[] = [];
   readonly untranslated = new Map<SetName, Scores>();
+  assessment: Assessment = { lines: new Map(), calibration: {} };
 
   constructor(
     readonly name: string,
     readonly settings: Settings,
     readonly corpus: Corpus,
+    /** These are the fingerprints of the model that it started from. */
+    readonly trainedOn?: Artifact,
   ) {}
 
   /** The system's files go under this path in the output folder. */

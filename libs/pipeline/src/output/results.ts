@@ -6,6 +6,7 @@ import type { Metric, Metrics, Results, Sample, SetResults, SystemResults, Train
 import type { Runner } from '../runner.ts';
 import { countPairs } from '../steps/corpus.ts';
 import { baselineOf, type Outcome, type ScoredSet } from './outcome.ts';
+import { judgeConfidence, type Assessment } from './scored-lines.ts';
 
 const SAMPLES = 5;
 
@@ -53,12 +54,12 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
     pretrain: pretrained.map(summariseTraining),
     finetune: finetuned && summariseTraining(finetuned),
   };
-  for (const scored of outcome.scored) results[scored.name] = await summariseSet(store, scored);
+  for (const scored of outcome.scored) results[scored.name] = await summariseSet(store, scored, outcome.assessment);
   return results;
 }
 
-async function summariseSet(store: ArtifactStore, scored: ScoredSet): Promise<SetResults> {
-  const { source, target, translations, scores, placeholders, flagged } = scored;
+async function summariseSet(store: ArtifactStore, scored: ScoredSet, { lines, calibration }: Assessment): Promise<SetResults> {
+  const { name, direction, source, target, translations, scores, placeholders, flagged } = scored;
   const first = Array.from({ length: Math.min(SAMPLES, translations.sentences) }, (_, line) => ({ line }));
   const wanted = new Set([...first, ...scores.best, ...scores.worst].map(({ line }) => line));
   const [sources, references, outputs] = await Promise.all(
@@ -70,8 +71,9 @@ async function summariseSet(store: ArtifactStore, scored: ScoredSet): Promise<Se
     translation: outputs.get(line)!,
     chrf,
   });
-  const [samples, best, worst] = [first, scores.best, scores.worst].map((lines) => lines.map(sample));
-  return { ...summariseScores(scores), placeholders, flagged, samples, best, worst };
+  const [samples, best, worst] = [first, scores.best, scores.worst].map((picked) => picked.map(sample));
+  const confidence = judgeConfidence(lines.get(name) ?? [], calibration[direction.to]);
+  return { ...summariseScores(scores), placeholders, flagged, confidence, samples, best, worst };
 }
 
 function summariseScores({ bleu, chrf }: Scores): Metrics {

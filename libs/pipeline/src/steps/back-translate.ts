@@ -1,18 +1,17 @@
 import {
-  ENGINE_KINDS,
   byLanguage,
   required,
   SwitcherService,
-  TranslatorService,
   type Direction,
   type Model,
   type Shards,
   type Text,
 } from '@macaronic/contracts';
-import { PRECISIONS, type Settings } from '@macaronic/recipe';
+import type { Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 import { encodePairs } from './encode.ts';
 import { makePairExamples, type SwitchSettings } from './switch.ts';
+import { translateText } from './translate.ts';
 
 /** Each part is a job, so that translator replicas share the work. */
 const PART_SENTENCES = 10_000;
@@ -38,19 +37,9 @@ export async function backTranslate(
   const parts = await Promise.all(
     sample.parts.map(async (target, index) => {
       const part = { number: index + 1 };
-      const { translations } = await runner.run(
-        { step: `translate ${name}`, part },
-        TranslatorService.method.translate,
-        {
-          model,
-          text: target,
-          to: direction.from,
-          beam: 1,
-          engine: ENGINE_KINDS[settings.engine],
-          precision: PRECISIONS[settings.precision],
-        },
-      );
-      const pairs = byLanguage(direction, required(translations, 'translations'), target);
+      const request = { model, text: target, to: direction.from, beam: 1 };
+      const source = await translateText(runner, settings, { step: `translate ${name}`, part }, request);
+      const pairs = byLanguage(direction, source, target);
       const step = { step: `encode ${name}`, part: sample.parts.length > 1 ? part : undefined };
       return encodePairs(runner, settings, step, pairs, vocabulary);
     }),

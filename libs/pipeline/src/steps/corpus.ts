@@ -6,6 +6,7 @@ import {
   Precision,
   required,
   TokenizerService,
+  type Artifact,
   type ByLanguage,
   type Conventions,
   type Dropped,
@@ -36,16 +37,20 @@ export interface Corpus {
   readonly test?: Pairs;
   readonly dropped: Dropped[];
   readonly conventions: ByLanguage<Conventions | undefined>;
+  /** This holds the pairs as their files spell them, if the recipe keeps a memory. */
+  readonly memory?: Artifact;
 }
 
-/** Reads and cleans a system's text, and tells the user what was dropped. */
-export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe): Promise<Corpus> {
+/** Reads and cleans a system's text, and tells the user what was dropped. No pair in `trainedOn` is held out. */
+export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe, trainedOn?: Artifact): Promise<Corpus> {
   const { languages, data } = recipe;
   const forward = forwardOf(languages);
   const result = await runner.run('read and clean', TokenizerService.method.prepareCorpus, {
     ...toCorpusRequest(data, forward, runner.file),
     rules: toCleaningRules(recipe),
     textVersion: toTextVersion(textVersionOf(recipe)),
+    trainedOn,
+    keepMemory: recipe.memory,
   });
   for (const dropped of result.dropped) runner.note(describeDropped(dropped));
   runner.warn(...result.warnings);
@@ -58,7 +63,7 @@ export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe): Pr
   );
   const monolingual = both(result.sourceMonolingual, result.targetMonolingual);
   const conventions = Object.fromEntries(result.conventions.map((own) => [own.language, own]));
-  return { monolingual, train, valid, test, dropped: result.dropped, conventions };
+  return { monolingual, train, valid, test, dropped: result.dropped, conventions, memory: recipe.memory ? result.memory : undefined };
 }
 
 /** Gives what a recipe's defaults follow from: the amount of clean text, and the machine that trains. */

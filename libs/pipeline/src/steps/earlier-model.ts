@@ -1,13 +1,16 @@
-import { badInput, required, type Model } from '@macaronic/contracts';
+import { badInput, required, type Artifact, type Model } from '@macaronic/contracts';
 import { decodeModelConfig } from '@macaronic/formats';
-import { fromArchitecture, modelFiles, type SystemRecipe } from '@macaronic/recipe';
+import { fromArchitecture, modelFiles, trainedOnFile, type SystemRecipe } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 
-/** Opens the model of `finetune.from`, if any, and gives the recipe that model's sizes and letter case. */
+/**
+ * Opens the model of `finetune.from`, if any, and gives the recipe that model's sizes and letter case. `trainedOn` holds
+ * the fingerprints of its pairs.
+ */
 export async function withEarlierModel(
   runner: SystemRunner,
   recipe: SystemRecipe,
-): Promise<{ recipe: SystemRecipe; earlier?: Model }> {
+): Promise<{ recipe: SystemRecipe; earlier?: Model; trainedOn?: Artifact }> {
   const from = recipe.finetune?.from;
   if (!from) return { recipe };
   const paths = modelFiles(from);
@@ -26,5 +29,12 @@ export async function withEarlierModel(
     runner.note(`The sizes, the vocabulary and the letter case are those of the model in ${from}.`);
   }
   const model = fromArchitecture(required(earlier.architecture, 'architecture'));
-  return { recipe: { ...recipe, model, lowercase, vocabulary: { size } }, earlier };
+  const trainedOn = runner.optionalFile(trainedOnFile(from))?.content;
+  if (!trainedOn && !recipe.data.valid) {
+    runner.warn(
+      `The model in ${from} does not record what it trained on. If it saw these pairs, the validation score is too ` +
+        'high. Give `data.valid` pairs that are new to it.',
+    );
+  }
+  return { recipe: { ...recipe, model, lowercase, vocabulary: { size } }, earlier, trainedOn };
 }

@@ -87,7 +87,7 @@ export function joinShards({ store }: SystemRunner, shards: ExampleShard[], voca
 /** Makes one example of each pair for each of the `directions`. `name` is what the user knows the pairs as. */
 export async function makePairExamples(
   runner: SystemRunner,
-  settings: SwitchSettings & Pick<Settings, 'finetune'>,
+  settings: SwitchSettings & { readonly finetune: Schedule },
   vocabulary: Vocabulary,
   { name, parts }: { name: string; parts: ByLanguage<Shards>[] },
   directions: Direction[],

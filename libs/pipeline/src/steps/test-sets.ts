@@ -5,6 +5,7 @@ import {
   sidesOf,
   SwitcherService,
   type BleuTokenizer,
+  type ByLanguage,
   type Direction,
   type SwitchTestSetRequestSchema,
   type Text,
@@ -79,7 +80,7 @@ export async function makeTestSets(
 /** Says how translations in a direction are scored. A tokeniser that the recipe names is for its target language. */
 export function scoringOf(
   { languages, lowercase, score }: ScoringSettings,
-  corpus: Corpus,
+  corpus: { readonly conventions: ByLanguage<{ unspaced: boolean } | undefined> },
   { to }: Direction,
 ): Scoring {
   const own = to === forwardOf(languages).to ? score : ({ tokenize: 'auto' } as const);

@@ -1,4 +1,4 @@
-import { ENGINE_KINDS, required, TranslatorService, type Model, type Text } from '@macaronic/contracts';
+import { ENGINE_KINDS, required, TranslatorService, type JobId, type Model, type Text } from '@macaronic/contracts';
 import { PRECISIONS, type Settings } from '@macaronic/recipe';
 import { SET_NAMES } from '@macaronic/report';
 import type { SystemRunner } from '../runner.ts';
@@ -6,6 +6,8 @@ import { warnAbout, type TestSet } from './test-sets.ts';
 
 export interface TranslatedSet extends TestSet {
   readonly translations: Text;
+  /** Each line holds, as JSON, what the confidence of that line's translation follows from. */
+  readonly evidence: Text;
   /** These count the source's placeholders, and those of them that the translations hold unchanged. */
   readonly placeholders: { total: number; intact: number };
   /** This says how many lines got each flag. */
@@ -26,12 +28,26 @@ export async function translateSet(
     beam: translate.beam,
     engine: ENGINE_KINDS[engine],
     precision: PRECISIONS[precision],
+    withEvidence: true,
   });
   warnAbout(runner, testSet, result.warnings);
   return {
     ...testSet,
     translations: required(result.translations, 'translations'),
+    evidence: required(result.evidence, 'evidence'),
     placeholders: { total: result.placeholders, intact: result.intact },
     flagged: result.flagged,
   };
+}
+
+/** Translates a text that is not scored. */
+export async function translateText(
+  runner: SystemRunner,
+  { engine, precision }: Pick<Settings, 'engine' | 'precision'>,
+  step: string | Omit<JobId, 'system'>,
+  request: { model: Model; text: Text; to: string; beam: number },
+): Promise<Text> {
+  const computing = { engine: ENGINE_KINDS[engine], precision: PRECISIONS[precision] };
+  const { translations } = await runner.run(step, TranslatorService.method.translate, { ...request, ...computing });
+  return required(translations, 'translations');
 }

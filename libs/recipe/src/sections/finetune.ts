@@ -1,7 +1,7 @@
 // The section `finetune` says how the model learns to translate.
 import { posix } from 'node:path';
 import { ModelPart } from '@macaronic/contracts';
-import { MODEL_FILES } from '@macaronic/formats';
+import { MODEL_EXTRAS, MODEL_FILES } from '@macaronic/formats';
 import { z } from 'zod';
 import { filesUnder, integer, path, section, share, type NamedFile } from '../keys.ts';
 import * as adam from './adam-schedules.ts';
@@ -129,6 +129,11 @@ export function modelFiles(folder: string): typeof MODEL_FILES {
     tokenizer: inside(MODEL_FILES.tokenizer),
     config: inside(MODEL_FILES.config),
   };
+}
+
+/** Gives the path of the fingerprints in that folder, which an older model lacks. */
+export function trainedOnFile(folder: string): string {
+  return posix.join(folder, MODEL_EXTRAS.trainedOn);
 }
 
 export function finetuneFiles({ from }: FinetuneKeys = {}): NamedFile[] {

@@ -1,9 +1,11 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { type Direction, type Model, required } from '@macaronic/contracts';
+import type { ModelCard } from '@macaronic/formats';
+import { renderModelCard } from '@macaronic/report';
 import { loadTokenizer, SPECIAL, type Preparation } from '@macaronic/subword';
 import { readWeights, tokenizerOf } from '@macaronic/transformer';
 import { generationConfig, modelConfig } from './configs.ts';
-import { limitsOf, readMe } from './read-me.ts';
+import { limitsOf, USAGE } from './read-me.ts';
 import { exportTokenizer, tokenizerConfig } from './tokenizer.ts';
 import { exportWeights } from './weights.ts';
 
@@ -21,7 +23,7 @@ export async function exportModel(
   store: ArtifactStore,
   model: Model,
   direction: Direction,
-  beam: number,
+  { beam, card }: { beam: number; card?: ModelCard },
 ): Promise<Exported> {
   const architecture = required(model.architecture, 'architecture');
   const vocabulary = required(model.vocabulary, 'vocabulary');
@@ -46,7 +48,7 @@ export async function exportModel(
       'generation_config.json': json(generationConfig(architecture, beam)),
       'tokenizer.json': Buffer.from(exportTokenizer(tokenizerJson, tokenizer.token(SPECIAL.end), sides)),
       'tokenizer_config.json': json(tokenizerConfig((id) => tokenizer.token(id), architecture.positions)),
-      'README.md': Buffer.from(readMe(direction, limits)),
+      'README.md': Buffer.from(renderModelCard(model, { card, memory: false }, { directions: [direction], usage: USAGE, limits })),
     },
     warnings: limits,
   };

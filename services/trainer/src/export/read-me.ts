@@ -1,4 +1,3 @@
-import type { Direction } from '@macaronic/contracts';
 import { cuttingOf, isChinese, type Preparation } from '@macaronic/subword';
 
 /** Says what an exported folder cannot do for a source language, though "macaronic translate" does it. */
@@ -14,11 +13,8 @@ export function limitsOf(source: Preparation): string[] {
   ];
 }
 
-/** Gives the contents of the folder's README.md. */
-export function readMe({ from, to }: Direction, limits: readonly string[]): string {
-  return `# A translator from ${from} to ${to}
-
-This folder was exported by macaronic. It runs in Hugging Face's \`transformers\`, with no custom code:
+/** The folder's model card says this about how to run it. */
+export const USAGE = `This folder was exported by macaronic. It runs in Hugging Face's \`transformers\`, with no custom code:
 
 \`\`\`python
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
@@ -29,7 +25,4 @@ output = model.generate(**tokenizer(input(), return_tensors="pt"))
 print(tokenizer.decode(output[0], skip_special_tokens=True))
 \`\`\`
 
-## Limits
-
-${limits.map((limit) => `- ${limit}\n`).join('')}`;
-}
+\`ct2-transformers-converter --model . --output_dir ct2\` converts it for CTranslate2.`;

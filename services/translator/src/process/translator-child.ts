@@ -1,6 +1,7 @@
 // This is the entry of a TranslatorProcess.
 import { serveParent } from '@macaronic/processes';
 import { readGlossaries } from '../glossaries.ts';
+import { memoriesOf, readMemoryFiles, readModelMemory } from '../memories.ts';
 import { readModelFolder } from '../model-folder.ts';
 import { Translator } from '../translator.ts';
 import type { TranslatorMethods } from './protocol.ts';
@@ -8,10 +9,14 @@ import type { TranslatorMethods } from './protocol.ts';
 let translator: Translator;
 
 serveParent({
-  async load({ folder, precision, glossary }) {
-    const { model, store } = await readModelFolder(folder);
+  async load({ folder, precision, glossary, memory = [] }) {
+    const { model, notes, store } = await readModelFolder(folder);
     const glossaries = glossary && (await readGlossaries(glossary, model.directions));
-    translator = await Translator.load(store, model, { precision, glossaries });
+    const lists = await readMemoryFiles(memory, model);
+    if (notes.memory) lists.push(await readModelMemory(folder, model));
+    const memories = lists.length > 0 ? memoriesOf(lists, model) : undefined;
+    const { calibration } = notes;
+    translator = await Translator.load(store, model, { precision, glossaries, memories, calibration });
     return model;
   },
   translate: ({ texts, options }) => translator.translate(texts, options),

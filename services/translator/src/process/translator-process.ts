@@ -6,12 +6,15 @@ import { Child, entryBeside, type Exit } from '@macaronic/processes';
 import { PRECISIONS } from '@macaronic/recipe';
 import pLimit from 'p-limit';
 import type { GivenGlossary } from '../glossaries.ts';
+import { findModelFolder } from '../model-folder.ts';
 import type { TextTranslation, TranslateOptions } from '../translator.ts';
 import type { TranslatorMethods } from './protocol.ts';
 
 export interface StartOptions {
   readonly precision: keyof typeof PRECISIONS;
   readonly glossary?: GivenGlossary;
+  /** These are the paths of translation memories. An earlier one wins over a later one. */
+  readonly memory?: readonly string[];
   /** Returns what the process needs in its environment to run an engine. */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
   /** This stops the loading. */
@@ -41,17 +44,17 @@ export class TranslatorProcess implements AsyncDisposable {
   /** Starts a process, and loads the model in `folder` into it. */
   static async start(
     folder: string,
-    { precision, glossary, deviceEnvironment, signal }: StartOptions,
+    { precision, glossary, memory, deviceEnvironment, signal }: StartOptions,
   ): Promise<TranslatorProcess> {
     // A mistyped path should not wait for the runtime to be set up.
-    await checkReadable(join(folder, MODEL_FILES.config));
+    await checkReadable(join(findModelFolder(folder), MODEL_FILES.config));
     const environment = await deviceEnvironment();
     if (signal?.aborted) throw cancelled();
     const translator = new TranslatorProcess(environment);
     const close = (): void => void translator.close();
     signal?.addEventListener('abort', close);
     try {
-      const request = { folder, glossary, precision: PRECISIONS[precision] };
+      const request = { folder, glossary, memory, precision: PRECISIONS[precision] };
       translator.#model = await translator.#whileBusy(() => translator.#child.channel.call('load', request));
       return translator;
     } catch (error) {

@@ -95,7 +95,7 @@ export class TranslationService implements Handlers<typeof ServingService> {
     }
   };
 
-  #admit(texts: readonly string[], { beam, nBest }: Required<TranslateOptions>): void {
+  #admit(texts: readonly string[], { beam, nBest }: { beam: number; nBest: number }): void {
     const { maxCharacters, maxQueue } = this.#options;
     if (texts.length > MAX_TEXTS) throw new TooLarge(`${texts.length} texts, and the limit is ${MAX_TEXTS}`);
     const characters = texts.reduce((sum, text) => sum + [...text].length, 0);

@@ -22,6 +22,7 @@ const loadSchema = z.strictObject({
   engine: z.enum(['auto', 'tensorflow', 'xla']).optional(),
   precision: z.enum(['float32', 'bfloat16']).optional(),
   glossary: z.union([z.string(), z.array(z.object({ source: term, target: term }))]).optional(),
+  memory: z.array(z.string()).optional(),
 });
 const translateSchema = z.strictObject({
   to: z.string().optional(),
@@ -32,13 +33,14 @@ const translateSchema = z.strictObject({
 
 export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =>
   withCodedErrors(async () => {
-    const { engine, precision, glossary, signal, onProgress } = parseArgument('options', loadSchema, options);
+    const { engine, precision, glossary, memory, signal, onProgress } = parseArgument('options', loadSchema, options);
     const child = await TranslatorProcess.start(parseArgument('model', z.string(), model), {
       precision: precision ?? fastestPrecision(engine),
       glossary:
         typeof glossary === 'string'
           ? await loadGlossary(glossary)
           : glossary?.map((entry) => ({ ...entry, weight: 1 })),
+      memory,
       deviceEnvironment: () => provideRuntime((message) => onProgress?.({ type: 'note', message }), engine),
       signal,
     });

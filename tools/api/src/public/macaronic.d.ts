@@ -84,6 +84,8 @@ export interface LoadOptions extends Following {
   precision?: 'float32' | 'bfloat16';
   /** These are terms and the translations that they should get, or the path of a file of them. */
   glossary?: string | readonly { source: string; target: string }[];
+  /** These are files, folders or patterns of pairs. A text that one of them holds gets its translation from there. */
+  memory?: readonly string[];
 }
 
 export interface TranslateOptions {
@@ -110,6 +112,9 @@ export interface Translation {
   missedTerms: string[];
   /** These name the checks that it failed. With none, every check passed. */
   flags: ('number' | 'placeholder' | 'term' | 'copy' | 'repetition' | 'length' | 'unreadable')[];
+  /** This runs from 0 to 1, and foretells the translation's chrF as a share of 100. */
+  confidence: number;
+  origin: 'model' | 'memory';
 }
 
 export interface Translator {

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import type { Content } from '@macaronic/artifacts';
 import { badInput, RunPlanSchema, type Artifact, type RunPlan } from '@macaronic/contracts';
 import { checkReadable, openFile, readLines } from '@macaronic/corpus';
-import { filesOf, MAX_RECIPE_BYTES, parseRecipe, type Recipe } from '@macaronic/recipe';
+import { filesOf, MAX_RECIPE_BYTES, optionalFilesOf, parseRecipe, type Recipe } from '@macaronic/recipe';
 import { expandPaths } from './expand-paths.ts';
 
 export interface LoadedRecipe {
@@ -32,6 +33,9 @@ export async function locateFiles(written: Recipe, folder: string): Promise<Load
   for (const [name, key] of filesOf(recipe)) {
     await checkReadable(resolve(folder, name), key);
     files.set(name, resolve(folder, name));
+  }
+  for (const name of optionalFilesOf(recipe)) {
+    if (existsSync(resolve(folder, name))) files.set(name, resolve(folder, name));
   }
   return { recipe, files, notes };
 }

@@ -13,11 +13,11 @@ export async function exportFolder(
   folder: string,
   { to, out }: { to?: string; out: string },
 ): Promise<{ direction: Direction; warnings: string[] }> {
-  const { model, store } = await readModelFolder(folder);
+  const { model, notes, store } = await readModelFolder(folder);
   const direction = directionTo(model, to);
   await checkOutputFolder(out);
   await checkReplaceable(out);
-  const exported = await exportModel(store, model, direction, DEFAULT_BEAM);
+  const exported = await exportModel(store, model, direction, { beam: DEFAULT_BEAM, card: notes.card });
   const files = await Promise.all(
     Object.entries(exported.files).map(async ([path, bytes]) => ({ path, content: await store.put(bytes) })),
   );

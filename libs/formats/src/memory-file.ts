@@ -1,0 +1,19 @@
+// A model's translation memory is JSON Lines. Each line maps the two languages to a text and its translation.
+import { badInput, type ByLanguage } from '@macaronic/contracts';
+import { z } from 'zod';
+
+export function encodeMemoryLine(texts: ByLanguage<string>): Uint8Array {
+  return Buffer.from(`${JSON.stringify(texts)}\n`);
+}
+
+/** Refuses a line that lacks one of the `languages`. Messages call the file `name`. */
+export function decodeMemory(file: string, name: string, languages: readonly string[]): ByLanguage<string>[] {
+  const schema = z.object(Object.fromEntries(languages.map((language) => [language, z.string()])));
+  return file.split('\n').flatMap((line, index) => {
+    try {
+      return line.trim() ? [schema.parse(JSON.parse(line))] : [];
+    } catch (cause) {
+      throw badInput(`${name}, line ${index + 1}: this is not a pair of ${languages.join(' and ')}. Correct it.`, cause);
+    }
+  });
+}

@@ -1,0 +1,162 @@
+import { create } from '@bufbuild/protobuf';
+import {
+  MAIN_SYSTEM,
+  required,
+  RunPlanSchema,
+  RunResultSchema,
+  type Artifact,
+  type Direction,
+  type Model,
+  type RunResult,
+  type Shards,
+} from '@macaronic/contracts';
+import {
+  encodeKeptText,
+  KEPT_TEXT_FILE,
+  putText,
+  readManifest,
+  type Fingerprints,
+  type KeptText,
+  type ModelNotes,
+  type SentencePair,
+} from '@macaronic/formats';
+import { CORRECTIONS_SHARE, fromArchitecture, updateSchedule, withDefaults, type Settings } from '@macaronic/recipe';
+import { cardScores } from '../output/model-extras.ts';
+import { modelFolder, newFile } from '../output/model-folder.ts';
+import { assess } from '../output/scored-lines.ts';
+import { Runner, type PipelineOptions, type SystemRunner } from '../runner.ts';
+import type { Pairs } from '../steps/corpus.ts';
+import { encodePairs } from '../steps/encode.ts';
+import { makePairExamples } from '../steps/switch.ts';
+import { mix, train } from '../steps/train.ts';
+import { compare, countExact, type Comparison } from './compare.ts';
+import { asSentences, without } from './corrections.ts';
+import { makeUpText, translateForRehearsal } from './rehearsal.ts';
+
+/** This says what an update starts from. Every pair is tidied, and has its sides in the order of the model's languages. */
+export interface UpdatePlan extends Pick<Settings, 'engine' | 'precision'> {
+  readonly model: Model;
+  readonly notes: ModelNotes;
+  readonly trainedOn: Fingerprints;
+  /** The corrections are learned by heart in this direction. The other only learns from them. */
+  readonly direction: Direction;
+  readonly corrections: SentencePair[];
+  readonly text: Omit<KeptText, 'weights'>;
+  /** The new model keeps this translation memory. */
+  readonly memory?: Artifact;
+  readonly steps?: number;
+}
+
+export interface Updated {
+  readonly output: RunResult;
+  /** These count the corrections that each model translates exactly as they were corrected. */
+  readonly exact: { before: number; after: number };
+  readonly comparisons: Comparison[];
+}
+
+/** Teaches a model its corrections, and scores it before and after on pairs that neither model trained on. */
+export async function updateModel(plan: UpdatePlan, options: PipelineOptions): Promise<Updated> {
+  using shared = new Runner(create(RunPlanSchema), options);
+  const runner = shared.forSystem(MAIN_SYSTEM);
+  const { store } = runner;
+  const { model: before, direction, corrections } = plan;
+  const settings = settingsOf(plan);
+  const text = withCorrections(plan);
+  const after = await learn(runner, settings, plan, text);
+
+  const models = { before, after };
+  const exact = await countExact(shared, settings, models, direction, await putPairs(runner, settings, corrections));
+  const [valid, test] = await Promise.all([text.valid, text.test].map((pairs) => putPairs(runner, settings, pairs)));
+  const comparisons = await compare(shared, settings, models, { valid, test });
+
+  const scored = comparisons.map((comparison) => comparison.after);
+  const untranslated = new Map(comparisons.map(({ after, untranslated }) => [after.name, untranslated]));
+  const { card = { files: [], pairs: 0, sentences: {}, corrections: 0, fromEarlierModel: true } } = plan.notes;
+  const extras = {
+    card: { ...card, corrections: card.corrections + corrections.length, scores: cardScores(scored, untranslated) },
+    calibration: { ...plan.notes.calibration, ...(await assess(store, scored)).calibration },
+    trainedOn: await plan.trainedOn.with([...text.train, ...text.corrections].flat()),
+    memory: plan.memory,
+  };
+  const kept = encodeKeptText({ ...text, weights: required(after.weights, 'weights').digest });
+  const files = [await newFile(store, KEPT_TEXT_FILE, kept)];
+  for await (const file of modelFolder(store, 'model', after, extras)) files.push(file);
+  return { output: create(RunResultSchema, { files }), exact, comparisons };
+}
+
+function settingsOf({ model, engine, precision }: UpdatePlan): Settings {
+  const recipe = {
+    languages: model.languages as [string, string],
+    data: {},
+    model: fromArchitecture(required(model.architecture, 'architecture')),
+    lowercase: model.vocabulary?.lowercase,
+  };
+  return withDefaults(recipe, { pairs: 0, sentences: 0, engine, precision });
+}
+
+/** A correction replaces whatever else translated its source, and nothing that is trained on is scored. */
+function withCorrections({ model, direction, corrections, text, trainedOn }: UpdatePlan): UpdatePlan['text'] {
+  const sentences = asSentences(corrections, model.languages);
+  const side = model.languages.indexOf(direction.from);
+  const train = without(text.train, sentences, side);
+  const all = [...without(text.corrections, sentences, side), ...sentences];
+  const taught = [...train, ...all, ...corrections];
+  const unseen = (pairs: SentencePair[]): SentencePair[] =>
+    without(without(pairs, taught, 0), taught, 1).filter((pair) => !pair.some((sentence) => trainedOn.has(sentence)));
+  return { ...text, train, corrections: all, valid: unseen(text.valid), test: unseen(text.test) };
+}
+
+async function learn(runner: SystemRunner, settings: Settings, plan: UpdatePlan, text: UpdatePlan['text']): Promise<Model> {
+  const { model, direction, steps } = plan;
+  const vocabulary = required(model.vocabulary, 'vocabulary');
+  const { width } = settings.model;
+  const examplesOf = async (name: string, pairs: Pairs[], directions: Direction[]): Promise<Shards> => {
+    const parts = await Promise.all(
+      pairs.map((part, index) => {
+        const step = { step: `encode ${name}`, part: pairs.length > 1 ? { number: index + 1 } : undefined };
+        return encodePairs(runner, settings, step, part, vocabulary);
+      }),
+    );
+    const finetune = updateSchedule(width, 0);
+    return makePairExamples(runner, { ...settings, finetune }, vocabulary, { name, parts }, directions);
+  };
+
+  const corrected = await putPairs(runner, settings, text.corrections);
+  const corrections = await examplesOf('the corrections', [corrected], [direction]);
+  const { entries } = await readManifest(runner.store, corrections, required(vocabulary.tokenizer, 'tokenizer'));
+  const tokens = entries.reduce((sum, entry) => sum + entry.tokens, 0);
+
+  const monolingual = await textToRehearse(runner, model, text);
+  const rehearsed = [
+    await putPairs(runner, settings, [...text.train, ...text.corrections]),
+    ...(await translateForRehearsal(runner, settings, model, monolingual)),
+  ];
+  const rehearsal = await examplesOf('the rehearsal', rehearsed, model.directions);
+  const result = await train(runner, settings, 'learn the corrections', {
+    vocabulary,
+    initialisation: { weights: model.weights },
+    schedule: updateSchedule(width, tokens, steps),
+    directions: model.directions,
+    datasets: mix([{ examples: rehearsal, share: 1 }], [{ examples: corrections, share: 1 }], CORRECTIONS_SHARE),
+  });
+  return required(result.model, 'model');
+}
+
+async function textToRehearse(runner: SystemRunner, model: Model, text: UpdatePlan['text']): Promise<KeptText['monolingual']> {
+  if (text.train.length > 0 || Object.values(text.monolingual).flat().length > 0) return text.monolingual;
+  runner.warn(
+    `There is no ${KEPT_TEXT_FILE} beside the model, so it rehearses made-up sentences, and will forget more. ` +
+      'Name pairs like those that it learned from with --rehearse.',
+  );
+  const madeUp: KeptText['monolingual'] = {};
+  for (const { from } of model.directions) {
+    const sentences = text.corrections.map((pair) => pair[model.languages.indexOf(from)]);
+    madeUp[from] = await makeUpText(runner, model, sentences);
+  }
+  return madeUp;
+}
+
+async function putPairs({ store }: SystemRunner, { languages }: Settings, pairs: SentencePair[]): Promise<Pairs> {
+  const sides = await Promise.all([0, 1].map((side) => putText(store, pairs.map((pair) => pair[side]))));
+  return Object.fromEntries(languages.map((language, side) => [language, sides[side]]));
+}

@@ -1,0 +1,29 @@
+// `update` trains by this schedule, which was chosen on the validation sets of docs/results.md.
+import { scaledTo, type Schedule } from './sections/schedule.ts';
+
+/** The corrections fill this share of each batch, and rehearsal the rest. */
+export const CORRECTIONS_SHARE = 0.25;
+/** A small model must see a sentence about this often to know it by heart. */
+const PASSES = 30;
+const MIN_STEPS = 60;
+const MAX_STEPS = 1000;
+
+/** Gives the schedule for a model of some `width`, and for corrections that have this many `tokens` in all. */
+export function updateSchedule(width: number, tokens: number, givenSteps?: number): Schedule {
+  const scaled = scaledTo(width, { batchTokens: 2048, learningRate: 0.002 });
+  const needed = Math.ceil((PASSES * tokens) / (CORRECTIONS_SHARE * scaled.batchTokens));
+  const steps = givenSteps ?? Math.min(MAX_STEPS, Math.max(MIN_STEPS, needed));
+  return {
+    ...scaled,
+    steps,
+    optimizer: 'muon',
+    weightDecay: 0,
+    warmupSteps: Math.ceil(steps / 10),
+    decay: 'linear',
+    dropout: 0,
+    labelSmoothing: 0.1,
+    validateEvery: steps,
+    patience: 0,
+    average: 1,
+  };
+}

@@ -1,0 +1,58 @@
+// A translation's confidence is the chrF, as a share of 100, that translations like it got on the validation set.
+import { FLAGS, type Flag } from './flags.ts';
+import type { Scored, SentenceModel } from './model.ts';
+import { hideSpans } from './protected-spans.ts';
+import { countCharacters, findWords } from './scripts.ts';
+
+/** These are the signs of how good a translation is, by name. A flag that it has counts as 1, and an absent sign as 0. */
+export type Evidence = Readonly<Record<string, number>>;
+/** This gives each sign its weight in the log-odds of the confidence. */
+export type Calibration = Readonly<Record<string, number>>;
+
+/** A model that was never calibrated follows its own probability, and loses much of that to any flag. */
+export const UNCALIBRATED: Calibration = {
+  constant: 0,
+  probability: 4,
+  ...Object.fromEntries(Object.keys(FLAGS).map((flag) => [flag, -1.5])),
+};
+
+/** Gathers the signs. Each is near 0 for an ordinary sentence, and seldom beyond 1. */
+export function evidenceOf(
+  source: string,
+  { text, score, flags }: Scored & { flags: readonly Flag[] },
+  model: Pick<SentenceModel, 'countTokens'>,
+): Evidence {
+  const [sourceWords, words] = [source, text].map((side) =>
+    findWords(hideSpans(side))
+      .map((word) => word.text.toLowerCase())
+      .filter((word) => /\p{L}/u.test(word)),
+  );
+  const inSource = new Set(sourceWords);
+  const share = (some: readonly string[], all: readonly string[]): number => some.length / Math.max(1, all.length);
+  const growth = Math.log((countCharacters(text) + 5) / (countCharacters(source) + 5));
+  return {
+    constant: 1,
+    probability: Math.exp(score) - 0.5,
+    size: Math.log((sourceWords.length + 1) / 10) / 2,
+    shrinking: 2 * Math.max(0, -growth),
+    growing: 2 * Math.max(0, growth),
+    copiedWords: share(
+      words.filter((word) => inSource.has(word)),
+      words,
+    ),
+    // The vocabulary spells a word in pieces if training seldom showed it.
+    rareWords: share(
+      sourceWords.filter((word) => model.countTokens(word) > 1),
+      sourceWords,
+    ),
+    repeatedWords: 2 * Math.max(0, share([...inSource], sourceWords) - share([...new Set(words)], words)),
+    ...Object.fromEntries(flags.map((flag) => [flag, 1])),
+  };
+}
+
+/** Gives a number from 0 to 1. What the model cannot read gets 0. */
+export function confidenceOf(evidence: Evidence, calibration: Calibration = UNCALIBRATED): number {
+  if (evidence.unreadable) return 0;
+  const logOdds = Object.entries(evidence).reduce((sum, [sign, value]) => sum + value * (calibration[sign] ?? 0), 0);
+  return 1 / (1 + Math.exp(-logOdds));
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import type { updateFolder } from '@macaronic/api';
+import type { MetricScore } from '@macaronic/contracts';
+import { display } from './progress.ts';
+import { table } from './table.ts';
+
+/** A smaller fall in BLEU is within the noise between runs. */
+const MAX_BLEU_FALL = 1;
+
+/** Prints what an update learned, and the scores before and after it. */
+export function printUpdate({ corrections, exact, comparisons }: Awaited<ReturnType<typeof updateFolder>>, out: string): void {
+  const both = (metric?: MetricScore): string[] => [metric?.baselineScore, metric?.score].map((score) => score?.toFixed(2) ?? '');
+  const rows = comparisons.map(({ after: { name, direction, source, scores } }) => [
+    name.replace('Reverse', ''),
+    direction.to,
+    String(source.sentences),
+    ...both(scores.bleu),
+    ...both(scores.chrf),
+  ]);
+  const sections = [
+    `Of ${corrections} corrections, ${exact.after} now come out as corrected. Before, ${exact.before} did.`,
+    rows.length > 0 && table([['set', 'into', 'pairs', 'BLEU before', 'after', 'chrF before', 'after'], ...rows]),
+    `Next: macaronic translate ${join(out, 'model')}`,
+  ];
+  process.stdout.write(`\n${sections.filter(Boolean).join('\n\n')}\n`);
+  if (rows.length === 0) {
+    display.warn('Nothing shows what the model forgot. Name pairs that it never trained on with --valid.');
+  }
+  const fall = Math.max(0, ...comparisons.map(({ after: { scores } }) => (scores.bleu?.baselineScore ?? 0) - (scores.bleu?.score ?? 0)));
+  if (fall >= MAX_BLEU_FALL) {
+    display.warn(
+      `BLEU fell by ${fall.toFixed(1)} on other text. The old model is unchanged: use it with --memory, or add the ` +
+        'corrections to its recipe and run that again.',
+    );
+  }
+}
