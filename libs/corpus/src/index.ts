@@ -1,12 +1,16 @@
 export { readBilingual } from './bilingual.ts';
+export { checkExpansion, gunzip } from './bytes/gunzip.ts';
 export { allLines, readLines } from './bytes/lines.ts';
-export { readWhole } from './bytes/whole.ts';
+export { decodeWhole, readWhole } from './bytes/whole.ts';
 export { checkReadable, openFile, reasonOf } from './files.ts';
-export { FORMAT_NAMES } from './formats/endings.ts';
+export { endingOf, FORMAT_NAMES } from './formats/endings.ts';
+export { parsePo, pluralFormula, type PoMessage } from './formats/gettext.ts';
+export { fit } from './languages/labels.ts';
 export { MAX_DICTIONARY_ENTRIES, foldWord, readDictionary, type DictionaryEntry } from './lexical/dictionary.ts';
 export { formatLinks, parseLinks, type Link } from './lexical/pharaoh.ts';
 export { formatPhrasePair, readPhraseTable, type PhrasePair, unescapeMoses } from './lexical/phrase-table.ts';
 export { readVectorFile, vectorsToText } from './lexical/vector-file.ts';
+export { MAX_DEPTH } from './limits.ts';
 export { parseColumn, readingOf, type NamedBytes, type Pair, type Reading } from './pair.ts';
 export { coupleFiles, findFiles } from './plan/find-files.ts';
 export { groupFiles, readGroup, type GroupOptions } from './plan/group-files.ts';

@@ -3,6 +3,7 @@ export { calibrate, type JudgedTranslation } from './calibrate.ts';
 export { confidenceOf, type Calibration, type Evidence } from './confidence.ts';
 export { FLAGS, type Flag } from './flags.ts';
 export { Glossary, type GlossaryEntry } from './glossary.ts';
+export { findChoices } from './icu.ts';
 export { INVISIBLE, removeInvisible } from './invisible.ts';
 export { capitalise, hasDottedI, isInCapitals, lowerCase, upperCase } from './letter-case.ts';
 export { memoryKey, TranslationMemory } from './memory.ts';

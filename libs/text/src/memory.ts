@@ -5,7 +5,7 @@ export interface MemoryEntry {
   readonly target: string;
 }
 
-/** A translation memory holds people's translations in one direction. Only white space may differ in a match. */
+/** A translation memory holds people's translations in one direction. Only spaces may differ in a match. */
 export class TranslationMemory {
   readonly #targets = new Map<string, string>();
 
@@ -16,10 +16,11 @@ export class TranslationMemory {
       const most = new Map<string, number>();
       for (const { source, target } of entries) {
         const key = memoryKey(source);
-        const translation = target.trim();
+        // One line must get one line.
+        const translation = key.includes('\n') ? target.trim() : target.trim().replace(/\r?\n/g, ' ');
         if (!key || !translation) continue;
-        const count = (counts.get(`${key}\n${translation}`) ?? 0) + 1;
-        counts.set(`${key}\n${translation}`, count);
+        const count = (counts.get(`${key}\0${translation}`) ?? 0) + 1;
+        counts.set(`${key}\0${translation}`, count);
         if (count <= (most.get(key) ?? 0)) continue;
         most.set(key, count);
         this.#targets.set(key, translation);
@@ -36,5 +37,5 @@ export class TranslationMemory {
 
 /** Texts with equal keys are one text to a memory. */
 export function memoryKey(text: string): string {
-  return removeInvisible(text).normalize().trim().replace(/\s+/g, ' ');
+  return removeInvisible(text).normalize().trim().replaceAll('\r\n', '\n').replace(/\p{Zs}+/gu, ' ');
 }

@@ -28,6 +28,6 @@ export function toResponse(translation: TextTranslation): TranslationResponse {
 }
 
 /** Gives the object that `translate --json` prints. */
-export function toJsonLine({ text, confidence, flags, origin }: TextTranslation): object {
+export function toJsonLine({ text, confidence, flags, origin }: Pick<TextTranslation, 'text' | 'confidence' | 'flags' | 'origin'>): object {
   return { text, confidence, flags, origin };
 }

@@ -29,6 +29,8 @@ export class TranslationWatch {
   intact = 0;
   terms = 0;
   missedTerms = 0;
+  /** This counts the lines that came from a memory. */
+  recalled = 0;
   /** This says how many lines got each flag. */
   readonly flagged: Partial<Record<Flag, number>> = {};
   private copies = 0;
@@ -43,6 +45,7 @@ export class TranslationWatch {
     this.terms += translation.terms;
     this.missedTerms += translation.missedTerms.length;
     if (score !== 0 && text.toLowerCase() === foldSpaces(source).toLowerCase()) this.copies++;
+    if (translation.origin === 'memory') this.recalled++;
     if (translation.split) this.split.add(line);
     if (translation.flags.includes('placeholder')) this.damaged.add(line);
     for (const flag of translation.flags) this.flagged[flag] = (this.flagged[flag] ?? 0) + 1;

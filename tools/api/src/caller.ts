@@ -1,4 +1,5 @@
-import type { RunEvent } from '@macaronic/contracts';
+import { create, type MessageInitShape } from '@bufbuild/protobuf';
+import { RunEventSchema, type ProgressSchema, type RunEvent } from '@macaronic/contracts';
 
 /** The caller is the terminal or the program that started some work. It follows the work, and may stop it. */
 export interface Caller {
@@ -8,4 +9,8 @@ export interface Caller {
   readonly warn: (message: string) => void;
   /** This gets the progress of jobs, and what the pipeline has to say. */
   readonly onEvent: (event: RunEvent) => void;
+}
+
+export function progressEvent(label: string, value: MessageInitShape<typeof ProgressSchema>): RunEvent {
+  return create(RunEventSchema, { label, event: { case: 'progress', value } });
 }

@@ -1,8 +1,10 @@
 // The command line does its work through these functions. What the package exports to programs is in public/.
 export type { Caller } from './caller.ts';
 export { loadDemo } from './demo/load-demo.ts';
+export { checkWritable } from './files.ts';
 export { describeMachine, provideGpuRuntimes } from './local/doctor.ts';
 export { collectLocalGarbage } from './local/host.ts';
+export { backUp, replaceFile } from './replace-file.ts';
 export { loadRecipe, type LoadedRecipe } from './runs/load-recipe.ts';
 export { checkOutputFolder, readResults } from './runs/output-folder.ts';
 export { dryRunLocally, previewLocally, runLocally } from './runs/run-locally.ts';
@@ -14,5 +16,6 @@ export { exportFolder } from './tasks/export.ts';
 export { initRecipe, type InitOptions } from './tasks/init.ts';
 export { evaluateLexicon, induceLexicon, type InduceOptions } from './tasks/lexicon.ts';
 export { scoreFiles } from './tasks/score.ts';
+export { translateDocumentFile } from './tasks/translate-document.ts';
 export { translateFile, type TranslatedLine, type TranslateFileOptions } from './tasks/translate.ts';
 export { updateFolder, type UpdateOptions } from './tasks/update.ts';

@@ -45,6 +45,13 @@ export function encodingOption(): Option {
   return new Option('--encoding <name>', 'Read the text in this encoding, such as windows-1252. The default is UTF-8.');
 }
 
+export function memoryOption(): Option {
+  return new Option(
+    '--memory <pairs...>',
+    'Take the translation of a text from these files, folders or patterns, where they have it. The first wins.',
+  );
+}
+
 export function clusterOption(): Option {
   return new Option('--cluster <host:port>', "Reach the cluster's coordinator at this address.")
     .env('MACARONIC_CLUSTER')

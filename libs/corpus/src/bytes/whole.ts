@@ -1,4 +1,7 @@
 import { badInput } from '@macaronic/contracts';
+import { badLine } from '../pair.ts';
+import { decode, InvalidBytes } from './decode.ts';
+import { refuseOtherFormats } from './other-formats.ts';
 
 /** Reads a file into memory, for a parser that needs all of it. `kind` completes "the limit for …". */
 export async function readWhole(
@@ -16,4 +19,17 @@ export async function readWhole(
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** Decodes a whole file, and keeps its line ends as they are. */
+export async function decodeWhole(bytes: AsyncIterable<Uint8Array>, name: string, encoding = 'utf-8'): Promise<string> {
+  let text = '';
+  try {
+    for await (const piece of decode(refuseOtherFormats(bytes, name), encoding)) text += piece;
+    return text;
+  } catch (error) {
+    if (!(error instanceof InvalidBytes)) throw error;
+    const problem = `bytes that are not valid ${error.encoding.toUpperCase()}. Save it as UTF-8, or name its --encoding.`;
+    throw badLine(name, text.split('\n').length, problem);
+  }
 }

@@ -1,6 +1,7 @@
 // The package ships no types. These cover what we use.
 declare module 'gettext-parser' {
   export interface Message {
+    msgctxt?: string;
     msgid: string;
     msgid_plural?: string;
     msgstr?: string[];

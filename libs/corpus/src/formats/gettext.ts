@@ -1,11 +1,13 @@
 import { Readable } from 'node:stream';
 import { badInput } from '@macaronic/contracts';
 import pluralForms from '@tannin/plural-forms';
-import { mo, po, type Catalogue } from 'gettext-parser';
+import { mo, po, type Catalogue, type Message } from 'gettext-parser';
 import { fit } from '../languages/labels.ts';
 import { allLines, readLines } from '../bytes/lines.ts';
 import { readWhole } from '../bytes/whole.ts';
 import type { Entry, Reading } from '../pair.ts';
+
+export type PoMessage = Message;
 
 /** The parser needs a whole catalogue in memory. */
 const LIMIT = { mebibytes: 64, kind: 'a gettext file' };
@@ -18,13 +20,16 @@ export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Readin
   // We decode, because the parser would turn bad bytes into U+FFFD. "CHARSET" is a template's unfilled blank.
   const declared = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m.exec(bytes.toString('latin1'))?.[1];
   const lines = await allLines(readLines(Readable.from([bytes]), reading.name, declared ?? reading.encoding));
-  let catalogue: Catalogue;
+  yield* entriesOf(parsePo(lines.join('\n'), reading.name), reading);
+}
+
+/** Messages call the file `name`. */
+export function parsePo(text: string, name: string): Catalogue {
   try {
-    catalogue = po.parse(lines.join('\n'));
+    return po.parse(text);
   } catch (error) {
-    throw badInput(`${reading.name} is not a valid PO file. ${(error as Error).message}`, error);
+    throw badInput(`${name} is not a valid PO file. ${(error as Error).message}`, error);
   }
-  yield* entriesOf(catalogue, reading);
 }
 
 export async function* readMo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
@@ -62,12 +67,18 @@ function* entriesOf(catalogue: Catalogue, reading: Reading): Iterable<Entry> {
 
 /** Says which of a message's forms is for one thing, and which for many. Arabic's first form is for none. */
 function pluralIndices({ headers }: Catalogue, name: string): { one: number; many?: number } {
+  const formOf = pluralFormula(headers?.['Plural-Forms'] ?? '', name);
+  return formOf ? { one: formOf(1), many: formOf(MANY) } : { one: 0 };
+}
+
+/** Gives the function that chooses a form by a Plural-Forms header, if that has one. */
+export function pluralFormula(header: string, name: string): ((count: number) => number) | undefined {
   // "EXPRESSION" is a template's unfilled blank.
-  const expression = /\bplural\s*=(?!\s*EXPRESSION)([^;]{1,1000})/.exec(headers?.['Plural-Forms'] ?? '')?.[1];
-  if (!expression) return { one: 0 };
+  const expression = /\bplural\s*=(?!\s*EXPRESSION)([^;]{1,1000})/.exec(header)?.[1];
+  if (!expression) return undefined;
   try {
     const formOf = pluralForms(expression) as (count: number) => number;
-    if (Number.isInteger(formOf(1) + formOf(MANY))) return { one: formOf(1), many: formOf(MANY) };
+    if (Number.isInteger(formOf(1) + formOf(MANY))) return formOf;
   } catch {
     // An expression that cannot be evaluated gets the same refusal as one that gives no number.
   }

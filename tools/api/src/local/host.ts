@@ -7,7 +7,7 @@ import { RunEventSchema, type Job, type RequestInit, type ResultOf } from '@maca
 import { collectGarbage, LocalHost, type Collected } from '@macaronic/jobs';
 import { entryBeside } from '@macaronic/processes';
 import { cacheFolder, provideRuntime } from '@macaronic/setup';
-import type { Caller } from '../caller.ts';
+import { progressEvent, type Caller } from '../caller.ts';
 
 export const COMPUTE_ENTRY = entryBeside(import.meta.url, 'compute');
 
@@ -35,7 +35,7 @@ export async function withLocalHost<T>(folder: string, caller: Caller, work: (lo
   const run: Local['run'] = async (label, job, request) => {
     const { result, remembered, seconds } = await host.run(job, request, {
       signal,
-      onProgress: (value) => onEvent(create(RunEventSchema, { label, event: { case: 'progress', value } })),
+      onProgress: (value) => onEvent(progressEvent(label, value)),
     });
     onEvent(create(RunEventSchema, { label, event: { case: 'finished', value: { remembered, seconds } } }));
     return result;

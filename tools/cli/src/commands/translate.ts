@@ -1,45 +1,93 @@
-import { translateFile, type TranslatedLine, type TranslateFileOptions } from '@macaronic/api';
+import { backUp, checkWritable, replaceFile, translateDocumentFile, translateFile } from '@macaronic/api';
+import type { TranslatedLine, TranslateFileOptions } from '@macaronic/api';
+import { badInput } from '@macaronic/contracts';
+import { DOCUMENT_FORMATS, documentFormatOf, type DocumentFormat } from '@macaronic/documents';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { notesOn, toJsonLine, TranslationWatch } from '@macaronic/translator';
 import { Command, Option } from 'commander';
-import { encodingOption, engineOption, positiveInteger, precisionOption } from '../options.ts';
+import { encodingOption, engineOption, memoryOption, positiveInteger, precisionOption } from '../options.ts';
+import { describeDocument } from '../print/document.ts';
 import { display } from '../print/progress.ts';
-import { printEach } from '../print/terminal.ts';
+import { print, showing } from '../print/terminal.ts';
+
+type Options = TranslateFileOptions & { json?: boolean; out?: string; format?: string };
 
 export const translateCommand = new Command('translate')
-  .description('Translate a file or standard input as it arrives, with one line of output for each line of input.')
+  .description('Translate a document and keep its format, or translate plain text with one line for each line.')
   .argument('<model>', "Name a run's model folder.")
-  .argument('[file]', 'Name a file of plain or gzipped text. - is standard input.', '-')
+  .argument('[file]', 'Name a document, or a file of plain or gzipped text. - is standard input.', '-')
+  .option('--out <file>', 'Write the translation to this file. The default is standard output.')
+  .addOption(
+    new Option('--format <name>', 'Read the file in this format, whatever its ending.').choices(['text', ...DOCUMENT_FORMATS]),
+  )
   .option('--to <language>', "Translate into this language. The default is the recipe's target language.")
   .option('--beam <n>', 'Search with a beam of this size. 1 is greedy.', positiveInteger, DEFAULT_BEAM)
   .option('--n-best <n>', "Write up to n rows for a line, each with the line's number and a score.", positiveInteger)
   .addOption(
-    new Option('--json', 'Write one JSON object for each line, with the flags of the checks that it failed.').conflicts(
-      'nBest',
-    ),
+    new Option('--json', 'Write one JSON object for each line or segment, with its confidence, flags and origin.').conflicts('nBest'),
   )
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
+  .addOption(memoryOption())
   .addOption(engineOption())
   .addOption(precisionOption())
   .addOption(encodingOption())
-  .addHelpText('after', '\nExample:\n  echo "Save the file." | macaronic translate macaronic-demo/model')
-  .action(async (folder: string, file: string, { json, ...options }: TranslateFileOptions & { json?: boolean }) => {
-    const watch = new TranslationWatch();
-    const format = ({ source, translation }: TranslatedLine): string => {
-      watch.see(source, translation);
-      if (json) return `${JSON.stringify(toJsonLine(translation))}\n`;
-      for (const note of notesOn(translation)) display.warn(`line ${watch.lines}: ${note}`);
-      if (!options.nBest) return `${translation.text}\n`;
-      return translation.nBest.map(({ text, score }) => `${watch.lines}\t${score.toFixed(4)}\t${text}\n`).join('');
-    };
+  .addHelpText(
+    'after',
+    '\nExample:\n  echo "Save the file." | macaronic translate macaronic-demo/model\n' +
+      '  macaronic translate macaronic-demo/model app.pot --out de.po',
+  )
+  .action(async (folder: string, file: string, options: Options) => {
+    const { out, nBest, format: stated } = options;
+    // Only plain text can list several translations.
+    const format = documentFormatOf(file, stated ?? (nBest ? 'text' : undefined));
+    if (format && nBest) throw badInput('--n-best needs plain text. Leave it out, or give --format text.');
+    // A document is read whole and is backed up, so it may be translated in place.
+    if (out !== undefined) await checkWritable(out, '--out', format ? [] : [file]);
     try {
-      await printEach(translateFile(folder, file, options, display.say), (lines) => lines.map(format).join(''));
+      await (format ? writeDocument(folder, file, { ...options, format }) : writeLines(folder, file, options));
     } finally {
       // A read that is still waiting would keep this process alive.
       if (file === '-') process.stdin.destroy();
     }
-    watch.copying().forEach(display.warn);
-    if (options.glossary !== undefined) {
-      display.say(`Glossary: ${watch.terms - watch.missedTerms} of ${watch.terms} terms were carried over.`);
-    }
   });
+
+async function writeLines(folder: string, file: string, { json, out, ...options }: Options): Promise<void> {
+  const watch = new TranslationWatch();
+  const format = ({ source, translation }: TranslatedLine): string => {
+    watch.see(source, translation);
+    if (json) return `${JSON.stringify(toJsonLine(translation))}\n`;
+    for (const note of notesOn(translation)) display.warn(`line ${watch.lines}: ${note}`);
+    if (!options.nBest) return `${translation.text}\n`;
+    return translation.nBest.map(({ text, score }) => `${watch.lines}\t${score.toFixed(4)}\t${text}\n`).join('');
+  };
+  async function* output(): AsyncIterable<string> {
+    for await (const lines of translateFile(folder, file, options, display.say)) yield lines.map(format).join('');
+  }
+  await (out === undefined ? print(output()) : replaceFile(out, output()));
+  watch.copying().forEach(display.warn);
+  if (options.glossary !== undefined) {
+    display.say(`Glossary: ${watch.terms - watch.missedTerms} of ${watch.terms} terms were carried over.`);
+  }
+  if (options.memory || watch.recalled > 0) display.say(`Memory: ${watch.recalled} of ${watch.lines} lines came from it.`);
+}
+
+async function writeDocument(folder: string, file: string, options: Options & { format: DocumentFormat }): Promise<void> {
+  const { json, out, format } = options;
+  if (format === 'docx' && out === undefined && !json && process.stdout.isTTY) {
+    throw badInput('A Word document cannot be shown in a terminal. Name a file with --out.');
+  }
+  const { bytes, segments } = await showing((caller) => translateDocumentFile(folder, file, options, caller));
+  if (out !== undefined) {
+    const copy = await backUp(out, bytes);
+    if (copy) display.say(`The earlier ${out} is kept as ${copy}.`);
+    await replaceFile(out, bytes);
+  }
+  if (json) {
+    await print(segments.map(({ source, line, ...own }) => `${JSON.stringify({ ...toJsonLine(own), source, line })}\n`));
+  } else if (out === undefined) {
+    await print([bytes]);
+  }
+  const { warnings, summary } = describeDocument(segments);
+  if (!json) warnings.forEach(display.warn);
+  display.say(summary);
+}

@@ -29,6 +29,10 @@ export function printEach<Item>(items: AsyncIterable<Item>, format: (item: Item)
   async function* pieces(): AsyncIterable<string> {
     for await (const item of items) yield format(item);
   }
+  return print(pieces());
+}
+
+export function print(pieces: Iterable<string | Uint8Array> | AsyncIterable<string>): Promise<void> {
   return pipeline(pieces, process.stdout, { end: false });
 }
 

@@ -1,0 +1,107 @@
+import type { Direction } from '@macaronic/contracts';
+import type { TextTranslation } from '@macaronic/text';
+
+export type Translated = Pick<TextTranslation, 'text' | 'confidence' | 'flags' | 'origin'>;
+/** Gives one translation for each text. */
+export type Translate = (texts: string[]) => Promise<Translated[]>;
+
+/** This is a stretch of a file's text. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A format's reader is told this, beside the file. */
+export interface DocumentContext {
+  /** Messages call the file by this name. */
+  readonly name: string;
+  readonly direction: Direction;
+  readonly warn: (message: string) => void;
+  /** This is the text of the file that the result will replace, if there is one. */
+  readonly replaced?: string;
+}
+
+/** A segment is one text of a document that is translated as a whole, such as a message or a paragraph. */
+export interface Segment {
+  readonly text: string;
+  /** It starts here in the file. */
+  readonly start: number;
+  /** Says whether a translation can be written back without harm to the file's structure. */
+  readonly accepts: (translation: string) => boolean;
+  /** Until it is translated, a segment stands for itself. */
+  translated: Translated;
+}
+
+interface Edit extends Span {
+  readonly write: () => string;
+}
+
+/** A draft is a file's text, with its segments and the edits that will put their translations in. All else is kept. */
+export class Draft {
+  readonly segments: Segment[] = [];
+  readonly #edits: Edit[] = [];
+  readonly #underWay = new Set<Edit>();
+  /** The file ends its lines with this. */
+  readonly lineEnd: string;
+
+  constructor(readonly source: string) {
+    this.lineEnd = /\r?\n/.exec(source)?.[0] ?? '\n';
+  }
+
+  ask(text: string, start: number, accepts: Segment['accepts'] = () => true): Segment {
+    this.segments.push({ text, start, accepts, translated: { text, confidence: 1, flags: [], origin: 'model' } });
+    return this.segments.at(-1)!;
+  }
+
+  /** `write` is called once the segments are translated. An edit may lie inside another, which must then copy it. */
+  replace({ start, end }: Span, write: () => string): void {
+    this.#edits.push({ start, end, write });
+  }
+
+  insert(place: number, write: () => string): void {
+    this.replace({ start: place, end: place }, write);
+  }
+
+  /** Gives the whole file with its edits made. */
+  write(): string {
+    const isReplacement = ({ start, end }: Span): number => Number(end > start);
+    this.#edits.sort((a, b) => a.start - b.start || isReplacement(a) - isReplacement(b) || b.end - a.end);
+    return this.copy({ start: 0, end: this.source.length });
+  }
+
+  /** Gives a span with the edits inside it made. Only an edit's `write` may call it. */
+  copy({ start, end }: Span): string {
+    let text = '';
+    let from = start;
+    for (let index = this.#firstEditFrom(start); this.#edits[index]?.start <= end; index++) {
+      const edit = this.#edits[index];
+      if (edit.start < from || edit.end > end || this.#underWay.has(edit)) continue;
+      this.#underWay.add(edit);
+      text += this.source.slice(from, edit.start) + edit.write();
+      this.#underWay.delete(edit);
+      from = edit.end;
+    }
+    return text + this.source.slice(from, end);
+  }
+
+  slice({ start, end }: Span): string {
+    return this.source.slice(start, end);
+  }
+
+  /** Gives the line break and the indent that stand before a place, or nothing if it is not first on its line. */
+  breakBefore(place: number): string {
+    let start = place;
+    while (/[ \t]/.test(this.source[start - 1] ?? '')) start--;
+    return this.source[start - 1] === '\n' ? this.lineEnd + this.source.slice(start, place) : '';
+  }
+
+  #firstEditFrom(place: number): number {
+    let low = 0;
+    for (let high = this.#edits.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.#edits[middle].start < place) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,166 @@
+import { badInput } from '@macaronic/contracts';
+import { MAX_DEPTH } from '@macaronic/corpus';
+import type { Nodes, Parents, PhrasingContent } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { frontmatter } from 'micromark-extension-frontmatter';
+import { gfm } from 'micromark-extension-gfm';
+import { Draft, type DocumentContext, type Span } from '../draft.ts';
+import { InlineText, MARK, unwrap } from '../inline-text.ts';
+import { findKept, readMarkup } from './html.ts';
+import { splitTemplates } from './templates.ts';
+
+const PARSING = {
+  extensions: [gfm(), frontmatter(['yaml', 'toml'])],
+  // The extension's last pass finds a few more bare links, but loses the positions of the text around them.
+  mdastExtensions: [...gfmFromMarkdown().map((own) => ({ ...own, transforms: [] })), frontmatterFromMarkdown(['yaml', 'toml'])],
+};
+/** An alert such as [!NOTE], and a fence such as :::tip, must keep a line of their own. */
+const OWN_LINE = /(^\[!\w+\](?:\r?\n|$)|^:::.*(?:\r?\n|$)|\r?\n:::$)/;
+const MATHS = /(\$\$[^$]+\$\$|\$[^\s$\d][^$\n]{0,200}(?<! )\$(?!\w))/;
+
+/** A block holds a text. `frame` puts other text into a block of the same kind. */
+interface Block extends Span {
+  readonly inline: InlineText;
+  readonly frame: (text: string) => string;
+}
+
+/** Translates headings, paragraphs, cells and HTML. Front matter, code and addresses stay as they are. */
+export function readMarkdown(draft: Draft, { name }: DocumentContext): void {
+  const { blocks, html } = blocksOf(draft, name);
+  for (const span of html) readMarkup(draft, span);
+  for (const block of blocks) {
+    const written = new Map([[block.inline.text, draft.slice(block)]]);
+    const accepts = (translation: string): boolean => {
+      const spelling = block.inline.fits(translation) ? spell(draft, block, translation) : undefined;
+      if (spelling !== undefined) written.set(translation, spelling);
+      return spelling !== undefined;
+    };
+    const segment = draft.ask(block.inline.text, block.start, accepts);
+    draft.replace(block, () => written.get(segment.translated.text)!);
+  }
+}
+
+/** Writes a translation with as few escapes as will do, which only the parser can say. */
+function spell(draft: Draft, { inline, frame }: Block, translation: string): string | undefined {
+  const shapeOf = (text: string): string => unwrap(text.replace(new RegExp(MARK, 'g'), (mark) => mark.replace(/\d+/, ''))).trim();
+  const spellings = [unwrap, escapeMarkdown].map((escape) => inline.restore(translation, escape, (span) => draft.slice(span)));
+  return spellings.find((spelling) => {
+    // Alone, the block has none of the indents and signs that start its lines inside a list or a quotation.
+    const alone = frame(spelling.replace(/\n[ \t>]*/g, '\n'));
+    const { blocks } = blocksOf(new Draft(alone), 'A translation');
+    return blocks.length === 1 && blocks[0].frame('') === frame('') && shapeOf(blocks[0].inline.text) === shapeOf(translation);
+  });
+}
+
+function escapeMarkdown(text: string): string {
+  return unwrap(text).replace(/[\\`*_[\]<>&~|#!]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
+}
+
+function blocksOf(draft: Draft, name: string): { blocks: Block[]; html: Span[] } {
+  const nodes = flatten(fromMarkdown(draft.source, PARSING), name);
+  const kept = keptBy(draft, nodes);
+  const blocks: Block[] = [];
+  const html: Span[] = [];
+  for (const node of nodes) {
+    if (node.type === 'paragraph' || node.type === 'heading' || node.type === 'tableCell') {
+      const inline = new InlineText();
+      addContent(inline, draft, node, kept);
+      if (inline.hasWords) blocks.push({ ...contentOf(node), inline, frame: frameOf(draft, node) });
+    } else if (node.type === 'root' || node.type === 'listItem' || node.type === 'blockquote') {
+      // A block in a quotation has signs among its lines, which would be taken for its text.
+      const isPlain = (child: Nodes): boolean => !/\n\s*>/.test(draft.slice(spanOf(child)));
+      const spans = node.children.filter((child) => child.type === 'html' && isPlain(child)).map(spanOf);
+      html.push(...spans.filter(({ start }) => !kept[start] || !kept[start - 1]));
+    }
+  }
+  return { blocks, html };
+}
+
+/** Marks each character that an element of HTML keeps from being translated. The element may span several blocks. */
+function keptBy(draft: Draft, nodes: readonly Nodes[]): Uint8Array {
+  let onlyHtml = '';
+  for (const span of nodes.filter(({ type }) => type === 'html').map(spanOf)) {
+    onlyHtml += ' '.repeat(span.start - onlyHtml.length) + draft.slice(span);
+  }
+  const kept = new Uint8Array(draft.source.length);
+  for (const { start, end } of findKept(onlyHtml)) kept.fill(1, start, end);
+  return kept;
+}
+
+function addContent(inline: InlineText, draft: Draft, parent: Parents, kept: Uint8Array): void {
+  const children = parent.children as PhrasingContent[];
+  for (let index = 0; index < children.length; index++) {
+    const span = spanOf(children[index]);
+    if (kept[span.start]) {
+      while (index + 1 < children.length && kept[spanOf(children[index + 1]).start]) index++;
+      inline.addCode({ start: span.start, end: spanOf(children[index]).end });
+    } else {
+      // A break's span ends before the signs that start the next line.
+      const end = children[index].type === 'break' ? span.end + /^[ \t>]*/.exec(draft.source.slice(span.end, span.end + 500))![0].length : span.end;
+      addNode(inline, draft, children[index], { ...span, end }, kept);
+    }
+  }
+}
+
+function addNode(inline: InlineText, draft: Draft, node: PhrasingContent, span: Span, kept: Uint8Array): void {
+  const spelled = draft.slice(span);
+  // A reference without a label of its own is found by its text, which is about to change.
+  const ending = (rest: string): string => ('referenceType' in node && node.referenceType !== 'full' ? `][${node.label}]` : rest);
+  if (node.type === 'text') {
+    addText(inline, node.value, /\r?\n[ \t>]*/.exec(spelled)?.[0] ?? '');
+  } else if (node.type === 'break' || (node.type === 'html' && /^<br\b/i.test(spelled))) {
+    inline.addBreak(span);
+  } else if (node.type === 'html') {
+    const [, slash, name] = /^<(\/?)([\w-]+)/.exec(spelled.toLowerCase()) ?? [];
+    if (slash) inline.close(span, name);
+    else if (name && name !== 'img' && !spelled.endsWith('/>')) inline.open(span, { name });
+    else inline.addTag(span);
+  } else if ('alt' in node && node.alt && spelled.startsWith(`![${node.alt}]`)) {
+    inline.open('![');
+    inline.addText(unwrap(node.alt));
+    inline.close(ending(spelled.slice(node.alt.length + 2)));
+  } else if ('children' in node && node.children.length > 0 && (node.type !== 'link' || spelled.startsWith('['))) {
+    const { start, end } = contentOf(node);
+    inline.open({ start: span.start, end: start });
+    addContent(inline, draft, node, kept);
+    inline.close(ending(draft.slice({ start: end, end: span.end })));
+  } else {
+    inline.addCode(span);
+  }
+}
+
+function addText(inline: InlineText, value: string, lineBreak: string): void {
+  value.split(OWN_LINE).forEach((part, line) => {
+    if (line % 2 === 1) return inline.addBreak(part.replace(/\r?\n/, lineBreak));
+    part.split(MATHS).forEach((piece, index) => {
+      for (const { text, isTemplate } of index % 2 === 1 ? [{ text: piece, isTemplate: true }] : splitTemplates(piece)) {
+        if (isTemplate) inline.addCode(text.replace(/\r?\n/g, lineBreak));
+        else inline.addText(unwrap(text));
+      }
+    });
+  });
+}
+
+function frameOf(draft: Draft, block: Parents): Block['frame'] {
+  const definitions = flatten(block, '')
+    .flatMap((node) => ('identifier' in node ? `\n\n[${node.type === 'footnoteReference' ? '^' : ''}${node.identifier}]: 1` : []))
+    .sort()
+    .join('');
+  if (block.type === 'tableCell') return (text) => `| ${text} |\n|-|${definitions}`;
+  return (text) => `${block.type === 'heading' && draft.source[spanOf(block).start] === '#' ? '# ' : ''}${text}${definitions}`;
+}
+
+function flatten(node: Nodes, name: string, depth = 0): Nodes[] {
+  if (depth > MAX_DEPTH) throw badInput(`${name} nests deeper than the limit of ${MAX_DEPTH} levels. Flatten it.`);
+  return [node, ...('children' in node ? node.children.flatMap((child) => flatten(child, name, depth + 1)) : [])];
+}
+
+function spanOf({ position }: Nodes): Span {
+  return { start: position!.start.offset!, end: position!.end.offset! };
+}
+
+function contentOf({ children }: Parents): Span {
+  return { start: spanOf(children[0]).start, end: spanOf(children.at(-1)!).end };
+}

@@ -1,0 +1,7 @@
+/** Site generators fill these in, as in {{ page.title }}, {% include a %} and {#anchor}. */
+const TEMPLATE = /(\{\{[^{}]{1,500}\}\}\}?|\{%[^%]{1,500}%\}|\{[#:][^{}]{1,200}\})/;
+
+/** Cuts a text at the tags of templates, which no escaping or translating may touch. */
+export function splitTemplates(text: string): { text: string; isTemplate: boolean }[] {
+  return text.split(TEMPLATE).map((part, index) => ({ text: part, isTemplate: index % 2 === 1 }));
+}

@@ -1,0 +1,105 @@
+// A paragraph of Word is a row of runs, each with its own formatting. Words and sentences cross them freely.
+import type { DocumentContext, Draft } from '../draft.ts';
+import { InlineText, type Escape } from '../inline-text.ts';
+import { childrenOf, descendantsOf, endTagOf, escapeXml, parseXml, startTagOf, textOf, type Element } from './xml-tree.ts';
+
+/** These hold runs of ordinary text. */
+const CONTAINERS = new Set(['hyperlink', 'ins', 'moveTo', 'smartTag', 'customXml', 'sdt']);
+/** Word only caches these, and works them out again. */
+const CACHES = new Set(['proofErr', 'lastRenderedPageBreak', 'rPr']);
+/** These cannot be seen, and may stand inside a word. They move out to the paragraph's ends. */
+const RANGE_STARTS = new Set(['bookmarkStart', 'commentRangeStart', 'permStart']);
+const RANGE_ENDS = new Set(['bookmarkEnd', 'commentRangeEnd', 'permEnd']);
+
+/** Translates the paragraphs of one part of a Word document, with those of its tables and text boxes. */
+export function readWordPart(draft: Draft, { name }: DocumentContext): void {
+  const root = parseXml(draft, name);
+  for (const paragraph of descendantsOf(root, 'p').filter(({ prefix }) => prefix === root.prefix)) {
+    const content = childrenOf(paragraph).filter((child) => child.name !== 'pPr');
+    if (content.length === 0) continue;
+    const [starts, ends] = [RANGE_STARTS, RANGE_ENDS].map((names) => content.filter((child) => names.has(child.name)));
+    const flow = content.filter((child) => !RANGE_STARTS.has(child.name) && !RANGE_ENDS.has(child.name));
+    const inline = new InlineText();
+    const usual = usualFormat(draft, flow);
+    addFlow(inline, draft, flow, usual);
+    if (!inline.hasWords) continue;
+    const { write } = inline.askIn(draft, paragraph.start, runsOf(paragraph, usual));
+    const spell = (elements: Element[]): string => elements.map((element) => draft.slice(element)).join('');
+    draft.replace({ start: content[0].start, end: content.at(-1)!.end }, () => spell(starts) + write() + spell(ends));
+  }
+}
+
+/** Each stretch of runs that are not formatted as `usual` becomes a pair of tags. */
+function addFlow(inline: InlineText, draft: Draft, elements: readonly Element[], usual: string): void {
+  let current = usual;
+  const switchTo = (format: string, run: Element): void => {
+    if (format === current) return;
+    if (current !== usual) inline.close('');
+    if (format !== usual) inline.open('', { escape: runsOf(run, format) });
+    current = format;
+  };
+  for (let index = 0; index < elements.length; index++) {
+    const element = elements[index];
+    if (CACHES.has(element.name)) continue;
+    if (fieldDepthOf(element) > 0) {
+      // Word computes a field's text, as for a page number or a table of contents.
+      for (let depth = fieldDepthOf(element); depth > 0 && index + 1 < elements.length;) {
+        index++;
+        depth += fieldDepthOf(elements[index]);
+      }
+      inline.addCode({ start: element.start, end: elements[index].end });
+    } else if (element.name === 'r' && element.prefix === element.parent!.prefix) {
+      const format = formatOf(draft, element);
+      if (childrenOf(element, 't').length > 0) switchTo(format, element);
+      addRun(inline, draft, element, format);
+    } else if (CONTAINERS.has(element.name) && descendantsOf(element, 't').length > 0) {
+      switchTo(usual, element);
+      // A container's properties come first, and must stay there.
+      const content = childrenOf(childrenOf(element, 'sdtContent')[0] ?? element).filter(({ name }) => !name.endsWith('Pr'));
+      const format = usualFormat(draft, content);
+      inline.open({ start: element.start, end: content[0].start }, { escape: runsOf(element, format) });
+      addFlow(inline, draft, content, format);
+      inline.close({ start: content.at(-1)!.end, end: element.end });
+    } else {
+      inline.addCode(element);
+    }
+  }
+  if (current !== usual) inline.close('');
+}
+
+function addRun(inline: InlineText, draft: Draft, run: Element, format: string): void {
+  for (const child of childrenOf(run).filter(({ name }) => !CACHES.has(name))) {
+    const alone = [draft.slice(startTagOf(run)) + format, child, draft.slice(endTagOf(run))];
+    if (child.name === 't') inline.addText(textOf(child).replace(/[\r\n]/g, ' '));
+    else if (child.name === 'noBreakHyphen') inline.addText('\u2011');
+    else if (['br', 'cr', 'tab', 'ptab'].includes(child.name)) inline.addBreak(alone);
+    else if (child.name !== 'softHyphen') inline.addTag(alone);
+  }
+}
+
+/** Gives the formatting that most of the text of some runs has. */
+function usualFormat(draft: Draft, elements: readonly Element[]): string {
+  const lengths = new Map<string, number>();
+  for (const run of elements.filter(({ name }) => name === 'r')) {
+    const format = formatOf(draft, run);
+    lengths.set(format, (lengths.get(format) ?? 0) + childrenOf(run, 't').map(textOf).join('').length);
+  }
+  return [...lengths].sort((a, b) => b[1] - a[1]).at(0)?.[0] ?? '';
+}
+
+/** A run's language is left out, since it is no longer true and splits runs that look alike. */
+function formatOf(draft: Draft, run: Element): string {
+  const properties = childrenOf(childrenOf(run, 'rPr')[0]).filter(({ name }) => name !== 'lang');
+  const spelled = properties.map((property) => draft.slice(property)).join('');
+  return spelled && `<${run.prefix}rPr>${spelled}</${run.prefix}rPr>`;
+}
+
+function runsOf({ prefix }: Element, format: string): Escape {
+  return (text) => `<${prefix}r>${format}<${prefix}t xml:space="preserve">${escapeXml(text)}</${prefix}t></${prefix}r>`;
+}
+
+/** Says how many more fields a run begins than it ends. */
+function fieldDepthOf(run: Element): number {
+  const types = childrenOf(run, 'fldChar').map(({ prefix, attributes }) => attributes[`${prefix}fldCharType`]);
+  return types.filter((type) => type === 'begin').length - types.filter((type) => type === 'end').length;
+}

@@ -1,0 +1,133 @@
+import { badInput } from '@macaronic/contracts';
+import type { DocumentContext, Draft, Segment } from '../draft.ts';
+import { InlineText } from '../inline-text.ts';
+import { checkTargetLanguage, isFromMemory, reviewNote } from '../review.ts';
+import {
+  addAttribute,
+  childrenOf,
+  descendantsOf,
+  endTagOf,
+  escapeXml,
+  inheritedBy,
+  parseXml,
+  startTagOf,
+  textOf,
+  writeStartTag,
+  type Element,
+} from './xml-tree.ts';
+
+/** These inline elements enclose text, and these stand for one end of some formatting. All others stand for a word. */
+const ENCLOSING = new Set(['g', 'mrk', 'pc']);
+const ENDS = new Set(['bx', 'ex', 'bpt', 'ept', 'it', 'sc', 'ec', 'sm', 'em']);
+/** In these states, a target that is a copy of its source is only a stand-in. */
+const UNTRANSLATED = new Set(['new', 'needs-translation', 'initial']);
+
+/** Fills in the units of an XLIFF 1.2 or 2 file that have no translation, and marks them for review. */
+export function readXliff(draft: Draft, context: DocumentContext): void {
+  const root = parseXml(draft, context.name);
+  if (root.name !== 'xliff') throw badInput(`${context.name} is not XLIFF: its root is <${root.name}>.`);
+  const stateLanguage = (element: Element, key: string): void => {
+    const stated = element.attributes[key];
+    if (stated === undefined) addAttribute(draft, element, key, context.direction.to.replace('_', '-'));
+    else if (stated) checkTargetLanguage(stated, context);
+  };
+  const isOpen = (unit: Element): boolean => inheritedBy(unit, 'translate') !== 'no' && unit.attributes.approved !== 'yes';
+  if (root.attributes.version?.startsWith('2')) {
+    stateLanguage(root, 'trgLang');
+    for (const unit of descendantsOf(root, 'unit').filter(isOpen)) readUnit(draft, unit);
+  } else {
+    for (const file of childrenOf(root, 'file')) stateLanguage(file, 'target-language');
+    for (const unit of descendantsOf(root, 'trans-unit').filter(isOpen)) readTransUnit(draft, unit);
+  }
+}
+
+function readTransUnit(draft: Draft, unit: Element): void {
+  const [source] = [...childrenOf(unit, 'seg-source'), ...childrenOf(unit, 'source')];
+  const [target] = childrenOf(unit, 'target');
+  const segment = fillTarget(draft, source, target, target?.attributes.state, (filled) => ({
+    state: 'needs-review-translation',
+    'state-qualifier': isFromMemory([filled]) ? 'exact-match' : 'mt-suggestion',
+  }));
+  if (!segment) return;
+  const { prefix } = unit;
+  const note = (): string => `<${prefix}note from="macaronic">${reviewNote([segment])}</${prefix}note>`;
+  draft.insert((target ?? source).end, () => draft.breakBefore(source.start) + note());
+}
+
+/** In version 2, a target in the state "initial" is one that needs review. */
+function readUnit(draft: Draft, unit: Element): void {
+  const { prefix } = unit;
+  const segments = childrenOf(unit, 'segment').flatMap((element) => {
+    const [[source], [target]] = ['source', 'target'].map((name) => childrenOf(element, name));
+    const segment = fillTarget(draft, source, target, element.attributes.state, () => ({}));
+    const attributes = { ...element.attributes, state: 'initial', subState: 'macaronic:needs-review' };
+    if (segment) draft.replace(startTagOf(element), () => writeStartTag({ ...element, attributes }));
+    return segment ?? [];
+  });
+  if (segments.length === 0) return;
+  const note = (): string => `<${prefix}note category="macaronic">${reviewNote(segments)}</${prefix}note>`;
+  const last = childrenOf(childrenOf(unit, 'notes')[0]).at(-1);
+  const { start } = childrenOf(unit).find(({ name }) => ['originalData', 'segment', 'ignorable'].includes(name))!;
+  if (last) draft.insert(last.end, () => draft.breakBefore(last.start) + note());
+  else draft.insert(start, () => `<${prefix}notes>${note()}</${prefix}notes>${draft.breakBefore(start)}`);
+}
+
+/** Has a source translated into its target, unless that holds a translation. */
+function fillTarget(
+  draft: Draft,
+  source: Element | undefined,
+  target: Element | undefined,
+  state: string | undefined,
+  attributesOf: (segment: Segment) => Record<string, string>,
+): Segment | undefined {
+  if (!source || isBlank(source)) return undefined;
+  const isStandIn = target && UNTRANSLATED.has(state ?? '') && textOf(target) === textOf(source);
+  if (target && !isBlank(target) && !isStandIn) return undefined;
+  const inline = new InlineText();
+  addContent(inline, draft, source);
+  const { segment, write } = inline.askIn(draft, source.start, escapeXml);
+  const { prefix } = source;
+  draft.replace(target ?? { start: source.end, end: source.end }, () => {
+    const attributes = { 'xml:space': source.attributes['xml:space'], ...target?.attributes, ...attributesOf(segment) };
+    const element = `${writeStartTag({ prefix, name: 'target', attributes })}${write()}</${prefix}target>`;
+    return target ? element : draft.breakBefore(source.start) + element;
+  });
+  return segment;
+}
+
+/** Some tools leave the marks of segments in a target that has no text. */
+function isBlank({ children }: Element): boolean {
+  return children.every((child) => (typeof child === 'string' ? !child.trim() : ENCLOSING.has(child.name) && isBlank(child)));
+}
+
+function addContent(inline: InlineText, draft: Draft, element: Element): void {
+  const keepsLines = inheritedBy(element, 'xml:space') === 'preserve';
+  let kept: Element | undefined;
+  for (const child of element.children) {
+    if (kept) {
+      if (typeof child === 'string' || child.name !== 'em' || child.attributes.startRef !== kept.attributes.id) continue;
+      inline.addCode(draft.slice({ start: kept.start, end: child.end }));
+      kept = undefined;
+    } else if (typeof child === 'string') {
+      // An indent after a line break shows that the file was only wrapped there.
+      inline.addText(keepsLines ? child : child.replace(/\n[ \t]+/g, ' '));
+    } else if (child.name === 'sm' && child.attributes.translate === 'no') {
+      kept = child;
+    } else if (ENCLOSING.has(child.name) && child.children.length > 0 && !isProtected(child)) {
+      inline.open(draft.slice(startTagOf(child)));
+      addContent(inline, draft, child);
+      inline.close(draft.slice(endTagOf(child)));
+    } else if (/^(?:xlf:)?lb$/.test(child.attributes.ctype ?? child.attributes.subType ?? '')) {
+      inline.addBreak(draft.slice(child));
+    } else if (ENDS.has(child.name)) {
+      inline.addTag(draft.slice(child));
+    } else {
+      inline.addCode(draft.slice(child));
+    }
+  }
+  if (kept) inline.addCode(draft.slice({ start: kept.start, end: element.content.end }));
+}
+
+function isProtected({ attributes }: Element): boolean {
+  return attributes.translate === 'no' || attributes.mtype === 'protected';
+}

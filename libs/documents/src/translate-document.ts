@@ -1,0 +1,92 @@
+import { Readable } from 'node:stream';
+import { decodeWhole, gunzip, readWhole } from '@macaronic/corpus';
+import { Draft, type DocumentContext, type Translate, type Translated } from './draft.ts';
+import { openDocx } from './formats/docx.ts';
+import type { DocumentFormat } from './formats/endings.ts';
+import { readHtml } from './formats/html.ts';
+import { readJson } from './formats/json.ts';
+import { readMarkdown } from './formats/markdown.ts';
+import { readPo } from './formats/po.ts';
+import { readSubtitles } from './formats/subtitles.ts';
+import { readWordPart } from './formats/word.ts';
+import { readXliff } from './formats/xliff.ts';
+import { translateSegments } from './translate-segments.ts';
+
+interface Reader {
+  readonly read: (draft: Draft, context: DocumentContext) => void;
+  /** A file is held in memory, so it may have at most this many mebibytes. */
+  readonly mebibytes: number;
+  /** This finds the encoding that a file states for itself. */
+  readonly charset?: RegExp;
+}
+
+/** A declaration that can be read as ASCII is wrong if it says UTF-16, and "CHARSET" is a template's blank. */
+const XML_CHARSET = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i;
+const PO_CHARSET = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m;
+const HTML_CHARSET = /<meta\b[^<>]*?charset\s*=\s*["']?(?!utf-?16)([\w-]+)/i;
+
+/** A new format is one more entry, here and in endings.ts. */
+const READERS: Record<DocumentFormat, Reader> = {
+  po: { read: readPo, mebibytes: 64, charset: PO_CHARSET },
+  xliff: { read: readXliff, mebibytes: 64, charset: XML_CHARSET },
+  json: { read: readJson, mebibytes: 16 },
+  markdown: { read: readMarkdown, mebibytes: 2 },
+  html: { read: readHtml, mebibytes: 16, charset: HTML_CHARSET },
+  srt: { read: readSubtitles, mebibytes: 16 },
+  vtt: { read: readSubtitles, mebibytes: 16 },
+  docx: { read: readWordPart, mebibytes: 256, charset: XML_CHARSET },
+};
+
+export interface TranslatedSegment extends Translated {
+  readonly source: string;
+  /** It starts on this line of the file. A Word document has no lines. */
+  readonly line?: number;
+}
+
+export interface DocumentOptions extends Omit<DocumentContext, 'replaced'> {
+  readonly format: DocumentFormat;
+  /** This is the encoding of a file that does not state its own. */
+  readonly encoding?: string;
+  /** This is the file that the result will replace, if there is one. */
+  readonly replaced?: Uint8Array;
+}
+
+/** Translates the text of a document, plain or gzipped, and keeps all else. The result is in UTF-8. */
+export async function translateDocument(
+  source: AsyncIterable<Uint8Array>,
+  { format, encoding, replaced, ...context }: DocumentOptions,
+  translate: Translate,
+): Promise<{ bytes: Uint8Array; segments: TranslatedSegment[] }> {
+  const { name } = context;
+  const { read, mebibytes, charset } = READERS[format];
+  const file = await readWhole(gunzip(source, name), name, { mebibytes, kind: 'this kind of document' });
+  const docx = format === 'docx' ? openDocx(file, name) : undefined;
+  const earlier = replaced && format === 'json' ? new TextDecoder().decode(replaced) : undefined;
+  const drafts = new Map<string, Draft>();
+  for (const [path, bytes] of docx?.parts ?? [['', file] as const]) {
+    const stated = charset?.exec(Buffer.from(bytes).toString('latin1'))?.[1];
+    const draft = new Draft(await decodeWhole(Readable.from([bytes]), name, stated ?? encoding));
+    read(draft, { ...context, replaced: earlier });
+    drafts.set(path, draft);
+  }
+  await translateSegments([...drafts.values()].flatMap(({ segments }) => segments), translate);
+
+  const written = Object.fromEntries([...drafts].map(([path, draft]) => [path, Buffer.from(draft.write())]));
+  // Some players read subtitles as UTF-8 only if they start with a byte order mark.
+  const mark = /^(?:efbbbf|fffe|feff)/.test(file.toString('hex', 0, 3)) && format !== 'po' ? '\ufeff' : '';
+  return {
+    bytes: docx ? docx.pack(written) : Buffer.concat([Buffer.from(mark), written['']]),
+    segments: [...drafts.values()].flatMap((draft) => listSegments(draft, !docx)),
+  };
+}
+
+function listSegments({ source, segments }: Draft, hasLines: boolean): TranslatedSegment[] {
+  let line = 1;
+  let counted = 0;
+  return segments
+    .toSorted((a, b) => a.start - b.start)
+    .map(({ text, start, translated }) => {
+      for (; counted < start; counted++) if (source[counted] === '\n') line++;
+      return { ...translated, source: text, line: hasLines ? line : undefined };
+    });
+}
