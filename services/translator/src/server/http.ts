@@ -1,29 +1,19 @@
 import { readFile } from 'node:fs/promises';
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { create, type DescMessage, fromJsonString, type MessageInitShape, toJsonString } from '@bufbuild/protobuf';
-import {
-  badInput,
-  DescribeModelRequestSchema,
-  DescribeModelResponseSchema,
-  type ErrorCode,
-  MacaronicError,
-  type TranslateTextsRequest,
-  TranslateTextsRequestSchema,
-  TranslateTextsResponseSchema,
-} from '@macaronic/contracts';
-import { type Access, Busy, isLoopback, TOKEN_WANTED } from '@macaronic/rpc';
-import { TooLarge, type TranslationService } from './service.ts';
-
-/** This is the same as gRPC's limit. */
-const MAX_BODY_BYTES = 4 << 20;
-const JSON_TYPE = 'application/json';
-const EXAMPLE = '{"texts": ["Good morning."]}';
+import type { RequestListener } from 'node:http';
+import cors from '@fastify/cors';
+import { isLoopback } from '@macaronic/rpc';
+import { fastify } from 'fastify';
+import type { ApiOptions } from './apis/api.ts';
+import { deeplApi } from './apis/deepl.ts';
+import { libreTranslateApi } from './apis/libretranslate.ts';
+import { ownApi } from './apis/own.ts';
+import { answerErrors, MAX_BODY_BYTES, Refusal } from './refusal.ts';
 
 /** The build copies the page's folder beside this module. */
 const PAGE_FILES = [
   ['/', 'index.html', 'text/html'],
   ['/page.css', 'page.css', 'text/css'],
-  ['/page.js', 'page.js', 'text/javascript'],
+  ...['page.js', 'server.js', 'view.js'].map((file) => [`/${file}`, file, 'text/javascript']),
 ];
 const HEADERS = {
   'content-security-policy':
@@ -32,124 +22,32 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-const STATUS: Record<ErrorCode, number> = {
-  'bad-input': 400,
-  failed: 422,
-  'corrupt-artifact': 500,
-  unavailable: 503,
-  cancelled: 503,
-  internal: 500,
-};
-
-/** This is bad input that only HTTP knows. */
-class Refusal extends MacaronicError {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly headers: Record<string, string> = {},
-  ) {
-    super('bad-input', message);
-  }
-}
-
-interface Route {
-  readonly method: 'GET' | 'POST';
-  readonly type: string;
-  answer(request: IncomingMessage, signal: AbortSignal): Promise<string>;
-}
-
-/** Gives the service as JSON, and the page. */
-export async function httpListener(service: TranslationService, { admits }: Access): Promise<RequestListener> {
-  const routes = await routesOf(service);
-
-  function findRoute({ url = '', method, headers }: IncomingMessage): Route {
+/** Gives the page, and the service in each API. */
+export async function httpListener(options: ApiOptions): Promise<RequestListener> {
+  const { admits, origins } = options;
+  // Weblate ends each path with a slash.
+  const app = fastify({ bodyLimit: MAX_BODY_BYTES, routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true } });
+  answerErrors(app, ({ code, message }) => ({ code, message }));
+  app.addHook('onRequest', ({ hostname }, reply, done) => {
+    void reply.headers(HEADERS);
     // A page on any site could otherwise reach a server on loopback, through a name that it points there.
-    if (!admits && !isLoopback((headers.host ?? '').replace(/:\d+$|[[\]]/g, '').toLowerCase())) {
-      throw new Refusal(403, 'Call this server as localhost, or start it with MACARONIC_TOKEN.');
-    }
-    const route = routes.get(url.split('?')[0]);
-    if (!route) throw new Refusal(404, 'There is no such path. Use POST /v1/translate, or GET /v1/model.');
-    if (route.method !== (method === 'HEAD' ? 'GET' : method)) {
-      throw new Refusal(405, `This path takes ${route.method}.`, { allow: route.method });
-    }
-    if (route.type === JSON_TYPE && admits && !admits(headers.authorization)) {
-      throw new Refusal(401, TOKEN_WANTED, { 'www-authenticate': 'Bearer' });
-    }
-    return route;
+    const isWelcome = admits || isLoopback(hostname.replace(/[[\]]/g, '').toLowerCase());
+    done(isWelcome ? undefined : new Refusal(403, 'Call this server as localhost, or start it with MACARONIC_TOKEN.'));
+  });
+  if (origins.length > 0) {
+    await app.register(cors, { origin: origins.includes('*') ? '*' : [...origins], methods: ['GET', 'POST', 'DELETE'] });
   }
+  app.setNotFoundHandler(({ url }) => {
+    const method = (['GET', 'POST'] as const).find((other) => app.findRoute({ method: other, url: url.split('?')[0] }));
+    if (method) throw new Refusal(405, `This path takes ${method}.`, { allow: method });
+    throw new Refusal(404, 'There is no such path. Use POST /v1/translate, /translate or /v2/translate.');
+  });
 
-  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const gone = new AbortController();
-    response.on('close', () => gone.abort());
-    const send = (status: number, type: string, body: string, headers = {}): unknown =>
-      response.writeHead(status, { ...HEADERS, ...headers, 'content-type': `${type}; charset=utf-8` }).end(body);
-    try {
-      const route = findRoute(request);
-      send(200, route.type, await route.answer(request, gone.signal));
-    } catch (thrown) {
-      const error = MacaronicError.from(thrown);
-      const [status, headers] = statusOf(error);
-      send(status, JSON_TYPE, `${JSON.stringify({ code: error.code, message: error.message })}\n`, headers);
-    }
-  }
-
-  return (request, response) => void respond(request, response);
-}
-
-async function routesOf(service: TranslationService): Promise<Map<string, Route>> {
-  const routes = new Map<string, Route>();
   for (const [path, file, type] of PAGE_FILES) {
     const text = await readFile(new URL(`page/${file}`, import.meta.url), 'utf8');
-    routes.set(path, { method: 'GET', type, answer: () => Promise.resolve(text) });
+    app.get(path, (_, reply) => reply.type(`${type}; charset=utf-8`).send(text));
   }
-  routes.set('/v1/model', {
-    method: 'GET',
-    type: JSON_TYPE,
-    answer: async (_, signal) =>
-      asJson(DescribeModelResponseSchema, await service.describeModel(create(DescribeModelRequestSchema), signal)),
-  });
-  routes.set('/v1/translate', {
-    method: 'POST',
-    type: JSON_TYPE,
-    answer: async (request, signal) =>
-      asJson(TranslateTextsResponseSchema, await service.translateTexts(await readRequest(request), signal)),
-  });
-  return routes;
-}
-
-async function readRequest(request: IncomingMessage): Promise<TranslateTextsRequest> {
-  // A browser lets another site's page send other types without asking us.
-  if (request.headers['content-type']?.split(';')[0].trim().toLowerCase() !== JSON_TYPE) {
-    throw new Refusal(415, `Send the header "content-type: ${JSON_TYPE}".`);
-  }
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) break;
-    chunks.push(chunk);
-  }
-  // A client that is still sending reads no refusal until it has finished.
-  request.resume();
-  if (bytes > MAX_BODY_BYTES) throw new TooLarge(`more than ${MAX_BODY_BYTES >> 20} MiB`);
-  try {
-    const json = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
-    return fromJsonString(TranslateTextsRequestSchema, json);
-  } catch (cause) {
-    const reason = (cause as Error).message.replace(/macaronic\.v1\.TranslateTextsRequest\.?| from JSON/g, '');
-    throw badInput(
-      `The body must be UTF-8 JSON such as ${EXAMPLE}: ${reason.replace(/^cannot decode message : /, '').slice(0, 200)}`,
-      cause,
-    );
-  }
-}
-
-function asJson<Schema extends DescMessage>(schema: Schema, message: MessageInitShape<Schema>): string {
-  return `${toJsonString(schema, create(schema, message), { alwaysEmitImplicit: true })}\n`;
-}
-
-function statusOf(error: MacaronicError): [status: number, headers?: Record<string, string>] {
-  if (error instanceof Refusal) return [error.status, error.headers];
-  if (error instanceof Busy) return [429, { 'retry-after': '1' }];
-  return [error instanceof TooLarge ? 413 : STATUS[error.code]];
+  for (const api of [ownApi, libreTranslateApi, deeplApi]) await app.register(api, options);
+  await app.ready();
+  return (request, response) => app.routing(request, response);
 }

@@ -1,1 +1,1 @@
-export { serveModel, type ServeOptions } from './serve-model.ts';
+export { serveModels, type ServeOptions } from './serve-model.ts';

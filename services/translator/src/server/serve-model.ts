@@ -14,33 +14,41 @@ import { type ServiceOptions, TranslationService } from './service.ts';
 /** This says how long the last answers have to reach their clients. */
 const CLOSE_MS = 1000;
 
-export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precision' | 'glossary'> {
+export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precision' | 'glossary' | 'memory'> {
   readonly host: string;
   /** For either port, 0 takes any that is free. */
   readonly port: number;
   readonly grpcPort: number;
+  /** Pages of these origins may call the server. */
+  readonly cors?: readonly string[];
   /** Returns what a process needs in its environment to run TensorFlow, and tells `say` of any set-up. */
   readonly provideRuntime: (say: (message: string) => void) => Promise<Record<string, string>>;
 }
 
-/** Serves the model folder that `findModel` gives until SIGTERM or SIGINT, and then answers the requests that it holds. */
-export async function serveModel(findModel: () => Promise<string>, options: ServeOptions): Promise<void> {
-  const { host, precision, glossary } = options;
+/** Serves the folders that `findModels` gives until SIGTERM or SIGINT, and then answers the requests that it holds. */
+export async function serveModels(findModels: () => Promise<string[]>, options: ServeOptions): Promise<void> {
+  const { host, precision, glossary, memory, cors = [] } = options;
   const settings = new Settings();
   const access = accessTo(host, settings);
   const drainMs = settings.wholeNumber('DRAIN_SECONDS', 60) * 1000;
   const log = createLog('serve');
-  const folder = await findModel();
+  const folders = await findModels();
   const deviceEnvironment = (): Promise<Record<string, string>> =>
     options.provideRuntime((message) => log.info(message));
-  const start = (): Promise<TranslatorProcess> =>
-    TranslatorProcess.start(folder, { precision, glossary, deviceEnvironment });
-  await using translator = new SupervisedTranslator(await start(), start, log);
-  const stopped = Promise.race([toldToStop(), translator.lost]);
-  const service = new TranslationService(translator, options);
+  const translators: SupervisedTranslator[] = [];
+  await using _unloading = {
+    [Symbol.asyncDispose]: async () => void (await Promise.all(translators.map((own) => own[Symbol.asyncDispose]()))),
+  };
+  for (const folder of folders) {
+    const start = (): Promise<TranslatorProcess> =>
+      TranslatorProcess.start(folder, { precision, glossary, memory, deviceEnvironment });
+    translators.push(new SupervisedTranslator(await start(), start, log));
+  }
+  const stopped = Promise.race([toldToStop(), ...translators.map(({ lost }) => lost)]);
+  const service = new TranslationService(translators, options);
 
   const rpc = new RpcServer(host, settings);
-  const web = await webServer(service, access);
+  const web = await webServer(service, access, cors);
   const health = setInterval(() => rpc.setServing(service.ready), 250);
   try {
     const grpcAddress = await rpc.listen(implement(ServingService, service), options.grpcPort);
@@ -60,9 +68,9 @@ export async function serveModel(findModel: () => Promise<string>, options: Serv
   }
 }
 
-async function webServer(service: TranslationService, access: Access): Promise<http.Server> {
+async function webServer(service: TranslationService, access: Access, origins: readonly string[]): Promise<http.Server> {
   const answerProbe = probes('serve', () => service.ready);
-  const answer = await httpListener(service, access);
+  const answer = await httpListener({ service, admits: access.admits, origins });
   const listener: http.RequestListener = (request, response) =>
     answerProbe(request, response) || answer(request, response);
   return access.tls ? https.createServer(access.tls, listener) : http.createServer(listener);

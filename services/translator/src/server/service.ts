@@ -1,13 +1,14 @@
-import { badInput, MacaronicError, type ServingService } from '@macaronic/contracts';
-import { directionTo } from '@macaronic/formats';
+import { badInput, MacaronicError, type Direction, type ServingService } from '@macaronic/contracts';
+import { translateMarkup, type XmlTags } from '@macaronic/documents';
 import { Busy, type Handlers } from '@macaronic/rpc';
 import { Counter, Gauge, Histogram } from 'prom-client';
 import { Batcher } from '../batcher.ts';
 import { toResponse } from '../response.ts';
 import { checkOptions, type TextTranslation, type TranslateOptions } from '../translator.ts';
+import { checkDistinct, chooseDirection } from './directions.ts';
+import { checkTerms, checkTexts, MAX_TEXTS, type Term } from './limits.ts';
 import type { SupervisedTranslator } from './supervised-translator.ts';
 
-const MAX_TEXTS = 1000;
 /** A caller may ask for a beam up to this, or up to the server's default if that is wider. */
 const MAX_BEAM = 16;
 
@@ -17,19 +18,23 @@ export interface ServiceOptions {
   readonly maxQueue: number;
 }
 
-/** This is bad input that HTTP has a status of its own for. */
-export class TooLarge extends MacaronicError {
-  constructor(what: string) {
-    super('bad-input', `The request has ${what}. Send it in parts, or use "macaronic translate" for files.`);
-  }
+/** Each protocol turns its requests into this. */
+export interface TextsRequest extends Partial<Direction> {
+  readonly texts: readonly string[];
+  readonly beam?: number;
+  readonly nBest?: number;
+  readonly glossary?: readonly Term[];
 }
+
+type TextBatcher = Batcher<TranslateOptions, TextTranslation>;
+type Submit = (texts: readonly string[]) => Promise<TextTranslation[]>;
 
 /** This is what `serve` does with a request, whichever way it came. */
 export class TranslationService implements Handlers<typeof ServingService> {
-  readonly #translator: SupervisedTranslator;
+  readonly #batchers: ReadonlyMap<SupervisedTranslator, TextBatcher>;
+  readonly #translators: readonly SupervisedTranslator[];
   readonly #options: ServiceOptions;
   readonly #maxBeam: number;
-  readonly #batcher: Batcher<TranslateOptions, TextTranslation>;
   readonly #seconds = new Histogram({
     name: 'macaronic_request_seconds',
     help: 'From a request to its answer or refusal.',
@@ -37,40 +42,44 @@ export class TranslationService implements Handlers<typeof ServingService> {
   });
   #draining = false;
 
-  constructor(translator: SupervisedTranslator, options: ServiceOptions) {
-    this.#translator = translator;
+  constructor(translators: readonly SupervisedTranslator[], options: ServiceOptions) {
+    this.#translators = translators;
     this.#options = options;
     this.#maxBeam = Math.max(MAX_BEAM, options.beam);
-    checkOptions(translator.model, { beam: options.beam });
+    for (const { model } of translators) checkOptions(model, { beam: options.beam });
+    checkDistinct(this.directions);
     const batches = new Counter({ name: 'macaronic_batches_total', help: 'The batches given to the model.' });
-    const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, settings) => {
-      batches.inc();
-      return translator.translate(texts, settings);
-    });
-    this.#batcher = batcher;
-    new Gauge({
+    const batcherOf = (translator: SupervisedTranslator): TextBatcher =>
+      new Batcher((texts, settings) => {
+        batches.inc();
+        return translator.translate(texts, settings);
+      });
+    this.#batchers = new Map(translators.map((translator) => [translator, batcherOf(translator)]));
+    const waiting: Gauge = new Gauge({
       name: 'macaronic_requests_waiting',
       help: 'The requests that are not yet in a batch.',
-      collect() {
-        this.set(batcher.waiting);
-      },
+      collect: () => waiting.set(this.#waiting),
     });
   }
 
   get ready(): boolean {
-    return this.#translator.ready && !this.#draining;
+    return this.#translators.every(({ ready }) => ready) && !this.#draining;
+  }
+
+  get directions(): Direction[] {
+    return this.#translators.flatMap(({ model }) => model.directions.map(({ from, to }) => ({ from, to })));
   }
 
   /** Refuses new requests, and resolves once the others have their answers. */
-  drain(): Promise<void> {
+  async drain(): Promise<void> {
     this.#draining = true;
-    return this.#batcher.drain();
+    await Promise.all([...this.#batchers.values()].map((batcher) => batcher.drain()));
   }
 
   readonly describeModel: Handlers<typeof ServingService>['describeModel'] = () => {
-    const { directions, vocabulary, weights } = this.#translator.model;
+    const { vocabulary, weights } = this.#translators[0].model;
     return Promise.resolve({
-      directions,
+      directions: this.directions,
       lowercase: vocabulary?.lowercase,
       weightsDigest: weights?.digest,
       defaultBeam: this.#options.beam,
@@ -80,32 +89,52 @@ export class TranslationService implements Handlers<typeof ServingService> {
     });
   };
 
-  readonly translateTexts: Handlers<typeof ServingService>['translateTexts'] = async (request, signal) => {
+  readonly translateTexts: Handlers<typeof ServingService>['translateTexts'] = async (request, signal) => ({
+    translations: (await this.translate(request, signal)).map(toResponse),
+  });
+
+  translate(request: TextsRequest, signal: AbortSignal): Promise<TextTranslation[]> {
+    return this.#answer(request, signal, (submit) => submit(request.texts));
+  }
+
+  /** Translates texts that are HTML, or XML if its tags are described. */
+  translateMarkup(request: TextsRequest, signal: AbortSignal, xml?: XmlTags): Promise<string[]> {
+    return this.#answer(request, signal, (submit) => translateMarkup(request.texts, submit, xml));
+  }
+
+  get #waiting(): number {
+    return [...this.#batchers.values()].reduce((sum, { waiting }) => sum + waiting, 0);
+  }
+
+  async #answer<Answer>(request: TextsRequest, signal: AbortSignal, work: (submit: Submit) => Promise<Answer>): Promise<Answer> {
     const record = this.#seconds.startTimer();
     try {
-      const { texts, beam = this.#options.beam, nBest = 1 } = request;
-      const options = { to: directionTo(this.#translator.model, request.to).to, beam, nBest };
-      this.#admit(texts, options);
-      const results = await this.#batcher.submit(texts, options, signal);
+      const offered = [...this.#batchers].flatMap(([{ model }, batcher]) =>
+        model.directions.map(({ from, to }) => ({ from, to, batcher })),
+      );
+      const { to, batcher } = chooseDirection(offered, request);
+      const { texts, beam = this.#options.beam, nBest = 1, glossary = [] } = request;
+      this.#admit({ texts, beam, nBest, glossary });
+      const terms = glossary.map(({ source, target }) => ({ source: source.trim(), target: target.trim(), weight: 1 }));
+      const answer = await work((some) => batcher.submit(some, { to, beam, nBest, terms }, signal));
       record({ outcome: 'answered' });
-      return { translations: results.map(toResponse) };
+      return answer;
     } catch (error) {
       record({ outcome: error instanceof Busy ? 'busy' : MacaronicError.from(error).code });
       throw error;
     }
-  };
+  }
 
-  #admit(texts: readonly string[], { beam, nBest }: { beam: number; nBest: number }): void {
+  #admit({ texts, beam, nBest, glossary }: Required<Omit<TextsRequest, keyof Direction>>): void {
     const { maxCharacters, maxQueue } = this.#options;
-    if (texts.length > MAX_TEXTS) throw new TooLarge(`${texts.length} texts, and the limit is ${MAX_TEXTS}`);
-    const characters = texts.reduce((sum, text) => sum + [...text].length, 0);
-    if (characters > maxCharacters) throw new TooLarge(`${characters} characters, and the limit is ${maxCharacters}`);
+    checkTexts(texts, maxCharacters);
+    checkTerms(glossary);
     for (const [name, value] of Object.entries({ beam, nBest })) {
       if (value < 1 || value > this.#maxBeam)
         throw badInput(`${name} must be from 1 to ${this.#maxBeam}, not ${value}.`);
     }
     if (this.#draining) throw new MacaronicError('unavailable', 'The server is stopping. Send the request again.');
-    if (this.#batcher.waiting >= maxQueue) {
+    if (this.#waiting >= maxQueue) {
       throw new Busy(`The server is busy: ${maxQueue} requests are waiting. Send this one again in a moment.`);
     }
   }

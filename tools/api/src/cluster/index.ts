@@ -2,5 +2,5 @@
 export { cancelRun, collectClusterGarbage, listRuns } from './manage.ts';
 export { runOnCluster, watchRun } from './run-on-cluster.ts';
 export { runNamedService } from './run-service.ts';
-export { serveFolder, serveRun, type ServeSettings } from './serve-model.ts';
+export { serveFolders, serveRun, type ServeSettings } from './serve-model.ts';
 export { up, type UpOptions } from './up.ts';

@@ -7,7 +7,7 @@ import { pinServedModel } from '@macaronic/coordinator/served-model';
 import { s3Settings } from '@macaronic/jobs/cluster';
 import { Settings } from '@macaronic/rpc';
 import { fastestPrecision, provideRuntime } from '@macaronic/setup';
-import { serveModel, type ServeOptions } from '@macaronic/translator/server';
+import { serveModels, type ServeOptions } from '@macaronic/translator/server';
 import { loadGlossary } from '../files.ts';
 import { writeOutputFolder } from '../runs/output-folder.ts';
 
@@ -18,22 +18,22 @@ export type ServeSettings = Omit<ServeOptions, 'glossary' | 'precision' | 'provi
   readonly glossary?: string;
 };
 
-/** Serves a model folder on this machine. */
-export async function serveFolder(folder: string, settings: ServeSettings): Promise<void> {
-  await serveModel(() => Promise.resolve(folder), await optionsOf(settings));
+/** Serves model folders on this machine. */
+export async function serveFolders(folders: string[], settings: ServeSettings): Promise<void> {
+  await serveModels(() => Promise.resolve(folders), await optionsOf(settings));
 }
 
 /** Serves a copy of a finished run's model from the cluster's object store, and keeps `gc` from removing the model. */
 export async function serveRun(run: string, system: string | undefined, settings: ServeSettings): Promise<void> {
   const options = await optionsOf(settings);
   const copy = await mkdtemp(join(tmpdir(), 'macaronic-model-'));
-  const fetchModel = async (): Promise<string> => {
+  const fetchModel = async (): Promise<string[]> => {
     const store = await openStore(s3Settings(new Settings()));
     await writeOutputFolder(copy, await pinServedModel(store, run, system), (artifact) => store.open(artifact));
-    return copy;
+    return [copy];
   };
   try {
-    await serveModel(fetchModel, options);
+    await serveModels(fetchModel, options);
   } finally {
     await rm(copy, { recursive: true, force: true });
   }

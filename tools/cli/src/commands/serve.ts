@@ -1,12 +1,12 @@
 import { badInput } from '@macaronic/contracts';
 import { DEFAULT_BEAM } from '@macaronic/recipe';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import type { ServeSettings } from '../cluster.ts';
-import { engineOption, hostOption, portNumber, positiveInteger, precisionOption } from '../options.ts';
+import { engineOption, hostOption, memoryOption, portNumber, positiveInteger, precisionOption } from '../options.ts';
 
 export const serveCommand: Command = new Command('serve')
-  .description('Answer translation requests over gRPC and HTTP, with a page to try the model.')
-  .argument('[model]', "Name a run's model folder.")
+  .description("Answer translation requests over gRPC, our HTTP API, LibreTranslate's and DeepL's, with a page to try.")
+  .argument('[models...]', "Name one or more model folders, each for other languages.")
   .option('--run <id>', "Serve this finished run's model from a cluster's object store, in place of a folder.")
   .option('--system <name>', "Serve this one of that run's systems. The default is main.")
   .addOption(hostOption())
@@ -16,6 +16,8 @@ export const serveCommand: Command = new Command('serve')
   .addOption(engineOption())
   .addOption(precisionOption())
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
+  .addOption(memoryOption())
+  .option('--cors <origin>', 'Let the pages of this site call the server, or all with *. You can give this more than once.', addOrigin)
   .option('--max-characters <n>', 'Refuse a request with more text than this.', positiveInteger, 20_000)
   .option('--max-queue <n>', 'Refuse a request when this many are waiting.', positiveInteger, 256)
   .addHelpText(
@@ -23,11 +25,20 @@ export const serveCommand: Command = new Command('serve')
     '\nExample:\n  macaronic serve macaronic-demo/model\n' +
       `  curl localhost:8080/v1/translate --json '{"texts": ["Save the file."]}'`,
   )
-  .action(async (folder: string | undefined, options: ServeSettings & { run?: string; system?: string }) => {
+  .action(async (folders: string[], options: ServeSettings & { run?: string; system?: string }) => {
     const { run, system, ...settings } = options;
-    if ((folder === undefined) === (run === undefined)) throw badInput('Name a model folder or --run, one of the two.');
+    if ((folders.length === 0) === (run === undefined)) throw badInput('Name a model folder or --run, one of the two.');
     if (system !== undefined && run === undefined)
       throw badInput("--system needs --run. Name the system's own folder.");
-    const { serveFolder, serveRun } = await import('../cluster.ts');
-    await (run === undefined ? serveFolder(folder!, settings) : serveRun(run, system, settings));
+    if (folders.length > 1 && (settings.glossary ?? settings.memory)) {
+      throw badInput('--glossary and --memory are for one model. With several, send a glossary with each request.');
+    }
+    const { serveFolders, serveRun } = await import('../cluster.ts');
+    await (run === undefined ? serveFolders(folders, settings) : serveRun(run, system, settings));
   });
+
+function addOrigin(site: string, earlier: string[] = []): string[] {
+  const [origin] = /^\*$|^[a-z-]+:\/\/[^/\s]+(?=\/?$)/i.exec(site) ?? [];
+  if (!origin) throw new InvalidArgumentError('It must be * or an origin, such as https://example.org.');
+  return [...earlier, origin.toLowerCase()];
+}

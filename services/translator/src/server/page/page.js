@@ -1,145 +1,154 @@
-/* global AbortController, clearTimeout, document, fetch, location, performance, setTimeout */
-// Whatever comes from the user or the model is set as textContent, never as HTML.
+/* global AbortController, clearTimeout, getSelection, navigator, sessionStorage, setTimeout */
+import { call } from './server.js';
+import { part, showCommand, showDirection, showProblem, showStale, showTranslations } from './view.js';
 
 const PAUSE_MS = 250;
+/** The page asks this often whether the server is there, and what it offers. */
+const CHECK_MS = 2000;
+const CHECK_SECONDS = 5;
+/** A translation may take this long, and a second more for each hundred characters. */
+const TRANSLATION_SECONDS = 10;
 const SHOWN_TRANSLATIONS = 4;
 
-const part = (id) => document.getElementById(id);
-
-let model, direction, timer;
+/** Each direction has its own text and terms, which outlast a swap and a reload. */
+const saved = load();
+let model, pause, nextCheck;
 let request = new AbortController();
+/** The last call failed in a way that may pass. */
+let mustRetry = false;
 
-function element(tag, content, properties = {}) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...[content].flat());
-  return made;
-}
-
-async function call(path, body, signal) {
-  const token = part('token').value.trim();
-  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-  const response = await fetch(path, {
-    method: body ? 'POST' : 'GET',
-    headers,
-    body: JSON.stringify(body),
-    signal,
-  }).catch(() => {
-    throw new Error('The server does not answer.');
-  });
-  const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.message), { status: response.status });
-  return answer;
-}
-
-function languageName(code) {
+function load() {
   try {
-    return new Intl.DisplayNames('en', { type: 'language' }).of(code);
+    return { inputs: {}, ...JSON.parse(sessionStorage.getItem('macaronic')) };
   } catch {
-    // A recipe may call its languages anything.
-    return code;
+    return { inputs: {} };
   }
 }
 
-/** The flag "term" has no note here, since the missing terms are named. */
-const FLAG_NOTES = {
-  number: 'The numbers are not those of the source.',
-  placeholder: 'A placeholder, tag or URL did not come through intact.',
-  copy: 'The translation is a copy of the source.',
-  repetition: 'The translation repeats itself.',
-  length: 'The translation is much longer or shorter than the source.',
-  unreadable: 'The model cannot read most of the text, so it was left as it is.',
-};
-
-function showNotes(notes) {
-  part('notes').replaceChildren(...notes.filter(Boolean).map((note) => element('li', note)));
+function save() {
+  try {
+    sessionStorage.setItem('macaronic', JSON.stringify(saved));
+  } catch {
+    // A browser may refuse storage, and the page works without it.
+  }
 }
 
-function showTranslation({ text = '', alternatives = [], split, flags = [], missedTerms = [] }, figures = '') {
-  part('result').ariaBusy = 'false';
-  part('translation').textContent = text;
-  part('figures').textContent = figures;
-  part('others').hidden = alternatives.length === 0;
-  part('alternatives').replaceChildren(
-    ...alternatives.map(({ text, score }) =>
-      element('li', [
-        element('span', text, { dir: 'auto', lang: direction.to }),
-        element('span', score.toFixed(2), { className: 'score' }),
-      ]),
-    ),
-  );
-  showNotes([
-    split && 'A line was too long for the model, and was translated in pieces.',
-    ...flags.map((flag) => FLAG_NOTES[flag]),
-    missedTerms.length > 0 && `Glossary terms that are missing: ${missedTerms.join(', ')}.`,
-  ]);
+function inputOf({ from, to }) {
+  saved.inputs[`${from} ${to}`] ??= { text: '', terms: '', typed: false };
+  return saved.inputs[`${from} ${to}`];
 }
 
-function showCommand(body) {
-  const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
-  const token = part('token').value ? ' -H "authorization: Bearer $MACARONIC_TOKEN"' : '';
-  part('command').textContent =
-    `curl ${new URL('v1/translate', location.href)}${token} --json ${quoted(JSON.stringify(body))}`;
+function readTerms(text) {
+  return text.split('\n').flatMap((line, index) => {
+    const [, source, target] = /^([^=\t]*)[=\t](.*)$/.exec(line)?.map((side) => side.trim()) ?? [];
+    if (source && target) return [{ source, target }];
+    if (!line.trim()) return [];
+    throw new Error(`Line ${index + 1} of your terms needs the form "term = its translation".`);
+  });
 }
 
 async function translate() {
+  clearTimeout(pause);
   request.abort();
-  const { signal } = (request = new AbortController());
-  const text = part('source').value;
-  const body = { texts: [text], to: direction.to };
-  part('count').textContent = `${[...text].length.toLocaleString('en')} / ${model.maxCharacters.toLocaleString('en')}`;
-  part('call').hidden = !text.trim();
-  if (!text.trim()) return showTranslation({});
-  showCommand(body);
-  part('result').ariaBusy = 'true';
-  const began = performance.now();
+  request = new AbortController();
+  const { signal } = request;
+  const { text, terms } = inputOf(saved.direction);
+  const characters = [...text].length;
+  const limit = model.maxCharacters;
+  part('count').textContent = `${characters.toLocaleString('en')} / ${limit.toLocaleString('en')}`;
+  mustRetry = false;
   try {
-    const nBest = Math.min(SHOWN_TRANSLATIONS, model.defaultBeam);
-    const [result] = (await call('v1/translate', { ...body, nBest }, signal)).translations;
-    showTranslation(result, `score ${result.score.toFixed(2)} · ${Math.round(performance.now() - began)} ms`);
+    if (characters > limit) throw new Error(`The text has ${characters} characters, and the limit is ${limit}. Translate it in parts.`);
+    const lines = text.split('\n');
+    const glossary = readTerms(terms);
+    const body = { texts: lines.length <= model.maxTexts ? lines : [text], ...saved.direction, ...(glossary.length > 0 && { glossary }) };
+    showCommand(text.trim() && body);
+    showStale(true);
+    const nBest = lines.length === 1 ? Math.min(SHOWN_TRANSLATIONS, model.defaultBeam) : 1;
+    const seconds = TRANSLATION_SECONDS + Math.floor(characters / 100);
+    const options = { body: { ...body, nBest }, token: part('token').value.trim(), seconds, signal };
+    showTranslations(text.trim() ? (await call('v1/translate', options)).translations : []);
+    showProblem();
   } catch (error) {
     if (signal.aborted) return;
-    showTranslation({});
-    showNotes([error.message]);
+    mustRetry = error.passing || error.status === 401;
+    showStale(false);
+    showProblem(error.message);
   }
 }
 
-function choose(chosen) {
-  direction = chosen;
-  part('from').textContent = languageName((part('source').lang = chosen.from));
-  part('to').textContent = languageName((part('translation').lang = chosen.to));
-  part('source').focus();
+function choose({ from, to }) {
+  saved.direction = { from, to };
+  save();
+  showDirection(model.directions, saved.direction);
+  const { text, terms } = inputOf(saved.direction);
+  if (part('source').value !== text) part('source').value = text;
+  if (part('terms').value !== terms) part('terms').value = terms;
   void translate();
 }
 
-async function connect() {
-  try {
-    model = await call('v1/model');
-  } catch (error) {
-    part('sign-in').hidden = error.status !== 401;
-    return showNotes([error.status === 401 ? part('token').value && 'That is not the token.' : error.message]);
-  }
-  part('sign-in').hidden = true;
-  part('translator').hidden = false;
-  part('swap').hidden = model.directions.length < 2;
-  const facts = [
-    `model ${model.weightsDigest.slice(0, 8)}`,
-    `beam ${model.defaultBeam}`,
-    model.lowercase && 'lower case',
-  ];
-  part('about').textContent = facts.filter(Boolean).join(' · ');
-  choose(model.directions[0]);
+/** Takes up whatever the server now offers. If the direction is gone, its text moves to the first that is left. */
+function adopt(offered) {
+  model = offered;
+  const { direction } = saved;
+  const kept = model.directions.find(({ from, to }) => from === direction?.from && to === direction?.to);
+  const [first] = model.directions;
+  if (direction && !kept && !inputOf(first).typed) Object.assign(inputOf(first), { text: inputOf(direction).text, typed: true });
+  part('source').placeholder = `Type or paste some text${model.lowercase ? '. The model writes in lower case.' : ''}`;
+  choose(kept ?? first);
 }
 
-part('source').addEventListener('input', () => {
-  clearTimeout(timer);
-  timer = setTimeout(translate, PAUSE_MS);
-});
+async function check() {
+  try {
+    const offered = await call('v1/model', { token: part('token').value.trim(), seconds: CHECK_SECONDS });
+    const isFirst = part('workspace').hidden;
+    part('sign-in').hidden = true;
+    part('workspace').hidden = false;
+    if (mustRetry || JSON.stringify(offered) !== JSON.stringify(model)) adopt(offered);
+    if (isFirst) part('source').focus();
+  } catch (error) {
+    mustRetry = true;
+    if (error.status === 401) {
+      part('sign-in').hidden = false;
+      return showProblem(part('token').value && 'That is not the token.');
+    }
+    showProblem(error.message);
+  }
+  clearTimeout(nextCheck);
+  nextCheck = setTimeout(check, CHECK_MS);
+}
+
+function onInput(change) {
+  Object.assign(inputOf(saved.direction), change);
+  save();
+  request.abort();
+  showStale(true);
+  clearTimeout(pause);
+  pause = setTimeout(translate, PAUSE_MS);
+}
+
+part('source').addEventListener('input', ({ target }) => onInput({ text: target.value, typed: target.value !== '' }));
+part('terms').addEventListener('input', ({ target }) => onInput({ terms: target.value }));
+part('directions').addEventListener('change', ({ target }) => choose(model.directions[target.selectedIndex]));
 part('swap').addEventListener('click', () => {
-  part('source').value = part('translation').textContent;
-  choose(model.directions.find((other) => other !== direction));
+  const reverse = { from: saved.direction.to, to: saved.direction.from };
+  // The translation becomes the new input, but never in place of what the user typed.
+  if (!inputOf(reverse).typed && !part('copy').disabled) inputOf(reverse).text = part('translation').textContent;
+  showTranslations([]);
+  choose(reverse);
+});
+part('copy').addEventListener('click', async () => {
+  try {
+    await navigator.clipboard.writeText(part('translation').textContent);
+    part('copy').textContent = 'Copied';
+  } catch {
+    // A page that is not served over TLS or from this machine has no clipboard.
+    getSelection().selectAllChildren(part('translation'));
+    part('status').textContent = 'The translation is selected. Press Ctrl+C to copy it.';
+  }
 });
 part('sign-in').addEventListener('submit', (event) => {
   event.preventDefault();
-  void connect();
+  void check();
 });
-await connect();
+await check();
