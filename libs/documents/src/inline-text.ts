@@ -91,7 +91,10 @@ export class InlineText {
   /** Writes a translation that `fits`, with its markup put back. */
   restore(translation: string, escape: Escape, copySpan: (span: Span) => string): string {
     const copy = (markup: Markup): string =>
-      [markup].flat().map((part) => (typeof part === 'string' ? part : copySpan(part))).join('');
+      [markup]
+        .flat()
+        .map((part) => (typeof part === 'string' ? part : copySpan(part)))
+        .join('');
     const escapes = [escape];
     const breaks = this.#breaks.values();
     const pieces = translation.split(this.#breaks.length > 0 ? MARK_OR_BREAK : MARK).map((part, index) => {

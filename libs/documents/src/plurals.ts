@@ -29,7 +29,13 @@ export function withPluralBranches(message: string, language: string, depth = 0)
   const completed = choices.map((choice) => {
     const { syntax, isPlural } = choice;
     const branches = choice.branches.map((branch) => withPluralBranches(branch, language, depth + 1));
-    const keys = syntax.map((part) => part.slice(0, -1).trimEnd().split(/[\s,}]/).at(-1));
+    const keys = syntax.map((part) =>
+      part
+        .slice(0, -1)
+        .trimEnd()
+        .split(/[\s,}]/)
+        .at(-1),
+    );
     const rules = isPlural && pluralRulesOf(language, syntax[0].includes('selectordinal') ? 'ordinal' : 'cardinal');
     const missing = rules ? categoriesOf(rules).filter((category) => !keys.includes(category)) : [];
     const parts = branches.map((branch, index) => {

@@ -69,7 +69,10 @@ export async function translateDocument(
     read(draft, { ...context, replaced: earlier });
     drafts.set(path, draft);
   }
-  await translateSegments([...drafts.values()].flatMap(({ segments }) => segments), translate);
+  await translateSegments(
+    [...drafts.values()].flatMap(({ segments }) => segments),
+    translate,
+  );
 
   const written = Object.fromEntries([...drafts].map(([path, draft]) => [path, Buffer.from(draft.write())]));
   // Some players read subtitles as UTF-8 only if they start with a byte order mark.

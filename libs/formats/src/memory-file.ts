@@ -13,7 +13,10 @@ export function decodeMemory(file: string, name: string, languages: readonly str
     try {
       return line.trim() ? [schema.parse(JSON.parse(line))] : [];
     } catch (cause) {
-      throw badInput(`${name}, line ${index + 1}: this is not a pair of ${languages.join(' and ')}. Correct it.`, cause);
+      throw badInput(
+        `${name}, line ${index + 1}: this is not a pair of ${languages.join(' and ')}. Correct it.`,
+        cause,
+      );
     }
   });
 }

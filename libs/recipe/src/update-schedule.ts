@@ -2,15 +2,15 @@
 import { scaledTo, type Schedule } from './sections/schedule.ts';
 
 /** The corrections fill this share of each batch, and rehearsal the rest. */
-export const CORRECTIONS_SHARE = 0.25;
+export const CORRECTIONS_SHARE = 0.3;
 /** A small model must see a sentence about this often to know it by heart. */
-const PASSES = 30;
-const MIN_STEPS = 60;
+const PASSES = 90;
+const MIN_STEPS = 150;
 const MAX_STEPS = 1000;
 
 /** Gives the schedule for a model of some `width`, and for corrections that have this many `tokens` in all. */
 export function updateSchedule(width: number, tokens: number, givenSteps?: number): Schedule {
-  const scaled = scaledTo(width, { batchTokens: 2048, learningRate: 0.002 });
+  const scaled = scaledTo(width, { batchTokens: 2048, learningRate: 0.0012 });
   const needed = Math.ceil((PASSES * tokens) / (CORRECTIONS_SHARE * scaled.batchTokens));
   const steps = givenSteps ?? Math.min(MAX_STEPS, Math.max(MIN_STEPS, needed));
   return {

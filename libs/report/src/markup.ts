@@ -24,7 +24,7 @@ export function section(title: string, ...content: Content[]): Markup {
   </section>`;
 }
 
-/** A heading that starts with # is that of a column of numbers. */
+/** A heading that starts with # is that of a column of numbers. The table takes the focus, so that keys can scroll it. */
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
   const kinds = headings.map((heading) => (heading.startsWith('#') ? 'number' : 'words'));
   const head = headings.map((heading, column) => html`<th class="${kinds[column]}">${heading.replace(/^#/, '')}</th>`);
@@ -34,7 +34,7 @@ export function table(headings: readonly string[], rows: readonly (readonly Cont
         ${cells.map((cell, column) => html`<td class="${kinds[column]}" dir="auto">${cell}</td>`)}
       </tr>`,
   );
-  return html`<div class="table">
+  return html`<div class="table" tabindex="0">
     <table>
       <thead>
         <tr>
@@ -55,3 +55,11 @@ export function note(...content: Content[]): Markup {
 export const count = (number: number): string => number.toLocaleString('en');
 /** It rounds down, so that only everything is 100%. */
 export const percent = (share: number): string => `${Math.floor(1000 * share) / 10}%`;
+
+/** Gives a wide table, whose rows become lists on a narrow screen. */
+export function wideTable(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
+  const labelled = rows.map((cells) =>
+    cells.map((cell, column) => cell && [html`<small class="label">${headings[column].replace(/^#/, '')}</small>`, cell]),
+  );
+  return html`<div class="wide">${table(headings, labelled)}</div>`;
+}

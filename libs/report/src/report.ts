@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { cleaningSection, examplesSection, lexiconSection } from './data-sections.ts';
+import { headerOf } from './header.ts';
 import { html, Markup, section } from './markup.ts';
 import type { ReportData, Results } from './results.ts';
-import { scoresSection, translationsSection } from './score-sections.ts';
+import { scoresSection, systemsSection } from './score-sections.ts';
+import { sentencesSection } from './sentences-section.ts';
 import { timeSection, trainingSection } from './training-sections.ts';
-import { verdictOf, type Verdict } from './verdict.ts';
 
 /** Gives report.html as one file, which may load nothing and run no script but its own. */
 export async function renderReport(results: Results, data: ReportData): Promise<string> {
@@ -20,7 +21,7 @@ export async function renderReport(results: Results, data: ReportData): Promise<
   // A browser hashes a script after it has turned every line ending into LF.
   const hashes = scripts.map((script) => createHash('sha256').update(script.replace(/\r\n?/g, '\n')).digest('base64'));
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${hashes.map((hash) => `'sha256-${hash}'`).join(' ')}`;
-  const { tone, headline, detail, line } = data.failure ? failed(data.failure.message) : verdictOf(results);
+  const { headline, header } = headerOf(results, data);
   const pair = results.languages.join(' → ');
   const warnings = results.warnings.map((warning) => html`<li>${warning}</li>`);
   return html`<!doctype html>
@@ -33,13 +34,8 @@ export async function renderReport(results: Results, data: ReportData): Promise<
         ${new Markup(`<style>${style}</style>`)}
       </head>
       <body>
-        <header class="${tone}">
-          <p class="note">macaronic · ${pair}</p>
-          <h1>${headline}</h1>
-          <p>${detail}</p>
-          ${line && html`<p><code>${line}</code></p>`}
-        </header>
         ${[
+          header,
           warnings.length > 0 &&
             section(
               'Warnings',
@@ -47,9 +43,10 @@ export async function renderReport(results: Results, data: ReportData): Promise<
                 ${warnings}
               </ul>`,
             ),
+          sentencesSection(results, data),
           scoresSection(results),
+          systemsSection(results),
           trainingSection(results, data),
-          translationsSection(results),
           lexiconSection(results, data),
           examplesSection(data),
           cleaningSection(results),
@@ -58,9 +55,4 @@ export async function renderReport(results: Results, data: ReportData): Promise<
         ]}
       </body>
     </html>`.text;
-}
-
-function failed(message: string): Verdict {
-  const detail = `${message} What it finished is below, and is kept for the next run. It wrote no model.`;
-  return { tone: 'bad', headline: 'The run failed', detail };
 }

@@ -1,5 +1,6 @@
 // These types say what a run has to show.
-import type { JobId } from '@macaronic/contracts';
+import type { Direction, JobId } from '@macaronic/contracts';
+import type { Flag } from '@macaronic/text';
 
 /** Messages and labels call the scored sets by these names. */
 export const SET_NAMES = {
@@ -32,6 +33,8 @@ export interface SystemResults extends Partial<Record<SetName, SetResults>> {
   name: string;
   objective: string;
   mode: string;
+  /** This share of fine-tuning's examples was back-translated as the model trained. */
+  backTranslated: number;
   sentences: { monolingual: number[]; parallel: number; valid: number; test: number };
   dropped: { part: string; rule: string; sentences: number; words: number; examples: string[] }[];
   mapping?: { healthy: boolean; summary: string; agreement: number; meanCosine: number };
@@ -96,10 +99,24 @@ export interface Loss {
   loss: number;
 }
 
+export interface ShownSentence {
+  source: string;
+  reference: string;
+  /** The main system's is the first. */
+  translations: { system: string; text: string; chrf: number; flags: Flag[] }[];
+}
+
 /** The report shows this beyond results.json. */
 export interface ReportData {
-  /** These are the most frequent entries of each lexicon. */
-  lexicon: { from: string; source: string; translations: { target: string; probability: number }[] }[];
+  /** These are spread evenly over the main system's scores, on the set that the run is judged on. */
+  sentences: ShownSentence[];
+  /** Each lexicon is here once for each direction, with its most frequent entries out of `total`. */
+  lexicons: {
+    direction: Direction;
+    source: string;
+    total: number;
+    entries: { word: string; translations: { target: string; probability: number }[] }[];
+  }[];
   /** This places frequent words, and the nearest word of the other language to each, on a plane. */
   projection?: Record<'source' | 'target', { token: string; x: number; y: number }[]>;
   examples: {

@@ -1,60 +1,44 @@
-import { colourOf, intervals } from './charts.ts';
-import { count, html, note, percent, section, table, type Content, type Markup } from './markup.ts';
-import { SET_NAMES, SETS, type Metric, type Results, type Sample, type SetResults } from './results.ts';
+import { nameLanguage } from '@macaronic/contracts';
+import { colourOf, intervals, QUIET } from './charts.ts';
+import { endOf, stepsOf, workOf } from './computing.ts';
+import { count, html, note, percent, section, table, wideTable, type Content, type Markup } from './markup.ts';
+import { SET_NAMES, SETS, type Metric, type Results, type SetName, type SetResults } from './results.ts';
 import { mainSet } from './verdict.ts';
 
+const MEANINGS = {
+  chrF: "counts the sequences of letters that a translation shares with a translator's, from 0 to 100. It gives credit for a word with the wrong ending.",
+  BLEU: 'counts shared sequences of whole words, from 0 to 100. It is stricter, and neither sees that other wording may be right too.',
+  '±': 'says how far a score might move with other sentences of the same kind (a 95% confidence interval).',
+  p: 'is how often a gap in BLEU this large would come from the choice of sentences alone. Below 0.05 it is taken as real. Training again also moves a score, by up to about 1.',
+};
+
 export function scoresSection(results: Results): Content {
-  const { systems, untranslated, baseline } = results;
+  const { systems, untranslated } = results;
   const set = mainSet(results);
   const shown = systems[0][set];
   if (!shown) return false;
-  const charts = (['bleu', 'chrf'] as const).map((metric) =>
-    intervals(
-      `${metric === 'bleu' ? 'BLEU' : 'chrF'} on ${SET_NAMES[set]}, with 95% confidence intervals`,
-      systems.flatMap(({ name, [set]: scored }, index) =>
+  const floor = untranslated[set];
+  const charts = (['chrf', 'bleu'] as const).map((metric) =>
+    intervals(`${metric === 'bleu' ? 'BLEU' : 'chrF'} on ${SET_NAMES[set]}`, [
+      ...systems.flatMap(({ name, [set]: scored }, index) =>
         scored ? { ...scored[metric], name, colour: colourOf(index) } : [],
       ),
-    ),
+      ...(floor ? [{ ...floor[metric], name: 'untranslated', colour: QUIET }] : []),
+    ]),
   );
-  const rows = SETS.flatMap((each): Content[][] => {
-    const floor = untranslated[each];
-    const scored = systems.flatMap(({ name, objective, mode, [each]: own }) =>
-      own
-        ? [
-            [
-              name,
-              objective,
-              mode,
-              withInterval(own.bleu),
-              withInterval(own.chrf),
-              own.bleu.pValue?.toFixed(3),
-              intact(own),
-            ],
-          ]
-        : [],
-    );
-    const copied = floor
-      ? [[html`<i>untranslated</i>`, '', '', withInterval(floor.bleu), withInterval(floor.chrf), '', '']]
-      : [];
-    return [...scored, ...copied].map((row, index) => [index === 0 && each, ...row]);
-  });
-  const headings = [
-    'Set',
-    'System',
-    'Pre-training',
-    'Fine-tuning',
-    '#BLEU',
-    '#chrF',
-    `#p against ${baseline}`,
-    '#Placeholders intact',
-  ];
-  const filled = (_: unknown, column: number): boolean => rows.some((row) => row[column]);
+  const meanings = Object.entries(MEANINGS).filter(([term]) => term !== 'p' || systems.length > 1);
+  const { correlation, error } = shown.confidence;
   return section(
     'Scores',
     html`<div class="columns">${charts}</div>`,
-    table(
-      headings.filter(filled),
-      rows.map((row) => row.filter(filled)),
+    html`<ul class="note">
+      ${meanings.map(([term, meaning]) => html`<li><b>${term}</b> ${meaning}</li>`)}
+    </ul>`,
+    [set, ...SETS.filter((other) => other !== set)].map((each) => setTable(results, each)),
+    note(
+      `Each translation comes with a confidence, which foretells its chrF. On ${SET_NAMES[set]}, their rank correlation `,
+      `is ${correlation.toFixed(2)}, where 1 is a perfect order. Over sentences of like confidence, it is off by `,
+      `${(100 * error).toFixed(1)} chrF.`,
     ),
     note(
       'BLEU ',
@@ -65,6 +49,25 @@ export function scoresSection(results: Results): Content {
   );
 }
 
+function setTable({ languages, systems, untranslated, baseline }: Results, set: SetName): Content {
+  const floor = untranslated[set];
+  const rows = systems.flatMap(({ name, [set]: own }): Content[][] =>
+    own ? [[name, withInterval(own.chrf), withInterval(own.bleu), own.bleu.pValue?.toFixed(3), intact(own)]] : [],
+  );
+  if (rows.length === 0) return false;
+  if (floor) rows.push([html`<i>untranslated</i>`, withInterval(floor.chrf), withInterval(floor.bleu), '', '']);
+  const headings = ['System', '#chrF', '#BLEU', `#p against ${baseline}`, '#Placeholders intact'];
+  const filled = (_: unknown, column: number): boolean => rows.some((row) => row[column]);
+  const into = nameLanguage(languages[set.endsWith('Reverse') ? 0 : 1]);
+  return [
+    html`<h3>On ${SET_NAMES[set]}, into ${into}</h3>`,
+    table(
+      headings.filter(filled),
+      rows.map((row) => row.filter(filled)),
+    ),
+  ];
+}
+
 function withInterval({ score, interval }: Metric): Markup {
   return html`${score.toFixed(2)} <small>${interval && `± ${((interval.high - interval.low) / 2).toFixed(1)}`}</small>`;
 }
@@ -73,23 +76,21 @@ function intact({ placeholders: { total, intact } }: SetResults): Content {
   return total > 0 && html`${percent(intact / total)} <small>of ${count(total)}</small>`;
 }
 
-export function translationsSection(results: Results): Content {
-  const set = mainSet(results);
-  const { name, [set]: scored } = results.systems[0];
-  const list = (title: string, samples: Sample[]): Markup =>
-    html`<h3>${title}</h3>
-      ${table(
-        ['#chrF', 'Source', 'Translation', 'Reference'],
-        samples.map(({ chrf, source, translation, reference }) => [chrf?.toFixed(0), source, translation, reference]),
-      )}`;
+export function systemsSection({ systems }: Results): Content {
+  const rows = systems.flatMap((system) => {
+    const { name, objective, mode, pretrain, finetune } = system;
+    const steps = finetune && [...pretrain, finetune].map((training) => count(stepsOf(training))).join(' + ');
+    return finetune ? [[name, objective, mode, steps, count(workOf(system)), endOf(finetune)]] : [];
+  });
   return (
-    scored !== undefined &&
-    scored.best.length > 0 &&
+    rows.length > 0 &&
     section(
-      'Translations',
-      note(`By ${name}, from ${SET_NAMES[set]}.`),
-      list('The best', scored.best),
-      list('The worst', scored.worst),
+      'Computing',
+      wideTable(['System', 'Pre-training', 'Fine-tuning', '#Steps', '#Tokens read', 'At the end'], rows),
+      note(
+        'A token is a word or a piece of one. One that the model first had to translate itself counts twice. ',
+        'A system that was still improving would gain from a higher effort. One that overfitted needs more pairs.',
+      ),
     )
   );
 }

@@ -1,9 +1,14 @@
 import { labelOf, nameDevice } from '@macaronic/contracts';
 import { bars, colourOf, curves, type Curve } from './charts.ts';
+import { endOf } from './computing.ts';
 import { count, html, note, section, type Content } from './markup.ts';
 import type { ReportData, Loss, Results, TrainingResults } from './results.ts';
 
 const SHOWN_STAGES = 12;
+const EXPLANATION =
+  'The loss says how surprised the model is by the right words, so lower is better. It is dashed for the training ' +
+  'text, and solid for the validation set. If the solid line rises while the dashed one falls, the model is learning ' +
+  'its pairs by heart, which is called overfitting. A ring marks each step whose weights were kept.';
 
 interface Named {
   readonly name: string;
@@ -31,33 +36,45 @@ export function trainingSection({ systems }: Results, { failure }: ReportData): 
     })),
   );
   const parts = [cutShort, stage('Pre-training', pretrained), stage('Learning to translate', finetuned)];
-  return parts.some(Boolean) && section('Training', parts);
+  return parts.some(Boolean) && section('Training', note(EXPLANATION), parts);
 }
 
 function stage(title: string, runs: Named[]): Content {
-  const lines = (points: (training: TrainingResults) => Curve['points']): Curve[] =>
-    runs.map(({ training, ...look }) => ({ ...look, points: points(training) }));
-  const measured = (measure: 'perplexity' | 'bleu'): Curve[] =>
-    lines(({ history }) =>
-      history.flatMap(({ step, [measure]: value }) => (value === undefined ? [] : [[step, value] as const])),
-    );
+  const validated = (measure: (measured: TrainingResults['history'][number]) => number | undefined): Curve[] =>
+    runs.map(({ training: { history, keptSteps }, ...look }) => ({
+      ...look,
+      keptSteps,
+      points: history.flatMap((measured) => {
+        const value = measure(measured);
+        return value === undefined ? [] : [[measured.step, value] as const];
+      }),
+    }));
+  const trained = runs.map(({ name, colour, training }) => ({
+    name: `${name}, training`,
+    colour,
+    dashed: true,
+    points: pointsOf(training.losses),
+  }));
   const charts = [
+    curves('Loss for each token', [...validated(({ perplexity }) => perplexity && Math.log(perplexity)), ...trained]),
     curves(
-      'Training loss',
-      lines(({ losses }) => pointsOf(losses)),
+      'Validation BLEU, by a quick search',
+      validated(({ bleu }) => bleu),
     ),
-    curves('Validation perplexity', measured('perplexity'), true),
-    curves('Validation BLEU, greedy', measured('bleu')),
   ];
-  const budgets = runs.map(
-    ({ name, training }) =>
-      `${name}: ${count(training.encoderTokens)} tokens read${training.stoppedEarly ? ', until it stopped improving' : ''}. `,
-  );
+  const overfitted = runs
+    .filter(({ training }) => endOf(training) === 'overfitted')
+    .map(
+      ({ name, training }) =>
+        html`<p class="banner bad">
+          ${name} overfitted. It kept the weights of step ${training.keptSteps.map(count).join(' and ')}.
+        </p>`,
+    );
   return (
     runs.length > 0 &&
     html`<h3>${title}</h3>
       <div class="columns">${charts}</div>
-      ${note(budgets)}`
+      ${overfitted}`
   );
 }
 
@@ -74,15 +91,14 @@ export function timeSection({ stages, systems }: Results): Content {
   const longest = [...seconds].sort((a, b) => b[1] - a[1]);
   const rest = longest.splice(SHOWN_STAGES);
   if (rest.length > 0) longest.push([`${rest.length} more`, rest.reduce((sum, [, value]) => sum + value, 0)]);
-  const rows = longest.map(([name, value]) => ({
-    name,
-    value,
-    label: value < 100 ? `${value.toFixed(1)} s` : `${(value / 60).toFixed(1)} min`,
-  }));
+  const inWords = (value: number): string => (value < 100 ? `${value.toFixed(1)} s` : `${(value / 60).toFixed(1)} min`);
+  const rows = longest.map(([name, value]) => ({ name, value, label: inWords(value) }));
+  const total = rows.reduce((sum, { value }) => sum + value, 0);
   const trainings = systems.flatMap(({ pretrain, finetune }) => [...pretrain, finetune]);
   const devices = [...new Set(trainings.flatMap((training) => (training?.device ? nameDevice(training.device) : [])))];
   return section(
     'Time',
+    html`<p>The stages took <b>${inWords(total)}</b> in all. Some may have run side by side.</p>`,
     html`${bars('What each stage took when it was computed, in this run or an earlier one', rows)}
     ${devices.length > 0 && note(`Training ran on ${devices.join(', and on ')}.`)}`,
   );

@@ -1,3 +1,4 @@
+import { unfairnessTo } from './computing.ts';
 import type { Results, SetName } from './results.ts';
 import { SET_NAMES } from './results.ts';
 
@@ -18,11 +19,11 @@ export function mainSet({ systems }: Results): SetName {
 }
 
 /** Did pre-training help, by how much, and is that more than chance? */
-export function verdictOf(results: Results): Verdict {
+export function verdictOf(results: Results): Verdict | undefined {
   const set = mainSet(results);
   const [main] = results.systems;
   const own = main[set];
-  if (!own) return { tone: 'open', headline: 'Nothing was scored', detail: 'Give the recipe data.valid or data.test.' };
+  if (!own) return undefined;
 
   // Of any two systems that were tested against each other, one is the baseline.
   const isBaseline = main.name === results.baseline;
@@ -32,19 +33,9 @@ export function verdictOf(results: Results): Verdict {
   const other = others.find(({ objective }) => (objective === 'none') !== (main.objective === 'none')) ?? others.at(0);
   const pValue = (isBaseline ? other?.[set] : own)?.bleu.pValue;
   if (!other || pValue === undefined) {
-    const floor = results.untranslated[set];
-    return {
-      tone: 'open',
-      headline: `${own.bleu.score.toFixed(1)} BLEU and ${own.chrf.score.toFixed(1)} chrF on ${SET_NAMES[set]}`,
-      detail:
-        (floor
-          ? `The untranslated source gets ${floor.bleu.score.toFixed(1)} and ${floor.chrf.score.toFixed(1)}. `
-          : '') +
-        (main.objective === 'none'
-          ? 'There was no pre-training.'
-          : 'To learn whether pre-training helped, add this line to the recipe:'),
-      line: main.objective === 'none' ? undefined : ADD_BASELINE,
-    };
+    if (main.objective === 'none') return undefined;
+    const detail = 'To learn whether pre-training helped, add this line to the recipe:';
+    return { tone: 'open', headline: 'There is no baseline', detail, line: ADD_BASELINE };
   }
 
   const [tried, plain] = main.objective === 'none' && other.objective !== 'none' ? [other, main] : [main, other];
@@ -54,11 +45,16 @@ export function verdictOf(results: Results): Verdict {
     tried.objective !== 'none' && plain.objective === 'none'
       ? [`Pre-training helped, by ${gap}`, `Pre-training hurt, by ${gap}`, 'Pre-training made no clear difference']
       : ['is ahead of', 'is behind', 'is level with'].map((place) => `${tried.name} ${place} ${plain.name}`);
-  const scores = `On ${SET_NAMES[set]}, ${tried.name} (${tried.objective}) scores ${score.toFixed(1)} and ${plain.name} (${plain.objective}) ${against.toFixed(1)}.`;
-  const chance = `(p = ${pValue.toFixed(3)}, paired bootstrap)`;
+  const scores = `On ${SET_NAMES[set]}, ${tried.name} (${tried.objective}) scores ${score.toFixed(1)} BLEU and ${plain.name} (${plain.objective}) ${against.toFixed(1)}.`;
+  const chance = `(p = ${pValue.toFixed(3)})`;
   if (pValue >= SIGNIFICANT) {
     return { tone: 'open', headline: unclear, detail: `${scores} The gap of ${gap} is within the noise ${chance}.` };
   }
-  const detail = `${scores} The gap is significant ${chance}.`;
+  const detail = `${scores} The gap is more than chance ${chance}.`;
+  const unfairness = score > against ? unfairnessTo(plain, tried) : unfairnessTo(tried, plain);
+  if (unfairness) {
+    const headline = `${score > against ? tried.name : plain.name} is ahead, but had more computing`;
+    return { tone: 'open', headline, detail: `${scores} ${unfairness}` };
+  }
   return score > against ? { tone: 'good', headline: better, detail } : { tone: 'bad', headline: worse, detail };
 }

@@ -37,5 +37,9 @@ export class TranslationMemory {
 
 /** Texts with equal keys are one text to a memory. */
 export function memoryKey(text: string): string {
-  return removeInvisible(text).normalize().trim().replaceAll('\r\n', '\n').replace(/\p{Zs}+/gu, ' ');
+  return removeInvisible(text)
+    .normalize()
+    .trim()
+    .replaceAll('\r\n', '\n')
+    .replace(/\p{Zs}+/gu, ' ');
 }

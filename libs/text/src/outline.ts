@@ -91,7 +91,10 @@ export class Outline {
     });
     const parts = pieces.map((piece) => {
       const body = piece.trimEnd();
-      return { write: this.#recall(body) ?? this.#sentence(body), space: piece.slice(body.length).replace(/[^\p{Zs}]/gu, ' ') };
+      return {
+        write: this.#recall(body) ?? this.#sentence(body),
+        space: piece.slice(body.length).replace(/[^\p{Zs}]/gu, ' '),
+      };
     });
     return (translationOf) => {
       const texts = parts.map(({ write }) => write(translationOf));

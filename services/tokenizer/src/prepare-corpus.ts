@@ -1,5 +1,12 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, byLanguage, required, type PrepareCorpusRequest, type Text, type TokenizerService } from '@macaronic/contracts';
+import {
+  badInput,
+  byLanguage,
+  required,
+  type PrepareCorpusRequest,
+  type Text,
+  type TokenizerService,
+} from '@macaronic/contracts';
 import type { Pair } from '@macaronic/corpus';
 import { encodeMemoryLine, Fingerprints, putText, readText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';

@@ -22,7 +22,9 @@ export async function readMemoryFiles(paths: readonly string[], model: Model): P
     lists.push(pairs);
   }
   if (paths.length > 0 && lists.every(({ length }) => length === 0)) {
-    throw badInput(`The memory (${paths.join(', ')}) holds no finished translation of ${model.languages.join(' and ')}.`);
+    throw badInput(
+      `The memory (${paths.join(', ')}) holds no finished translation of ${model.languages.join(' and ')}.`,
+    );
   }
   return lists;
 }

@@ -28,6 +28,11 @@ export function toResponse(translation: TextTranslation): TranslationResponse {
 }
 
 /** Gives the object that `translate --json` prints. */
-export function toJsonLine({ text, confidence, flags, origin }: Pick<TextTranslation, 'text' | 'confidence' | 'flags' | 'origin'>): object {
+export function toJsonLine({
+  text,
+  confidence,
+  flags,
+  origin,
+}: Pick<TextTranslation, 'text' | 'confidence' | 'flags' | 'origin'>): object {
   return { text, confidence, flags, origin };
 }

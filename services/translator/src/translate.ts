@@ -29,7 +29,14 @@ export const translate: JobFunction<typeof TranslatorService.method.translate> =
   }
   const translations = await putText(store, output());
   const { placeholders, intact, flagged } = watch;
-  return { translations, warnings: watch.warnings(), placeholders, intact, flagged, evidence: request.withEvidence ? await putText(store, evidence) : undefined };
+  return {
+    translations,
+    warnings: watch.warnings(),
+    placeholders,
+    intact,
+    flagged,
+    evidence: request.withEvidence ? await putText(store, evidence) : undefined,
+  };
 };
 
 async function* windows(lines: AsyncIterable<string>, size: number): AsyncIterable<string[]> {

@@ -2,7 +2,14 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { badInput, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
-import { Glossary, translateTexts, type Calibration, type GlossaryEntry, type TextTranslation, type TranslationMemory } from '@macaronic/text';
+import {
+  Glossary,
+  translateTexts,
+  type Calibration,
+  type GlossaryEntry,
+  type TextTranslation,
+  type TranslationMemory,
+} from '@macaronic/text';
 import {
   CachedDecoder,
   createNetwork,

@@ -53,7 +53,10 @@ export async function groupFiles(
 }
 
 /** Reads the pairs of one group of files, as the files spell them. */
-export function readGroup(files: readonly string[], options: GroupOptions & { amongMany: boolean }): AsyncIterable<Pair> {
+export function readGroup(
+  files: readonly string[],
+  options: GroupOptions & { amongMany: boolean },
+): AsyncIterable<Pair> {
   const [first, second] = files.map((name) => ({ name, bytes: openFile(name) }));
   return second
     ? readAligned([first, second], options.encoding)

@@ -36,7 +36,9 @@ export function openDocx(bytes: Uint8Array, name: string): Docx {
   checkExpansion(name, bytes.length, unpacked);
   if (text === 0) throw badInput(refusal);
   if (text > MAX_TEXT_MEBIBYTES * 2 ** 20) {
-    throw badInput(`${name} is over the limit of ${MAX_TEXT_MEBIBYTES} MiB for a document's text. Split it into several.`);
+    throw badInput(
+      `${name} is over the limit of ${MAX_TEXT_MEBIBYTES} MiB for a document's text. Split it into several.`,
+    );
   }
   const files = unzip();
   return {

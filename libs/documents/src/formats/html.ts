@@ -58,7 +58,8 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
     const parts = run.slice(run.findIndex(isFilled), run.findLastIndex(isFilled) + 1);
     const inline = new InlineText();
     for (const { add } of parts) add(inline);
-    if (parts.length > 0) inline.replaceIn(draft, { start: parts[0].span.start, end: parts.at(-1)!.span.end }, escapeText);
+    if (parts.length > 0)
+      inline.replaceIn(draft, { start: parts[0].span.start, end: parts.at(-1)!.span.end }, escapeText);
     run = [];
     hasProse = false;
   };
@@ -78,7 +79,11 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       const text = draft.slice(span);
       const start = span.end - text.trimStart().length;
       const end = Math.max(start, span.start + text.trimEnd().length);
-      [{ start: span.start, end: start }, { start, end }, { start: end, end: span.end }].forEach(addText);
+      [
+        { start: span.start, end: start },
+        { start, end },
+        { start: end, end: span.end },
+      ].forEach(addText);
       hasProse ||= links === 0 && /\p{L}/u.test(decodeHTML(text));
     },
     onOpen(tag, attributes) {
@@ -89,7 +94,8 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       if (name === 'a') links++;
       if (name === 'br') run.push({ span: tag, add: (inline) => inline.addBreak(tag) });
       else if (!isInline(name)) endRun();
-      else if (draft.slice(tag).endsWith('/>') || /^(?:img|input|wbr)$/.test(name)) run.push({ span: tag, add: (inline) => (xml ? inline.addCode(tag) : inline.addTag(tag)) });
+      else if (draft.slice(tag).endsWith('/>') || /^(?:img|input|wbr)$/.test(name))
+        run.push({ span: tag, add: (inline) => (xml ? inline.addCode(tag) : inline.addTag(tag)) });
       else run.push({ span: tag, add: (inline) => inline.open(tag, { name }) });
     },
     onClose(tag) {
@@ -98,7 +104,8 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       else if (tag.end > tag.start) run.push({ span: tag, add: (inline) => inline.close(tag, tag.name) });
     },
     onOther: (span) => run.push({ span, add: (inline) => inline.addTag(span) }),
-    onKept: (element) => (isInline(element.name) ? run.push({ span: element, add: (inline) => inline.addCode(element) }) : endRun()),
+    onKept: (element) =>
+      isInline(element.name) ? run.push({ span: element, add: (inline) => inline.addCode(element) }) : endRun(),
   });
   endRun();
 }
@@ -155,7 +162,10 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
       onopentag(name, attributes, isImplied) {
         const tag = { name, ...(isImplied ? take(heard, heard) : take()) };
         const stated = attributes.translate?.toLowerCase();
-        const isKept = stated === 'no' || /\bnotranslate\b/.test(attributes.class ?? '') || (xml ? xml.ignored.includes(name) : KEPT.has(name));
+        const isKept =
+          stated === 'no' ||
+          /\bnotranslate\b/.test(attributes.class ?? '') ||
+          (xml ? xml.ignored.includes(name) : KEPT.has(name));
         const wasTranslating = translates.at(-1)!;
         translates.push(!isKept && (wasTranslating || stated === 'yes'));
         if (wasTranslating && isKept) keptFrom = tag;

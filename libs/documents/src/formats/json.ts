@@ -59,11 +59,14 @@ export function readJson(draft: Draft, context: DocumentContext): void {
     const sources = new Map(forms.map(({ key, value }) => [key.slice(stem.length), value.value as string]));
     const [{ span }] = forms;
     // i18next uses a form for zero in any language.
-    const wanted = CATEGORIES.filter((form) => categoriesOf(rules).includes(form) || (form === 'zero' && sources.has(form)));
+    const wanted = CATEGORIES.filter(
+      (form) => categoriesOf(rules).includes(form) || (form === 'zero' && sources.has(form)),
+    );
     const writers = wanted.map((form) => {
       const counts = COUNTS.filter((count) => rules.select(count) === form);
       const other = sources.get('other')!;
-      const source = form === 'one' ? sourceOfForm(counts, sources.get(form) ?? other, other) : (sources.get(form) ?? other);
+      const source =
+        form === 'one' ? sourceOfForm(counts, sources.get(form) ?? other, other) : (sources.get(form) ?? other);
       const write = translation(source, span.start, old.get(stem + form));
       return () => `${JSON.stringify(stem + form)}: ${write()}`;
     });
@@ -110,7 +113,9 @@ function parse(text: string, name: string): Node {
   const root = parseTree(text, errors, OPTIONS);
   if (root && errors.length === 0) return root;
   const [{ error, offset }] = errors;
-  const problem = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const problem = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
   throw badInput(
     `${name}, line ${text.slice(0, offset).split('\n').length}: this is not JSON (${problem}). ` +
       'Correct it, or translate it a line at a time with --format text.',

@@ -14,7 +14,10 @@ import { splitTemplates } from './templates.ts';
 const PARSING = {
   extensions: [gfm(), frontmatter(['yaml', 'toml'])],
   // The extension's last pass finds a few more bare links, but loses the positions of the text around them.
-  mdastExtensions: [...gfmFromMarkdown().map((own) => ({ ...own, transforms: [] })), frontmatterFromMarkdown(['yaml', 'toml'])],
+  mdastExtensions: [
+    ...gfmFromMarkdown().map((own) => ({ ...own, transforms: [] })),
+    frontmatterFromMarkdown(['yaml', 'toml']),
+  ],
 };
 /** An alert such as [!NOTE], and a fence such as :::tip, must keep a line of their own. */
 const OWN_LINE = /(^\[!\w+\](?:\r?\n|$)|^:::.*(?:\r?\n|$)|\r?\n:::$)/;
@@ -44,13 +47,20 @@ export function readMarkdown(draft: Draft, { name }: DocumentContext): void {
 
 /** Writes a translation with as few escapes as will do, which only the parser can say. */
 function spell(draft: Draft, { inline, frame }: Block, translation: string): string | undefined {
-  const shapeOf = (text: string): string => unwrap(text.replace(new RegExp(MARK, 'g'), (mark) => mark.replace(/\d+/, ''))).trim();
-  const spellings = [unwrap, escapeMarkdown].map((escape) => inline.restore(translation, escape, (span) => draft.slice(span)));
+  const shapeOf = (text: string): string =>
+    unwrap(text.replace(new RegExp(MARK, 'g'), (mark) => mark.replace(/\d+/, ''))).trim();
+  const spellings = [unwrap, escapeMarkdown].map((escape) =>
+    inline.restore(translation, escape, (span) => draft.slice(span)),
+  );
   return spellings.find((spelling) => {
     // Alone, the block has none of the indents and signs that start its lines inside a list or a quotation.
     const alone = frame(spelling.replace(/\n[ \t>]*/g, '\n'));
     const { blocks } = blocksOf(new Draft(alone), 'A translation');
-    return blocks.length === 1 && blocks[0].frame('') === frame('') && shapeOf(blocks[0].inline.text) === shapeOf(translation);
+    return (
+      blocks.length === 1 &&
+      blocks[0].frame('') === frame('') &&
+      shapeOf(blocks[0].inline.text) === shapeOf(translation)
+    );
   });
 }
 
@@ -98,7 +108,10 @@ function addContent(inline: InlineText, draft: Draft, parent: Parents, kept: Uin
       inline.addCode({ start: span.start, end: spanOf(children[index]).end });
     } else {
       // A break's span ends before the signs that start the next line.
-      const end = children[index].type === 'break' ? span.end + /^[ \t>]*/.exec(draft.source.slice(span.end, span.end + 500))![0].length : span.end;
+      const end =
+        children[index].type === 'break'
+          ? span.end + /^[ \t>]*/.exec(draft.source.slice(span.end, span.end + 500))![0].length
+          : span.end;
       addNode(inline, draft, children[index], { ...span, end }, kept);
     }
   }
@@ -107,7 +120,8 @@ function addContent(inline: InlineText, draft: Draft, parent: Parents, kept: Uin
 function addNode(inline: InlineText, draft: Draft, node: PhrasingContent, span: Span, kept: Uint8Array): void {
   const spelled = draft.slice(span);
   // A reference without a label of its own is found by its text, which is about to change.
-  const ending = (rest: string): string => ('referenceType' in node && node.referenceType !== 'full' ? `][${node.label}]` : rest);
+  const ending = (rest: string): string =>
+    'referenceType' in node && node.referenceType !== 'full' ? `][${node.label}]` : rest;
   if (node.type === 'text') {
     addText(inline, node.value, /\r?\n[ \t>]*/.exec(spelled)?.[0] ?? '');
   } else if (node.type === 'break' || (node.type === 'html' && /^<br\b/i.test(spelled))) {
@@ -135,7 +149,9 @@ function addText(inline: InlineText, value: string, lineBreak: string): void {
   value.split(OWN_LINE).forEach((part, line) => {
     if (line % 2 === 1) return inline.addBreak(part.replace(/\r?\n/, lineBreak));
     part.split(MATHS).forEach((piece, index) => {
-      for (const { text, isTemplate } of index % 2 === 1 ? [{ text: piece, isTemplate: true }] : splitTemplates(piece)) {
+      for (const { text, isTemplate } of index % 2 === 1
+        ? [{ text: piece, isTemplate: true }]
+        : splitTemplates(piece)) {
         if (isTemplate) inline.addCode(text.replace(/\r?\n/g, lineBreak));
         else inline.addText(unwrap(text));
       }
@@ -145,11 +161,14 @@ function addText(inline: InlineText, value: string, lineBreak: string): void {
 
 function frameOf(draft: Draft, block: Parents): Block['frame'] {
   const definitions = flatten(block, '')
-    .flatMap((node) => ('identifier' in node ? `\n\n[${node.type === 'footnoteReference' ? '^' : ''}${node.identifier}]: 1` : []))
+    .flatMap((node) =>
+      'identifier' in node ? `\n\n[${node.type === 'footnoteReference' ? '^' : ''}${node.identifier}]: 1` : [],
+    )
     .sort()
     .join('');
   if (block.type === 'tableCell') return (text) => `| ${text} |\n|-|${definitions}`;
-  return (text) => `${block.type === 'heading' && draft.source[spanOf(block).start] === '#' ? '# ' : ''}${text}${definitions}`;
+  return (text) =>
+    `${block.type === 'heading' && draft.source[spanOf(block).start] === '#' ? '# ' : ''}${text}${definitions}`;
 }
 
 function flatten(node: Nodes, name: string, depth = 0): Nodes[] {

@@ -34,7 +34,9 @@ export function poEntriesOf(draft: Draft, name: string): PoEntry[] {
   }
   return spans.flatMap(({ translationStart, ...span }) => {
     if (translationStart === undefined) return [];
-    const text = draft.slice(span).replace(/\\(.)/g, (found, letter: string) => ('abfv'.includes(letter) ? CONTROLS[letter] : found));
+    const text = draft
+      .slice(span)
+      .replace(/\\(.)/g, (found, letter: string) => ('abfv'.includes(letter) ? CONTROLS[letter] : found));
     const [message] = Object.values(parsePo(text, name).translations).flatMap((context) => Object.values(context));
     return message ? [{ ...span, translationStart, message }] : [];
   });

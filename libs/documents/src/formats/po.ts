@@ -45,11 +45,17 @@ function markFuzzy(all: string[]): string[] {
 }
 
 /** Fills in a template's blanks, states the encoding that is written, and gives the plural forms. */
-function completeHeader(draft: Draft, entry: PoEntry | undefined, hasPlurals: boolean, context: DocumentContext): string {
+function completeHeader(
+  draft: Draft,
+  entry: PoEntry | undefined,
+  hasPlurals: boolean,
+  context: DocumentContext,
+): string {
   const { to } = context.direction;
   const original = entry?.message.msgstr?.[0] ?? '';
   const lines = original.split('\n').filter(Boolean);
-  const placeOf = (field: string): number => lines.findIndex((line) => line.toLowerCase().startsWith(`${field.toLowerCase()}:`));
+  const placeOf = (field: string): number =>
+    lines.findIndex((line) => line.toLowerCase().startsWith(`${field.toLowerCase()}:`));
   const get = (field: string): string => lines[placeOf(field)]?.slice(field.length + 1).trim() ?? '';
   let changed = false;
   const set = (field: string, value: string): void => {

@@ -17,7 +17,8 @@ export function readSubtitles(draft: Draft, { name }: DocumentContext): void {
     start: index,
     end: index + text.trimEnd().length,
   }));
-  if (!lines.some(({ text }) => TIMES.test(text))) throw badInput(`${name} has no line of times, so it holds no subtitles.`);
+  if (!lines.some(({ text }) => TIMES.test(text)))
+    throw badInput(`${name} has no line of times, so it holds no subtitles.`);
   const speeches: Span[][] = [];
   let inCue = false;
   for (const [index, line] of lines.entries()) {
@@ -35,7 +36,9 @@ function readSpeech(draft: Draft, lines: readonly Span[]): void {
   const whole = { start: lines[0].start, end: lines.at(-1)!.end };
   const span = { ...whole, start: whole.start + /^(?:[-–—] ?)?/.exec(draft.slice(whole))![0].length };
   const inline = new InlineText();
-  for (const [index, part] of unwrap(draft.slice(span)).split(isVtt ? VTT_TAG : SRT_TAG).entries()) {
+  for (const [index, part] of unwrap(draft.slice(span))
+    .split(isVtt ? VTT_TAG : SRT_TAG)
+    .entries()) {
     const [, slash, name] = /^<(\/?)([a-z]+)/.exec(part.toLowerCase()) ?? [];
     if (index % 2 === 0) inline.addText(isVtt ? decodeHTML(part) : part);
     else if (!name) inline.addTag(part);
@@ -45,8 +48,11 @@ function readSpeech(draft: Draft, lines: readonly Span[]): void {
   if (!inline.hasWords) return;
   const segment = draft.ask(inline.text, span.start, (text) => inline.fits(text) && text.trim() !== '');
   // SRT has no escapes, so an arrow that would start a cue is shortened.
-  const escape = (text: string): string => (isVtt ? escapeText(text) : text.replace(/--+>/g, '->')).replaceAll('\n', draft.lineEnd);
-  draft.replace(span, () => inline.restore(wrap(segment.translated.text, lines.length), escape, (part) => draft.slice(part)));
+  const escape = (text: string): string =>
+    (isVtt ? escapeText(text) : text.replace(/--+>/g, '->')).replaceAll('\n', draft.lineEnd);
+  draft.replace(span, () =>
+    inline.restore(wrap(segment.translated.text, lines.length), escape, (part) => draft.slice(part)),
+  );
 }
 
 /** Breaks a text at spaces into lines of about one length. */

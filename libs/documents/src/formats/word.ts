@@ -1,7 +1,16 @@
 // A paragraph of Word is a row of runs, each with its own formatting. Words and sentences cross them freely.
 import type { DocumentContext, Draft } from '../draft.ts';
 import { InlineText, type Escape } from '../inline-text.ts';
-import { childrenOf, descendantsOf, endTagOf, escapeXml, parseXml, startTagOf, textOf, type Element } from './xml-tree.ts';
+import {
+  childrenOf,
+  descendantsOf,
+  endTagOf,
+  escapeXml,
+  parseXml,
+  startTagOf,
+  textOf,
+  type Element,
+} from './xml-tree.ts';
 
 /** These hold runs of ordinary text. */
 const CONTAINERS = new Set(['hyperlink', 'ins', 'moveTo', 'smartTag', 'customXml', 'sdt']);
@@ -55,7 +64,9 @@ function addFlow(inline: InlineText, draft: Draft, elements: readonly Element[],
     } else if (CONTAINERS.has(element.name) && descendantsOf(element, 't').length > 0) {
       switchTo(usual, element);
       // A container's properties come first, and must stay there.
-      const content = childrenOf(childrenOf(element, 'sdtContent')[0] ?? element).filter(({ name }) => !name.endsWith('Pr'));
+      const content = childrenOf(childrenOf(element, 'sdtContent')[0] ?? element).filter(
+        ({ name }) => !name.endsWith('Pr'),
+      );
       const format = usualFormat(draft, content);
       inline.open({ start: element.start, end: content[0].start }, { escape: runsOf(element, format) });
       addFlow(inline, draft, content, format);

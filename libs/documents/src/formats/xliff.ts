@@ -31,7 +31,8 @@ export function readXliff(draft: Draft, context: DocumentContext): void {
     if (stated === undefined) addAttribute(draft, element, key, context.direction.to.replace('_', '-'));
     else if (stated) checkTargetLanguage(stated, context);
   };
-  const isOpen = (unit: Element): boolean => inheritedBy(unit, 'translate') !== 'no' && unit.attributes.approved !== 'yes';
+  const isOpen = (unit: Element): boolean =>
+    inheritedBy(unit, 'translate') !== 'no' && unit.attributes.approved !== 'yes';
   if (root.attributes.version?.startsWith('2')) {
     stateLanguage(root, 'trgLang');
     for (const unit of descendantsOf(root, 'unit').filter(isOpen)) readUnit(draft, unit);
@@ -97,7 +98,9 @@ function fillTarget(
 
 /** Some tools leave the marks of segments in a target that has no text. */
 function isBlank({ children }: Element): boolean {
-  return children.every((child) => (typeof child === 'string' ? !child.trim() : ENCLOSING.has(child.name) && isBlank(child)));
+  return children.every((child) =>
+    typeof child === 'string' ? !child.trim() : ENCLOSING.has(child.name) && isBlank(child),
+  );
 }
 
 function addContent(inline: InlineText, draft: Draft, element: Element): void {
@@ -105,7 +108,8 @@ function addContent(inline: InlineText, draft: Draft, element: Element): void {
   let kept: Element | undefined;
   for (const child of element.children) {
     if (kept) {
-      if (typeof child === 'string' || child.name !== 'em' || child.attributes.startRef !== kept.attributes.id) continue;
+      if (typeof child === 'string' || child.name !== 'em' || child.attributes.startRef !== kept.attributes.id)
+        continue;
       inline.addCode(draft.slice({ start: kept.start, end: child.end }));
       kept = undefined;
     } else if (typeof child === 'string') {

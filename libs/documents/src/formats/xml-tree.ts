@@ -70,7 +70,10 @@ export function childrenOf(element: Element | undefined, name?: string): Element
 
 /** Lists the elements of a name in their order, with those that lie inside each other. */
 export function descendantsOf(element: Element, name: string): Element[] {
-  return childrenOf(element).flatMap((child) => [...(child.name === name ? [child] : []), ...descendantsOf(child, name)]);
+  return childrenOf(element).flatMap((child) => [
+    ...(child.name === name ? [child] : []),
+    ...descendantsOf(child, name),
+  ]);
 }
 
 export function textOf(node: Element | string): string {
@@ -92,13 +95,18 @@ export function endTagOf({ content, end }: Element): Span {
 
 /** Writes the start tag of an element that has content. */
 export function writeStartTag({ prefix, name, attributes }: Pick<Element, 'prefix' | 'name' | 'attributes'>): string {
-  const written = Object.entries(attributes).map(([key, value]) => (value === undefined ? '' : ` ${key}="${escapeUTF8(value)}"`));
+  const written = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? '' : ` ${key}="${escapeUTF8(value)}"`,
+  );
   return `<${prefix}${name}${written.join('')}>`;
 }
 
 /** Adds an attribute that an element lacks, and leaves the rest of its tag as it is. */
 export function addAttribute(draft: Draft, element: Element, key: string, value: string): void {
-  draft.insert(element.content.start - (element.content.start === element.end ? 2 : 1), () => ` ${key}="${escapeUTF8(value)}"`);
+  draft.insert(
+    element.content.start - (element.content.start === element.end ? 2 : 1),
+    () => ` ${key}="${escapeUTF8(value)}"`,
+  );
 }
 
 /** Escapes text, and leaves out the characters that XML cannot hold. */

@@ -1,4 +1,11 @@
-import { MAIN_SYSTEM, type Artifact, type Preview, type Projection, type Scores, type TrainResult } from '@macaronic/contracts';
+import {
+  MAIN_SYSTEM,
+  type Artifact,
+  type Preview,
+  type Projection,
+  type Scores,
+  type TrainResult,
+} from '@macaronic/contracts';
 import type { Settings } from '@macaronic/recipe';
 import type { SetName } from '@macaronic/report';
 import type { Corpus } from '../steps/corpus.ts';

@@ -2,11 +2,15 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { LexiconUnit, Preview_Change } from '@macaronic/contracts';
 import { spellSubword } from '@macaronic/formats';
 import type { ReportData } from '@macaronic/report';
+import { FLAGS, type Flag } from '@macaronic/text';
 import { readLexicons } from './lexicon-rows.ts';
 import type { Outcome } from './outcome.ts';
 
-/** The report shows this many entries of each lexicon, in each direction. */
+/** The report shows this many words of each lexicon in each direction, and no translation that is rarer than this. */
 const SAMPLED_ENTRIES = 750;
+const MIN_PROBABILITY = 0.005;
+const SAMPLED_SENTENCES = 300;
+const SHOWN_CHARACTERS = 1000;
 const CHANGES = {
   [Preview_Change.UNSPECIFIED]: undefined,
   [Preview_Change.SWITCHED]: 'switched',
@@ -18,7 +22,8 @@ export async function reportDataOf(store: ArtifactStore, outcomes: Outcome[]): P
   const lexical = outcomes.find(({ lexicons }) => lexicons.length > 0);
   const previews = new Map(outcomes.flatMap((outcome) => [...outcome.previews]));
   return {
-    lexicon: lexical ? await sampleLexicons(store, lexical) : [],
+    sentences: sampleSentences(outcomes),
+    lexicons: lexical ? await sampleLexicons(store, lexical) : [],
     projection: lexical?.projection,
     examples: [...previews].flatMap(([objective, { examples }]) =>
       examples.map(({ original, input, target }) => ({
@@ -31,20 +36,46 @@ export async function reportDataOf(store: ArtifactStore, outcomes: Outcome[]): P
   };
 }
 
+/** A system that was scored on other sentences than the main one is left out. */
+function sampleSentences(outcomes: Outcome[]): ReportData['sentences'] {
+  const set = outcomes[0].assessment.lines.has('test') ? 'test' : 'valid';
+  const systems = outcomes.map(({ name, assessment }) => ({ name, lines: assessment.lines.get(set) ?? [] }));
+  const [{ lines }] = systems;
+  const ranked = [...lines.keys()]
+    .filter((line) => lines[line].reference)
+    .sort((a, b) => lines[a].chrf - lines[b].chrf);
+  const length = Math.min(SAMPLED_SENTENCES, ranked.length);
+  const shown = (text: string): string =>
+    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+  return Array.from({ length }, (_, index) => {
+    const line = ranked[Math.round((index * (ranked.length - 1)) / Math.max(1, length - 1))];
+    const { source, reference } = lines[line];
+    const translations = systems.flatMap(({ name: system, lines: { [line]: own } }) => {
+      if (own?.source !== source) return [];
+      const flags = (Object.keys(FLAGS) as Flag[]).filter((flag) => own.evidence[flag]);
+      return { system, text: shown(own.translation), chrf: own.chrf, flags };
+    });
+    return { source: shown(source), reference: shown(reference), translations };
+  });
+}
+
 async function sampleLexicons(
   store: ArtifactStore,
   { settings, lexicons: parts }: Outcome,
-): Promise<ReportData['lexicon']> {
-  const entries: ReportData['lexicon'] = [];
-  for (const { lexicons, source: origin } of parts) {
+): Promise<ReportData['lexicons']> {
+  const samples: ReportData['lexicons'] = [];
+  for (const { lexicons, source } of parts) {
     const spell = lexicons.unit === LexiconUnit.WORD ? String : spellSubword;
     for await (const { direction, rows } of readLexicons(store, lexicons, settings.languages)) {
-      const from = direction.from + (parts.length > 1 ? `, ${origin}` : '');
-      for (const [source, choices] of [...rows].slice(0, SAMPLED_ENTRIES)) {
-        const translations = choices.map(({ target, probability }) => ({ target: spell(target), probability }));
-        entries.push({ from, source: spell(source), translations });
-      }
+      const words = [...rows].filter(([word]) => /^\p{L}/u.test(spell(word)));
+      const entries = words.slice(0, SAMPLED_ENTRIES).map(([word, choices]) => ({
+        word: spell(word),
+        translations: choices
+          .filter(({ probability }) => probability >= MIN_PROBABILITY)
+          .map(({ target, probability }) => ({ target: spell(target), probability })),
+      }));
+      samples.push({ direction, source, total: words.length, entries });
     }
   }
-  return entries;
+  return samples;
 }

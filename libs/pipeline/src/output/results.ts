@@ -26,11 +26,13 @@ export async function summarise(runner: Runner, outcomes: Outcome[]): Promise<Re
 
 async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<SystemResults> {
   const { name, settings, corpus, lexicons, pretrained, finetuned } = outcome;
+  const { mode, synthetic, rehearsal } = settings.finetune;
   const health = lexicons.find(({ mapped }) => mapped)?.mapped?.health;
   const results: SystemResults = {
     name,
     objective: describeObjectives(settings.pretrain),
-    mode: settings.finetune.mode,
+    mode,
+    backTranslated: (mode === 'unsupervised' ? 1 : synthetic) * (1 - rehearsal),
     sentences: {
       monolingual: settings.languages.map((language) => corpus.monolingual[language].sentences),
       parallel: countPairs(corpus.train),
@@ -58,7 +60,11 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
   return results;
 }
 
-async function summariseSet(store: ArtifactStore, scored: ScoredSet, { lines, calibration }: Assessment): Promise<SetResults> {
+async function summariseSet(
+  store: ArtifactStore,
+  scored: ScoredSet,
+  { lines, calibration }: Assessment,
+): Promise<SetResults> {
   const { name, direction, source, target, translations, scores, placeholders, flagged } = scored;
   const first = Array.from({ length: Math.min(SAMPLES, translations.sentences) }, (_, line) => ({ line }));
   const wanted = new Set([...first, ...scores.best, ...scores.worst].map(({ line }) => line));

@@ -63,7 +63,15 @@ export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe, tra
   );
   const monolingual = both(result.sourceMonolingual, result.targetMonolingual);
   const conventions = Object.fromEntries(result.conventions.map((own) => [own.language, own]));
-  return { monolingual, train, valid, test, dropped: result.dropped, conventions, memory: recipe.memory ? result.memory : undefined };
+  return {
+    monolingual,
+    train,
+    valid,
+    test,
+    dropped: result.dropped,
+    conventions,
+    memory: recipe.memory ? result.memory : undefined,
+  };
 }
 
 /** Gives what a recipe's defaults follow from: the amount of clean text, and the machine that trains. */

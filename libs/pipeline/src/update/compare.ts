@@ -30,7 +30,9 @@ export async function compare(
 ): Promise<Comparison[]> {
   const [earlier, main] = [BEFORE, MAIN_SYSTEM].map((system) => runner.forSystem(system));
   const preparations = before.vocabulary?.preparation ?? [];
-  const conventions = Object.fromEntries(preparations.map(({ language, cutWords }) => [language, { unspaced: cutWords }]));
+  const conventions = Object.fromEntries(
+    preparations.map(({ language, cutWords }) => [language, { unspaced: cutWords }]),
+  );
   const comparisons: Comparison[] = [];
   for (const [index, direction] of before.directions.entries()) {
     for (const part of (['valid', 'test'] as const).filter((name) => countPairs(sets[name]) > 0)) {
@@ -56,10 +58,17 @@ export async function countExact(
 ): Promise<Record<keyof Models, number>> {
   const { source, target } = sidesOf(corrections, direction);
   const linesOf = async (text: Text): Promise<string[]> =>
-    (await allLines(readText(runner.store, text))).map((line) => foldSpaces(settings.lowercase ? line.toLowerCase() : line));
+    (await allLines(readText(runner.store, text))).map((line) =>
+      foldSpaces(settings.lowercase ? line.toLowerCase() : line),
+    );
   const wanted = await linesOf(target);
   const count = async (system: string, model: Model): Promise<number> => {
-    const translations = await translateText(runner.forSystem(system), settings, 'translate the corrections', { model, text: source, to: direction.to, beam: settings.translate.beam });
+    const translations = await translateText(runner.forSystem(system), settings, 'translate the corrections', {
+      model,
+      text: source,
+      to: direction.to,
+      beam: settings.translate.beam,
+    });
     return (await linesOf(translations)).filter((line, index) => line === wanted[index]).length;
   };
   return { before: await count(BEFORE, models.before), after: await count(MAIN_SYSTEM, models.after) };

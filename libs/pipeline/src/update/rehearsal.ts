@@ -23,7 +23,13 @@ export async function translateForRehearsal(
   for (const direction of model.directions.filter(({ from }) => monolingual[from]?.length > 0)) {
     const text = await putText(runner.store, monolingual[direction.from]);
     const request = { model, text, to: direction.to, beam: 1 };
-    parts.push(byLanguage(direction, text, await translateText(runner, settings, `translate ${direction.from} to rehearse`, request)));
+    parts.push(
+      byLanguage(
+        direction,
+        text,
+        await translateText(runner, settings, `translate ${direction.from} to rehearse`, request),
+      ),
+    );
   }
   return parts;
 }
@@ -42,5 +48,7 @@ export async function makeUpText(
   // The vocabulary lists frequent words first, and they are drawn more often.
   const draw = (word: string): string =>
     random.uniform() < KEPT_WORDS ? word : (words.at(Math.floor(words.length * random.uniform() ** 2)) ?? word);
-  return Array.from({ length: MADE_UP_SENTENCES }, () => sentences[random.below(sentences.length)].replace(/\p{L}+/gu, draw));
+  return Array.from({ length: MADE_UP_SENTENCES }, () =>
+    sentences[random.below(sentences.length)].replace(/\p{L}+/gu, draw),
+  );
 }

@@ -106,7 +106,12 @@ function withCorrections({ model, direction, corrections, text, trainedOn }: Upd
   return { ...text, train, corrections: all, valid: unseen(text.valid), test: unseen(text.test) };
 }
 
-async function learn(runner: SystemRunner, settings: Settings, plan: UpdatePlan, text: UpdatePlan['text']): Promise<Model> {
+async function learn(
+  runner: SystemRunner,
+  settings: Settings,
+  plan: UpdatePlan,
+  text: UpdatePlan['text'],
+): Promise<Model> {
   const { model, direction, steps } = plan;
   const vocabulary = required(model.vocabulary, 'vocabulary');
   const { width } = settings.model;
@@ -142,7 +147,11 @@ async function learn(runner: SystemRunner, settings: Settings, plan: UpdatePlan,
   return required(result.model, 'model');
 }
 
-async function textToRehearse(runner: SystemRunner, model: Model, text: UpdatePlan['text']): Promise<KeptText['monolingual']> {
+async function textToRehearse(
+  runner: SystemRunner,
+  model: Model,
+  text: UpdatePlan['text'],
+): Promise<KeptText['monolingual']> {
   if (text.train.length > 0 || Object.values(text.monolingual).flat().length > 0) return text.monolingual;
   runner.warn(
     `There is no ${KEPT_TEXT_FILE} beside the model, so it rehearses made-up sentences, and will forget more. ` +
@@ -157,6 +166,13 @@ async function textToRehearse(runner: SystemRunner, model: Model, text: UpdatePl
 }
 
 async function putPairs({ store }: SystemRunner, { languages }: Settings, pairs: SentencePair[]): Promise<Pairs> {
-  const sides = await Promise.all([0, 1].map((side) => putText(store, pairs.map((pair) => pair[side]))));
+  const sides = await Promise.all(
+    [0, 1].map((side) =>
+      putText(
+        store,
+        pairs.map((pair) => pair[side]),
+      ),
+    ),
+  );
   return Object.fromEntries(languages.map((language, side) => [language, sides[side]]));
 }

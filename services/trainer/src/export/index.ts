@@ -48,7 +48,9 @@ export async function exportModel(
       'generation_config.json': json(generationConfig(architecture, beam)),
       'tokenizer.json': Buffer.from(exportTokenizer(tokenizerJson, tokenizer.token(SPECIAL.end), sides)),
       'tokenizer_config.json': json(tokenizerConfig((id) => tokenizer.token(id), architecture.positions)),
-      'README.md': Buffer.from(renderModelCard(model, { card, memory: false }, { directions: [direction], usage: USAGE, limits })),
+      'README.md': Buffer.from(
+        renderModelCard(model, { card, memory: false }, { directions: [direction], usage: USAGE, limits }),
+      ),
     },
     warnings: limits,
   };

@@ -9,7 +9,8 @@ export function chooseDirection<Offered extends Direction>(
   offered: readonly Offered[],
   { from, to }: Partial<Direction>,
 ): Offered {
-  const fitOf = (direction: Direction): number => (from ? fit(from, direction.from) : 1) * (to ? fit(to, direction.to) : 1);
+  const fitOf = (direction: Direction): number =>
+    (from ? fit(from, direction.from) : 1) * (to ? fit(to, direction.to) : 1);
   const best = Math.max(...offered.map(fitOf));
   const fitting = offered.filter((direction) => best > 0 && fitOf(direction) === best);
   if (fitting.length === 0) {

@@ -26,7 +26,10 @@ const HEADERS = {
 export async function httpListener(options: ApiOptions): Promise<RequestListener> {
   const { admits, origins } = options;
   // Weblate ends each path with a slash.
-  const app = fastify({ bodyLimit: MAX_BODY_BYTES, routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true } });
+  const app = fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
+  });
   answerErrors(app, ({ code, message }) => ({ code, message }));
   app.addHook('onRequest', ({ hostname }, reply, done) => {
     void reply.headers(HEADERS);
@@ -35,7 +38,10 @@ export async function httpListener(options: ApiOptions): Promise<RequestListener
     done(isWelcome ? undefined : new Refusal(403, 'Call this server as localhost, or start it with MACARONIC_TOKEN.'));
   });
   if (origins.length > 0) {
-    await app.register(cors, { origin: origins.includes('*') ? '*' : [...origins], methods: ['GET', 'POST', 'DELETE'] });
+    await app.register(cors, {
+      origin: origins.includes('*') ? '*' : [...origins],
+      methods: ['GET', 'POST', 'DELETE'],
+    });
   }
   app.setNotFoundHandler(({ url }) => {
     const method = (['GET', 'POST'] as const).find((other) => app.findRoute({ method: other, url: url.split('?')[0] }));

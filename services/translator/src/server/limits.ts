@@ -30,5 +30,7 @@ export function checkTerms(terms: readonly Term[]): void {
   const isFit = (side: string): boolean => side.trim() !== '' && side.length <= MAX_TERM_LENGTH && !/[\r\n]/.test(side);
   const unfit = terms.findIndex(({ source, target }) => !isFit(source) || !isFit(target));
   if (unfit < 0) return;
-  throw badInput(`Term ${unfit + 1} needs a source and a target, each one line of up to ${MAX_TERM_LENGTH} characters.`);
+  throw badInput(
+    `Term ${unfit + 1} needs a source and a target, each one line of up to ${MAX_TERM_LENGTH} characters.`,
+  );
 }

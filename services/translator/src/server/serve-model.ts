@@ -68,7 +68,11 @@ export async function serveModels(findModels: () => Promise<string[]>, options: 
   }
 }
 
-async function webServer(service: TranslationService, access: Access, origins: readonly string[]): Promise<http.Server> {
+async function webServer(
+  service: TranslationService,
+  access: Access,
+  origins: readonly string[],
+): Promise<http.Server> {
   const answerProbe = probes('serve', () => service.ready);
   const answer = await httpListener({ service, admits: access.admits, origins });
   const listener: http.RequestListener = (request, response) =>

@@ -106,7 +106,11 @@ export class TranslationService implements Handlers<typeof ServingService> {
     return [...this.#batchers.values()].reduce((sum, { waiting }) => sum + waiting, 0);
   }
 
-  async #answer<Answer>(request: TextsRequest, signal: AbortSignal, work: (submit: Submit) => Promise<Answer>): Promise<Answer> {
+  async #answer<Answer>(
+    request: TextsRequest,
+    signal: AbortSignal,
+    work: (submit: Submit) => Promise<Answer>,
+  ): Promise<Answer> {
     const record = this.#seconds.startTimer();
     try {
       const offered = [...this.#batchers].flatMap(([{ model }, batcher]) =>

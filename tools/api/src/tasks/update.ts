@@ -1,7 +1,16 @@
 import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { badInput, byLanguage, forwardOf, required, type ByLanguage, type Direction, type EngineName, type Model } from '@macaronic/contracts';
+import {
+  badInput,
+  byLanguage,
+  forwardOf,
+  required,
+  type ByLanguage,
+  type Direction,
+  type EngineName,
+  type Model,
+} from '@macaronic/contracts';
 import { groupFiles, readGroup } from '@macaronic/corpus';
 import {
   decodeKeptText,
@@ -59,7 +68,8 @@ export async function updateFolder(
   return withLocalHost(homeFolder(), caller, async ({ store, host }) => {
     const { model, notes } = await readModelFolder(folder, store);
     const direction = directionTo(model, options.to);
-    const read = (files: readonly string[], most: number): Promise<SentencePair[]> => readPairs(files, model, most, encoding);
+    const read = (files: readonly string[], most: number): Promise<SentencePair[]> =>
+      readPairs(files, model, most, encoding);
     const written = await read(paths, MAX_CORRECTIONS);
     const corrections = latest(written.flatMap(asLines), model.languages.indexOf(direction.from));
     const kept = await readKeptText(folder, model);
@@ -83,13 +93,23 @@ export async function updateFolder(
       engine: machine.engine,
       precision: options.precision ?? machine.precision,
     };
-    const { output, ...updated } = await updateModel(plan, { host, store, signal: caller.signal, onEvent: caller.onEvent });
+    const { output, ...updated } = await updateModel(plan, {
+      host,
+      store,
+      signal: caller.signal,
+      onEvent: caller.onEvent,
+    });
     await writeOutputFolder(out, output, (artifact) => store.open(artifact));
     return { ...updated, corrections: corrections.length };
   });
 }
 
-async function readPairs(paths: readonly string[], model: Model, most: number, encoding?: string): Promise<SentencePair[]> {
+async function readPairs(
+  paths: readonly string[],
+  model: Model,
+  most: number,
+  encoding?: string,
+): Promise<SentencePair[]> {
   const options = { languages: forwardOf(model.languages), encoding };
   const groups = await groupFiles(paths, options);
   const pairs: SentencePair[] = [];
@@ -126,7 +146,9 @@ function correctedMemory(
 ): Uint8Array {
   const added = latest(corrections, languages.indexOf(from)).map((pair) => byLanguage(forwardOf(languages), ...pair));
   const corrected = new Set(added.map((pair) => memoryKey(pair[from])));
-  return Buffer.concat([...added, ...remembered.filter((pair) => !corrected.has(memoryKey(pair[from])))].map(encodeMemoryLine));
+  return Buffer.concat(
+    [...added, ...remembered.filter((pair) => !corrected.has(memoryKey(pair[from])))].map(encodeMemoryLine),
+  );
 }
 
 /** The text beside a folder may be another model's, as it is for a run's pre-trained one. */

@@ -6,7 +6,7 @@ import { engineOption, hostOption, memoryOption, portNumber, positiveInteger, pr
 
 export const serveCommand: Command = new Command('serve')
   .description("Answer translation requests over gRPC, our HTTP API, LibreTranslate's and DeepL's, with a page to try.")
-  .argument('[models...]', "Name one or more model folders, each for other languages.")
+  .argument('[models...]', 'Name one or more model folders, each for other languages.')
   .option('--run <id>', "Serve this finished run's model from a cluster's object store, in place of a folder.")
   .option('--system <name>', "Serve this one of that run's systems. The default is main.")
   .addOption(hostOption())
@@ -17,7 +17,11 @@ export const serveCommand: Command = new Command('serve')
   .addOption(precisionOption())
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
   .addOption(memoryOption())
-  .option('--cors <origin>', 'Let the pages of this site call the server, or all with *. You can give this more than once.', addOrigin)
+  .option(
+    '--cors <origin>',
+    'Let the pages of this site call the server, or all with *. You can give this more than once.',
+    addOrigin,
+  )
   .option('--max-characters <n>', 'Refuse a request with more text than this.', positiveInteger, 20_000)
   .option('--max-queue <n>', 'Refuse a request when this many are waiting.', positiveInteger, 256)
   .addHelpText(

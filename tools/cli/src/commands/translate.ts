@@ -18,13 +18,19 @@ export const translateCommand = new Command('translate')
   .argument('[file]', 'Name a document, or a file of plain or gzipped text. - is standard input.', '-')
   .option('--out <file>', 'Write the translation to this file. The default is standard output.')
   .addOption(
-    new Option('--format <name>', 'Read the file in this format, whatever its ending.').choices(['text', ...DOCUMENT_FORMATS]),
+    new Option('--format <name>', 'Read the file in this format, whatever its ending.').choices([
+      'text',
+      ...DOCUMENT_FORMATS,
+    ]),
   )
   .option('--to <language>', "Translate into this language. The default is the recipe's target language.")
   .option('--beam <n>', 'Search with a beam of this size. 1 is greedy.', positiveInteger, DEFAULT_BEAM)
   .option('--n-best <n>', "Write up to n rows for a line, each with the line's number and a score.", positiveInteger)
   .addOption(
-    new Option('--json', 'Write one JSON object for each line or segment, with its confidence, flags and origin.').conflicts('nBest'),
+    new Option(
+      '--json',
+      'Write one JSON object for each line or segment, with its confidence, flags and origin.',
+    ).conflicts('nBest'),
   )
   .option('--glossary <file>', 'Give the terms in this file the translations that it lists.')
   .addOption(memoryOption())
@@ -68,10 +74,15 @@ async function writeLines(folder: string, file: string, { json, out, ...options 
   if (options.glossary !== undefined) {
     display.say(`Glossary: ${watch.terms - watch.missedTerms} of ${watch.terms} terms were carried over.`);
   }
-  if (options.memory || watch.recalled > 0) display.say(`Memory: ${watch.recalled} of ${watch.lines} lines came from it.`);
+  if (options.memory || watch.recalled > 0)
+    display.say(`Memory: ${watch.recalled} of ${watch.lines} lines came from it.`);
 }
 
-async function writeDocument(folder: string, file: string, options: Options & { format: DocumentFormat }): Promise<void> {
+async function writeDocument(
+  folder: string,
+  file: string,
+  options: Options & { format: DocumentFormat },
+): Promise<void> {
   const { json, out, format } = options;
   if (format === 'docx' && out === undefined && !json && process.stdout.isTTY) {
     throw badInput('A Word document cannot be shown in a terminal. Name a file with --out.');
@@ -83,7 +94,9 @@ async function writeDocument(folder: string, file: string, options: Options & { 
     await replaceFile(out, bytes);
   }
   if (json) {
-    await print(segments.map(({ source, line, ...own }) => `${JSON.stringify({ ...toJsonLine(own), source, line })}\n`));
+    await print(
+      segments.map(({ source, line, ...own }) => `${JSON.stringify({ ...toJsonLine(own), source, line })}\n`),
+    );
   } else if (out === undefined) {
     await print([bytes]);
   }

@@ -11,7 +11,8 @@ export function describeDocument(segments: readonly TranslatedSegment[]): { warn
     const place = line === undefined ? JSON.stringify(source.slice(0, QUOTED_CHARACTERS)) : `line ${line}`;
     return `${place}: ${flags.map((flag) => FLAGS[flag]).join(', and ')}.`;
   });
-  if (flagged.length > NAMED_SEGMENTS) warnings.push(`${flagged.length - NAMED_SEGMENTS} more were flagged. --json lists them all.`);
+  if (flagged.length > NAMED_SEGMENTS)
+    warnings.push(`${flagged.length - NAMED_SEGMENTS} more were flagged. --json lists them all.`);
   const recalled = segments.filter(({ origin }) => origin === 'memory').length;
   const summary =
     segments.length === 0

@@ -8,8 +8,12 @@ import { table } from './table.ts';
 const MAX_BLEU_FALL = 1;
 
 /** Prints what an update learned, and the scores before and after it. */
-export function printUpdate({ corrections, exact, comparisons }: Awaited<ReturnType<typeof updateFolder>>, out: string): void {
-  const both = (metric?: MetricScore): string[] => [metric?.baselineScore, metric?.score].map((score) => score?.toFixed(2) ?? '');
+export function printUpdate(
+  { corrections, exact, comparisons }: Awaited<ReturnType<typeof updateFolder>>,
+  out: string,
+): void {
+  const both = (metric?: MetricScore): string[] =>
+    [metric?.baselineScore, metric?.score].map((score) => score?.toFixed(2) ?? '');
   const rows = comparisons.map(({ after: { name, direction, source, scores } }) => [
     name.replace('Reverse', ''),
     direction.to,
@@ -26,7 +30,10 @@ export function printUpdate({ corrections, exact, comparisons }: Awaited<ReturnT
   if (rows.length === 0) {
     display.warn('Nothing shows what the model forgot. Name pairs that it never trained on with --valid.');
   }
-  const fall = Math.max(0, ...comparisons.map(({ after: { scores } }) => (scores.bleu?.baselineScore ?? 0) - (scores.bleu?.score ?? 0)));
+  const fall = Math.max(
+    0,
+    ...comparisons.map(({ after: { scores } }) => (scores.bleu?.baselineScore ?? 0) - (scores.bleu?.score ?? 0)),
+  );
   if (fall >= MAX_BLEU_FALL) {
     display.warn(
       `BLEU fell by ${fall.toFixed(1)} on other text. The old model is unchanged: use it with --memory, or add the ` +

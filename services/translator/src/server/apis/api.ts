@@ -32,7 +32,9 @@ export const glossaryField = z
     },
     z.union([z.array(z.object({ source: z.string(), target: z.string() })), z.record(z.string(), z.string())]),
   )
-  .transform((terms) => (Array.isArray(terms) ? terms : Object.entries(terms).map(([source, target]) => ({ source, target }))))
+  .transform((terms) =>
+    Array.isArray(terms) ? terms : Object.entries(terms).map(([source, target]) => ({ source, target })),
+  )
   .default([]);
 
 /** Lets an API take forms. A browser lets any site's page send one without asking us, so its origin is checked. */
@@ -42,11 +44,15 @@ export async function acceptForms(app: FastifyInstance, { admits, origins }: Api
   await app.register(multipart, { attachFieldsToBody: 'keyValues', limits });
   app.addHook('onRequest', ({ headers }, _, done) => {
     const { origin, host } = headers;
-    const isWelcome = admits || !origin || origin.endsWith(`//${host}`) || origins.includes(origin) || origins.includes('*');
+    const isWelcome =
+      admits || !origin || origin.endsWith(`//${host}`) || origins.includes(origin) || origins.includes('*');
     // The multipart reader limits each field, but not their sum.
-    const isUnbounded = headers['content-type']?.toLowerCase().startsWith('multipart/') && !(Number(headers['content-length']) <= MAX_BODY_BYTES);
+    const isUnbounded =
+      headers['content-type']?.toLowerCase().startsWith('multipart/') &&
+      !(Number(headers['content-length']) <= MAX_BODY_BYTES);
     if (!isWelcome) done(new Refusal(403, "Another site's page may call this server only if --cors names that site."));
-    else if (isUnbounded) done(new Refusal(413, `A multipart form must state a length of up to ${MAX_BODY_BYTES >> 20} MiB.`));
+    else if (isUnbounded)
+      done(new Refusal(413, `A multipart form must state a length of up to ${MAX_BODY_BYTES >> 20} MiB.`));
     else done();
   });
 }

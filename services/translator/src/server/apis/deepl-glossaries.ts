@@ -31,14 +31,20 @@ interface Stored {
 type WithId = { Params: { id: string } };
 
 /** Adds the routes, and gives the function that finds a glossary's terms for a direction. */
-export function addGlossaryRoutes(app: FastifyInstance, service: TranslationService): (id: string, direction: Direction) => Term[] {
+export function addGlossaryRoutes(
+  app: FastifyInstance,
+  service: TranslationService,
+): (id: string, direction: Direction) => Term[] {
   const glossaries = new Map<string, Stored>();
   const find = (id: string): Stored => {
     const found = glossaries.get(id);
     if (found) return found;
     throw new Refusal(404, 'There is no such glossary. The server forgets them when it stops, so create it again.');
   };
-  const pairOf = ({ from, to }: Direction): object => ({ source_lang: from.toLowerCase(), target_lang: to.toLowerCase() });
+  const pairOf = ({ from, to }: Direction): object => ({
+    source_lang: from.toLowerCase(),
+    target_lang: to.toLowerCase(),
+  });
 
   app.get('/v2/glossary-language-pairs', () => ({ supported_languages: service.directions.map(pairOf) }));
   app.get('/v2/glossaries', () => ({ glossaries: [...glossaries.values()].map(({ description }) => description) }));
@@ -53,16 +59,32 @@ export function addGlossaryRoutes(app: FastifyInstance, service: TranslationServ
     return reply.code(204).send();
   });
   app.post('/v2/glossaries', (request, reply) => {
-    const { name, source_lang: from, target_lang: to, entries, entries_format: format } = parametersOf(createSchema, request);
+    const {
+      name,
+      source_lang: from,
+      target_lang: to,
+      entries,
+      entries_format: format,
+    } = parametersOf(createSchema, request);
     const direction = chooseDirection(service.directions, { from, to });
     const terms = readEntries(entries, format);
     checkTerms(terms);
     if (glossaries.size >= MAX_GLOSSARIES) {
-      throw new Refusal(QUOTA_EXCEEDED, `The server holds ${MAX_GLOSSARIES} glossaries, which is its limit. Delete one.`);
+      throw new Refusal(
+        QUOTA_EXCEEDED,
+        `The server holds ${MAX_GLOSSARIES} glossaries, which is its limit. Delete one.`,
+      );
     }
     const id = randomUUID();
     const created = new Date().toISOString();
-    const description = { glossary_id: id, name, ready: true, ...pairOf(direction), creation_time: created, entry_count: terms.length };
+    const description = {
+      glossary_id: id,
+      name,
+      ready: true,
+      ...pairOf(direction),
+      creation_time: created,
+      entry_count: terms.length,
+    };
     glossaries.set(id, { direction, terms, description });
     return reply.code(201).send(description);
   });
@@ -80,6 +102,9 @@ function readEntries(entries: string, format: 'tsv' | 'csv'): Term[] {
     const rows = parse(entries, { ...dialect, bom: true, skip_empty_lines: true, relax_column_count: true });
     return rows.map(([source, target = '']) => ({ source, target }));
   } catch (cause) {
-    throw badInput(`The entries are not valid ${format.toUpperCase()}: ${(cause as Error).message.slice(0, 200)}`, cause);
+    throw badInput(
+      `The entries are not valid ${format.toUpperCase()}: ${(cause as Error).message.slice(0, 200)}`,
+      cause,
+    );
   }
 }

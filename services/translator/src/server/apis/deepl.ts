@@ -58,14 +58,19 @@ export const deeplApi: FastifyPluginAsync<ApiOptions> = async (app, options) => 
     })),
   );
   // Tools try a key by asking for its quota. There is none, and nothing is counted.
-  app.route({ method: ['GET', 'POST'], url: '/v2/usage', handler: () => ({ character_count: 0, character_limit: 1e12 }) });
+  app.route({
+    method: ['GET', 'POST'],
+    url: '/v2/usage',
+    handler: () => ({ character_count: 0, character_limit: 1e12 }),
+  });
 
   app.post('/v2/translate', async (request, reply) => {
     const given = parametersOf(translateSchema, request);
     const direction = chooseDirection(service.directions, { from: given.source_lang, to: given.target_lang });
     const stored = given.glossary_id ? termsOf(given.glossary_id, direction) : [];
     const asked = { ...direction, texts: [given.text].flat(), glossary: [...given.glossary, ...stored] };
-    const xml = given.tag_handling === 'xml' ? { ignored: given.ignore_tags, splitting: given.splitting_tags } : undefined;
+    const xml =
+      given.tag_handling === 'xml' ? { ignored: given.ignore_tags, splitting: given.splitting_tags } : undefined;
     const signal = whileWaiting(reply);
     const texts = given.tag_handling
       ? await service.translateMarkup(asked, signal, xml)

@@ -44,8 +44,11 @@ export const libreTranslateApi: FastifyPluginAsync<ApiOptions> = async (app, opt
     const ranked =
       format === 'html'
         ? (await service.translateMarkup(asked, signal)).map((text) => [text])
-        : (await service.translate({ ...asked, nBest: alternatives + 1 }, signal)).map(({ nBest }) => nBest.map(({ text }) => text));
-    const shaped = <Value>(pick: (texts: string[]) => Value): Value | Value[] => (Array.isArray(q) ? ranked.map(pick) : pick(ranked[0]));
+        : (await service.translate({ ...asked, nBest: alternatives + 1 }, signal)).map(({ nBest }) =>
+            nBest.map(({ text }) => text),
+          );
+    const shaped = <Value>(pick: (texts: string[]) => Value): Value | Value[] =>
+      Array.isArray(q) ? ranked.map(pick) : pick(ranked[0]);
     return {
       translatedText: shaped(([best]) => best),
       ...(alternatives > 0 && { alternatives: shaped((texts) => texts.slice(1)) }),

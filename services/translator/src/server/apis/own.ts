@@ -1,5 +1,12 @@
 // Our own API is serving.proto, in protobuf's JSON.
-import { create, type DescMessage, fromJsonString, type JsonValue, type MessageInitShape, toJson } from '@bufbuild/protobuf';
+import {
+  create,
+  type DescMessage,
+  fromJsonString,
+  type JsonValue,
+  type MessageInitShape,
+  toJson,
+} from '@bufbuild/protobuf';
 import {
   badInput,
   DescribeModelRequestSchema,
@@ -24,7 +31,10 @@ export const ownApi: FastifyPluginCallback<ApiOptions> = (app, { service, admits
     next(isAdmitted ? undefined : new Refusal(401, TOKEN_WANTED, { 'www-authenticate': 'Bearer' }));
   });
   app.get('/v1/model', async (_, reply) =>
-    asJson(DescribeModelResponseSchema, await service.describeModel(create(DescribeModelRequestSchema), whileWaiting(reply))),
+    asJson(
+      DescribeModelResponseSchema,
+      await service.describeModel(create(DescribeModelRequestSchema), whileWaiting(reply)),
+    ),
   );
   app.post<{ Body?: Buffer }>('/v1/translate', async ({ body }, reply) =>
     asJson(TranslateTextsResponseSchema, await service.translateTexts(readRequest(body), whileWaiting(reply))),

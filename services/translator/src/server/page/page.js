@@ -58,10 +58,15 @@ async function translate() {
   part('count').textContent = `${characters.toLocaleString('en')} / ${limit.toLocaleString('en')}`;
   mustRetry = false;
   try {
-    if (characters > limit) throw new Error(`The text has ${characters} characters, and the limit is ${limit}. Translate it in parts.`);
+    if (characters > limit)
+      throw new Error(`The text has ${characters} characters, and the limit is ${limit}. Translate it in parts.`);
     const lines = text.split('\n');
     const glossary = readTerms(terms);
-    const body = { texts: lines.length <= model.maxTexts ? lines : [text], ...saved.direction, ...(glossary.length > 0 && { glossary }) };
+    const body = {
+      texts: lines.length <= model.maxTexts ? lines : [text],
+      ...saved.direction,
+      ...(glossary.length > 0 && { glossary }),
+    };
     showCommand(text.trim() && body);
     showStale(true);
     const nBest = lines.length === 1 ? Math.min(SHOWN_TRANSLATIONS, model.defaultBeam) : 1;
@@ -93,7 +98,8 @@ function adopt(offered) {
   const { direction } = saved;
   const kept = model.directions.find(({ from, to }) => from === direction?.from && to === direction?.to);
   const [first] = model.directions;
-  if (direction && !kept && !inputOf(first).typed) Object.assign(inputOf(first), { text: inputOf(direction).text, typed: true });
+  if (direction && !kept && !inputOf(first).typed)
+    Object.assign(inputOf(first), { text: inputOf(direction).text, typed: true });
   part('source').placeholder = `Type or paste some text${model.lowercase ? '. The model writes in lower case.' : ''}`;
   choose(kept ?? first);
 }

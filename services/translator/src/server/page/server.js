@@ -15,7 +15,9 @@ export async function call(path, { body, token, seconds, signal }) {
     answer = await response.json();
   } catch {
     // A proxy answers for a server that is down with a page of its own.
-    const message = deadline.aborted ? `The server gave no answer in ${seconds} seconds.` : 'The server does not answer.';
+    const message = deadline.aborted
+      ? `The server gave no answer in ${seconds} seconds.`
+      : 'The server does not answer.';
     throw Object.assign(new Error(`${message} The page keeps trying.`), { passing: true });
   }
   if (response.ok) return answer;

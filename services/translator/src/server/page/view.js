@@ -90,7 +90,7 @@ function describe(translations) {
   const mean = translations.reduce((sum, { text, confidence }) => sum + confidence * text.length, 0) / length;
   const flagged = translations.filter(({ flags }) => flags.length > 0).length;
   const words = CONFIDENCES.find(([least]) => mean >= least)[1];
-  return flagged > 0 ? `${words} Lines that failed a check: ${flagged}.` : words;
+  return flagged > 0 ? `${words} ${flagged === 1 ? 'One line is' : `${flagged} lines are`} flagged.` : words;
 }
 
 export function showCommand(body) {
@@ -98,5 +98,6 @@ export function showCommand(body) {
   if (!body) return;
   const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
   const token = part('token').value ? ' -H "authorization: Bearer $MACARONIC_TOKEN"' : '';
-  part('command').textContent = `curl ${new URL('v1/translate', location.href)}${token} --json ${quoted(JSON.stringify(body))}`;
+  part('command').textContent =
+    `curl ${new URL('v1/translate', location.href)}${token} --json ${quoted(JSON.stringify(body))}`;
 }
