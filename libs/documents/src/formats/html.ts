@@ -137,7 +137,7 @@ function readAttributes(draft: Draft, tag: Tag, attributes: Record<string, strin
   }
 }
 
-/** Every character of `html` reaches the listener once, but for those of a kept element that holds a translated one. */
+/** Tells a listener of each part of `html`, which starts at `offset` in its file. */
 function walk(html: string, offset: number, xml: XmlTags | undefined, listener: Listener): void {
   const translates = [true];
   let keptFrom: Tag | undefined;
@@ -156,6 +156,7 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
   const parser: Parser = new Parser(
     {
       ontext() {
+        if (html.startsWith('<![CDATA[', parser.startIndex)) return onOther();
         const span = take();
         if (translates.at(-1)) listener.onText?.(span);
       },
@@ -173,6 +174,8 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
         else if (wasTranslating) listener.onOpen?.(tag, attributes);
       },
       onclosetag(name, isImplied) {
+        // The parser also closes a tag that the text ends inside of, which never opened.
+        if (translates.length === 1) return;
         const tag = { name, ...(isImplied ? take(heard, heard) : take()) };
         const wasTranslating = translates.pop()!;
         if (wasTranslating && translates.at(-1)) listener.onClose?.(tag);
