@@ -59,7 +59,9 @@ export const percent = (share: number): string => `${Math.floor(1000 * share) / 
 /** Gives a wide table, whose rows become lists on a narrow screen. */
 export function wideTable(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
   const labelled = rows.map((cells) =>
-    cells.map((cell, column) => cell && [html`<small class="label">${headings[column].replace(/^#/, '')}</small>`, cell]),
+    cells.map(
+      (cell, column) => cell && [html`<small class="label">${headings[column].replace(/^#/, '')}</small>`, cell],
+    ),
   );
   return html`<div class="wide">${table(headings, labelled)}</div>`;
 }

@@ -6,6 +6,7 @@ import { translateMarkup } from '../translate-markup.ts';
 
 test.each([
   ['<p>\n  one\n  <b>two</b>.\n</p>', '<p>\n  ONE <b>TWO</b>.\n</p>', ['one <g0>two</g0>.']],
+  ['<h1\n>a <b\n>b</b\n></h1\n>c', '<h1\n>A <b\n>B</b\n></h1\n>C'],
   ['<li>a<li>b<br>c', '<li>A<li>B<br>C', ['a', 'b\nc']],
   ['<p>run <code>ls <b>a</b></code> now', '<p>RUN <code>ls <b>a</b></code> NOW', ['run {x0} now']],
   [
@@ -50,10 +51,10 @@ test('pairs of tags may change places, but not cross', async () => {
 
 test('a browser builds the same tree from any tag soup, before and after', async () => {
   const pieces =
-    '<p>|</p>|<b>|</b>|<a href=x>|</a>|<br>|</br>|<table>|<td>|</table>|<code>|</code>|<li>|<!--c-->|a|b c|&amp;|<|>|<img>| |<svg/>|<i translate=no>|</i>|<title>|</title>'.split(
+    '<p>|</p>|<b>|</b>|</b\n>|</u >|</p >|<a href=x>|</a>|<br>|</br>|<table>|<td>|</table>|<code>|</code>|<li>|<!--c-->|a|b c|&amp;|<|>|<img>| |<svg/>|<i translate=no>|</i>|<title>|</title>'.split(
       '|',
     );
-  const tree = (html) => serialize(parse(html)).toLowerCase().replace(/ +/g, ' ');
+  const tree = (html) => serialize(parse(html)).toLowerCase().replace(/\s+/g, ' ');
   const keepsTree = async (parts) => {
     const source = `<body>${parts.join('')}.`;
     expect(tree((await translated('a.html', source)).text), source).toBe(tree(source));
@@ -68,8 +69,8 @@ test('in XML, every element is inline unless it is named', async () => {
   const asked = [];
   const translate = async (texts) => (asked.push(...texts), texts.map((text) => ({ text: shout(text) })));
   const xml = { ignored: ['x'], splitting: ['s'] };
-  expect(await translateMarkup(['a <x id="1">b</x> <p>c</p><s>d</s>'], translate, xml)).toEqual([
-    'A <x id="1">b</x> <p>C</p><s>D</s>',
+  expect(await translateMarkup(['a <x id="1">b</x> <p>c</p><s>d</s><![CDATA[<e>]]>'], translate, xml)).toEqual([
+    'A <x id="1">b</x> <p>C</p><s>D</s><![CDATA[<e>]]>',
   ]);
   expect(asked).toEqual(['a {x0} <g1>c</g1>', 'd']);
 });

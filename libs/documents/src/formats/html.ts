@@ -142,8 +142,8 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
   const translates = [true];
   let keptFrom: Tag | undefined;
   let heard = 0;
-  /** Takes the parser's current token. Markup that it passed over, such as a stray end tag, is told first. */
-  const take = (start = parser.startIndex, end = parser.endIndex + 1): Span => {
+  /** Takes the parser's current tag. Markup that it passed over, such as a stray end tag, is told first. */
+  const take = (start = html.indexOf('<', parser.startIndex), end = parser.endIndex + 1): Span => {
     if (start > heard && translates.at(-1)) listener.onOther?.({ start: offset + heard, end: offset + start });
     const span = { start: offset + Math.max(start, heard), end: offset + Math.max(end, heard) };
     heard = span.end - offset;
@@ -155,9 +155,10 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
   };
   const parser: Parser = new Parser(
     {
-      ontext() {
-        if (html.startsWith('<![CDATA[', parser.startIndex)) return onOther();
-        const span = take();
+      ontext(text) {
+        // Only the text of a CDATA section does not end where its token does.
+        if (!html.endsWith(text, parser.endIndex + 1)) return onOther();
+        const span = take(parser.endIndex + 1 - text.length);
         if (translates.at(-1)) listener.onText?.(span);
       },
       onopentag(name, attributes, isImplied) {
@@ -176,7 +177,9 @@ function walk(html: string, offset: number, xml: XmlTags | undefined, listener: 
       onclosetag(name, isImplied) {
         // The parser also closes a tag that the text ends inside of, which never opened.
         if (translates.length === 1) return;
-        const tag = { name, ...(isImplied ? take(heard, heard) : take()) };
+        // The parser's token ends with the tag's name, though white space may follow that.
+        const end = html.indexOf('>', parser.endIndex) + 1 || html.length;
+        const tag = { name, ...(isImplied ? take(heard, heard) : take(undefined, end)) };
         const wasTranslating = translates.pop()!;
         if (wasTranslating && translates.at(-1)) listener.onClose?.(tag);
         else if (wasTranslating) keptFrom = { ...tag, name: keptFrom!.name };

@@ -44,6 +44,12 @@ test('whatever a translation holds stays the text of its paragraph', async () =>
   await fc.assert(fc.asyncProperty(holdsWord, staysText), { seed: 1, numRuns: 300 });
 });
 
+test('markup that a translation runs together is set apart', async () => {
+  const say = () => '{x0}{x1} {x2}-Seite x<g3>(y)</g3>z';
+  const { text } = await translated('a.md', '`a` or `b` at www.c.org _d_', { say });
+  expect(text).toBe('`a` `b` www.c.org -Seite x _(y)_ z');
+});
+
 test('a file past the limit is refused', async () => {
   await expect(translated('a.md', 'a'.repeat(3 << 20))).rejects.toThrow('limit of 2 MiB');
   await expect(translated('a.md', `${'>'.repeat(200)} a`)).rejects.toThrow('limit of 100 levels');

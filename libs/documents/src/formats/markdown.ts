@@ -36,7 +36,8 @@ export function readMarkdown(draft: Draft, { name }: DocumentContext): void {
   for (const block of blocks) {
     const written = new Map([[block.inline.text, draft.slice(block)]]);
     const accepts = (translation: string): boolean => {
-      const spelling = block.inline.fits(translation) ? spell(draft, block, translation) : undefined;
+      if (!block.inline.fits(translation)) return false;
+      const spelling = spell(draft, block, translation) ?? spell(draft, block, withMarksApart(translation));
       if (spelling !== undefined) written.set(translation, spelling);
       return spelling !== undefined;
     };
@@ -62,6 +63,13 @@ function spell(draft: Draft, { inline, frame }: Block, translation: string): str
       shapeOf(blocks[0].inline.text) === shapeOf(translation)
     );
   });
+}
+
+/** Two spans of code that touch become one, an address swallows the word after it, and emphasis needs room outside. */
+function withMarksApart(translation: string): string {
+  return translation
+    .replace(/(\{x\d+\}|<\/g\d+>)(?=[{\p{L}\p{N}-])/gu, '$1 ')
+    .replace(/(?<=[\p{L}\p{N}-])(?=\{x\d+\}|<g\d+>)/gu, ' ');
 }
 
 function escapeMarkdown(text: string): string {

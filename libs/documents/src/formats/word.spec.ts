@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { translated } from '../documents.fixture.ts';
 
 const BOLD = '<w:rPr><w:b/></w:rPr>';
+const CODE = '<w:rPr><w:rStyle w:val="VerbatimChar"/></w:rPr>';
 const run = (text, format = '') => `<w:r>${format}<w:t xml:space="preserve">${text}</w:t></w:r>`;
 const part = (content) => `<w:document xmlns:w="urn:w"><w:p><w:pPr><w:jc/></w:pPr>${content}</w:p></w:document>`;
 const field = (type) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
@@ -25,6 +26,7 @@ test.each([
     ['open the <g0>red</g0> file'],
   ],
   ['a link', run('see ') + link('this'), run('SEE ') + link('THIS'), ['see <g0>this</g0>']],
+  ['code', run('please run ') + run('ls', CODE), run('PLEASE RUN ') + run('ls', CODE), ['please run {x0}']],
   ['a field', run('page ') + PAGE, run('PAGE ') + PAGE, ['page {x0}']],
   ['a tab', '<w:r><w:t>a</w:t><w:tab/><w:t>b</w:t></w:r>', `${run('A')}<w:r><w:tab/></w:r>${run('B')}`, ['a\nb']],
   ['a text box', run('a') + box('b'), run('A') + box('B'), ['a<g0/>', 'b']],

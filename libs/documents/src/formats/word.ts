@@ -20,12 +20,16 @@ const CACHES = new Set(['proofErr', 'lastRenderedPageBreak', 'rPr']);
 const RANGE_STARTS = new Set(['bookmarkStart', 'commentRangeStart', 'permStart']);
 const RANGE_ENDS = new Set(['bookmarkEnd', 'commentRangeEnd', 'permEnd']);
 
+/** Word, LibreOffice and Pandoc give code these styles, and people give it these fonts. */
+const CODE_STYLE = /Style [^>]*"(?:[\w-]*Code\w*|Verbatim\w*|SourceText|Teletype|\w*Preformatted\w*)"/;
+const CODE_FONT = /rFonts [^>]*"(?:Courier|Consolas|Menlo|[\w ]*Mono)\b/;
+
 /** Translates the paragraphs of one part of a Word document, with those of its tables and text boxes. */
 export function readWordPart(draft: Draft, { name }: DocumentContext): void {
   const root = parseXml(draft, name);
   for (const paragraph of descendantsOf(root, 'p').filter(({ prefix }) => prefix === root.prefix)) {
     const content = childrenOf(paragraph).filter((child) => child.name !== 'pPr');
-    if (content.length === 0) continue;
+    if (content.length === 0 || CODE_STYLE.test(spell(draft, childrenOf(paragraph, 'pPr')))) continue;
     const [starts, ends] = [RANGE_STARTS, RANGE_ENDS].map((names) => content.filter((child) => names.has(child.name)));
     const flow = content.filter((child) => !RANGE_STARTS.has(child.name) && !RANGE_ENDS.has(child.name));
     const inline = new InlineText();
@@ -33,8 +37,10 @@ export function readWordPart(draft: Draft, { name }: DocumentContext): void {
     addFlow(inline, draft, flow, usual);
     if (!inline.hasWords) continue;
     const { write } = inline.askIn(draft, paragraph.start, runsOf(paragraph, usual));
-    const spell = (elements: Element[]): string => elements.map((element) => draft.slice(element)).join('');
-    draft.replace({ start: content[0].start, end: content.at(-1)!.end }, () => spell(starts) + write() + spell(ends));
+    draft.replace(
+      { start: content[0].start, end: content.at(-1)!.end },
+      () => spell(draft, starts) + write() + spell(draft, ends),
+    );
   }
 }
 
@@ -59,8 +65,10 @@ function addFlow(inline: InlineText, draft: Draft, elements: readonly Element[],
       inline.addCode({ start: element.start, end: elements[index].end });
     } else if (element.name === 'r' && element.prefix === element.parent!.prefix) {
       const format = formatOf(draft, element);
-      if (childrenOf(element, 't').length > 0) switchTo(format, element);
-      addRun(inline, draft, element, format);
+      const isCode = CODE_STYLE.test(format) || (CODE_FONT.test(format) && !CODE_FONT.test(usual));
+      if (!isCode && childrenOf(element, 't').length > 0) switchTo(format, element);
+      if (isCode) inline.addCode(element);
+      else addRun(inline, draft, element, format);
     } else if (CONTAINERS.has(element.name) && descendantsOf(element, 't').length > 0) {
       switchTo(usual, element);
       // A container's properties come first, and must stay there.
@@ -101,8 +109,12 @@ function usualFormat(draft: Draft, elements: readonly Element[]): string {
 /** A run's language is left out, since it is no longer true and splits runs that look alike. */
 function formatOf(draft: Draft, run: Element): string {
   const properties = childrenOf(childrenOf(run, 'rPr')[0]).filter(({ name }) => name !== 'lang');
-  const spelled = properties.map((property) => draft.slice(property)).join('');
+  const spelled = spell(draft, properties);
   return spelled && `<${run.prefix}rPr>${spelled}</${run.prefix}rPr>`;
+}
+
+function spell(draft: Draft, elements: readonly Element[]): string {
+  return elements.map((element) => draft.slice(element)).join('');
 }
 
 function runsOf({ prefix }: Element, format: string): Escape {
