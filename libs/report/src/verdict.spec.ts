@@ -4,6 +4,9 @@ import { verdictOf } from './verdict.ts';
 const system = (name, objective, score, pValue) => ({
   name,
   objective,
+  pretrain: [],
+  backTranslated: 0,
+  finetune: { encoderTokens: 1000, history: [] },
   test: { bleu: { score, pValue }, chrf: { score: 50 } },
 });
 const judge = (baseline, ...systems) =>
@@ -41,20 +44,23 @@ test.each([
   ['good', 'Pre-training helped, by 3.0 BLEU', 'main', system('main', 'csp', 21), system('plain', 'none', 18, 0.001)],
   ['bad', 'main is behind masked', 'main', system('main', 'csp', 20), system('masked', 'mass', 21, 0.01)],
   // There is no p-value where two systems were scored on different sentences.
-  [
-    'open',
-    '20.0 BLEU and 50.0 chrF on the test set',
-    'baseline',
-    system('main', 'csp', 20),
-    system('baseline', 'none', 9),
-  ],
+  ['open', 'There is no baseline', 'baseline', system('main', 'csp', 20), system('baseline', 'none', 9)],
 ])('%s: %s', (tone, headline, baseline, ...systems) => {
   expect(judge(baseline, ...systems)).toMatchObject({ tone, headline });
 });
 
-test('a system alone stands beside the untranslated source, and is told how to get a baseline', () => {
-  expect(judge('main', system('main', 'csp', 20))).toMatchObject({
-    detail: expect.stringContaining('source gets 0.5'),
-    line: expect.stringContaining('objective: none'),
+test('a system alone is told how to get a baseline', () => {
+  expect(judge('main', system('main', 'csp', 20)).line).toContain('objective: none');
+  expect(judge('main', system('main', 'none', 20))).toBeUndefined();
+});
+
+test('a gain over a system that had less computing is not credited, unless that had stopped improving', () => {
+  const against = (finetune) =>
+    judge('baseline', system('main', 'csp', 22, 0.001), { ...system('baseline', 'none', 11), finetune });
+  const history = [{ bleu: 5 }, { bleu: 11 }];
+  expect(against({ encoderTokens: 500, history })).toMatchObject({
+    tone: 'open',
+    detail: expect.stringMatching(/not fair: baseline had 50% .* still improving/),
   });
+  expect(against({ encoderTokens: 500, history, stoppedEarly: true }).tone).toBe('good');
 });

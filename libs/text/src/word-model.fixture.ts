@@ -33,7 +33,7 @@ export function wordForWord(text) {
 }
 
 /** Gives a translator whose model knows ASCII and a few more letters, and writes what `say` gives for a sentence. */
-export function translatorWith({ say = wordForWord, glossary, from = 'en', to = 'ast', ...traits } = {}) {
+export function translatorWith({ say = wordForWord, glossary, memory, from = 'en', to = 'ast', ...traits } = {}) {
   const read = [];
   const placeholders = traits.placeholders ?? 0;
   const visible = (text) =>
@@ -63,6 +63,7 @@ export function translatorWith({ say = wordForWord, glossary, from = 'en', to = 
     ...traits,
   };
   const entries = Object.entries(glossary ?? {}).map(([source, target]) => ({ source, target, weight: 1 }));
-  const translate = (text) => translateTexts([text], { model, glossary: glossary && new Glossary(entries, model) })[0];
+  const translate = (text) =>
+    translateTexts([text], { model, memory, glossary: glossary && new Glossary(entries, model) })[0];
   return { read, translate, textOf: (text) => translate(text).text };
 }

@@ -3,4 +3,4 @@ export { buildOnce, cacheFolder, type Say } from './cache.ts';
 export { condaInstall } from './conda.ts';
 export { fastestPrecision, planMachine, type Machine } from './machine.ts';
 export { planRuntime, provideGpuRuntimes, provideRuntime } from './runtime.ts';
-export { PYTHON_PEERS } from './peers.ts';
+export { providePython, PYTHON_PEERS } from './peers.ts';

@@ -29,6 +29,8 @@ export function modelConfig(architecture: Architecture, vocabulary: number, { fr
     decoder_attention_heads: heads,
     encoder_ffn_dim: feedForward,
     decoder_ffn_dim: feedForward,
+    // Only CTranslate2's converter reads this.
+    normalize_before: norm === NormLayout.PRE,
     activation_function: 'relu',
     scale_embedding: true,
     tie_word_embeddings: true,

@@ -1,30 +1,28 @@
 import { once } from 'node:events';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import * as http from 'node:http';
-import * as https from 'node:https';
 import { create, toBinary } from '@bufbuild/protobuf';
 import { openStore } from '@macaronic/artifacts';
 import { RunRecordSchema, RunState, ServingService } from '@macaronic/contracts';
 import { collectGarbage } from '@macaronic/jobs';
 import { s3Settings } from '@macaronic/jobs/cluster';
 import { connect, Settings } from '@macaronic/rpc';
-import { launchBrowser, openPage } from '@macaronic/setup/browser';
 import { prepareServers } from '@macaronic/setup/servers';
-import { makeCertificate, until } from '@macaronic/testing/helpers';
+import { until } from '@macaronic/testing/helpers';
+import { startServer } from '@macaronic/testing/server';
 import { createTranslatingProject, toyPairs, train } from '@macaronic/testing/toy-project';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { startServer } from './server.fixture.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 const project = createTranslatingProject();
 const [first, second] = toyPairs(2, 4);
-let server, browser;
+let server;
 
 beforeAll(async () => {
   await train(project);
-  [server, browser] = await Promise.all([startServer(project, ['out/model']), launchBrowser()]);
+  server = await startServer(project, ['out/model']);
 });
 afterAll(async () => {
-  await Promise.all([server?.stop(), browser?.close()]);
+  await server?.stop();
   project.remove();
 });
 
@@ -141,55 +139,6 @@ test('a translator that dies fails only its own batch; one that cannot be replac
   expect(await own.finished).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/macaronic: .*Cannot read copy/),
-  });
-});
-
-describe('the page', () => {
-  test('translates as one types, keeps markup as text, and calls only its own server', async () => {
-    const { page, requests, errors } = await openPage(browser, server.url);
-    const shown = page.locator('#translation');
-    const showsTranslationOf = async (text) => {
-      const expected = await translationOf(text);
-      await page.getByLabel('aa', { exact: true }).fill(text);
-      await until(async () => (await shown.textContent()) === expected);
-      return expected;
-    };
-    await showsTranslationOf(first.aa);
-    expect(await page.locator('#alternatives li').count()).toBe(3);
-    // Tags are placeholders, so the translation has them too.
-    const markup = `<img src="x" onerror="document.title = 'run'"> ${first.aa} <script>alert(1)</script>`;
-    expect(await showsTranslationOf(markup)).toMatch(/<img src="x".*<script>/);
-    expect(await page.locator('#command').textContent()).toContain('<script>');
-    expect(await page.locator('main img, main script').count()).toBe(0);
-    expect([await page.title(), errors]).toEqual(['macaronic', []]);
-    expect(requests.filter((url) => !url.startsWith(`${server.url}/`))).toEqual([]);
-
-    await page.locator('#source').fill('a'.repeat(20_001));
-    await page.getByText('the limit is 20000').waitFor();
-  });
-
-  test('asks for the token, which both protocols need, over TLS', async () => {
-    const { cert, key } = makeCertificate(project.path('certs'));
-    const tls = { MACARONIC_TLS_CERT_FILE: cert, MACARONIC_TLS_KEY_FILE: key, MACARONIC_TLS_CA_FILE: cert };
-    const own = await ownServer(['out/model', '--host', 'localhost'], { ...tls, MACARONIC_TOKEN: 'sesame' });
-    const statusOf = async (path) =>
-      (await once(https.get(own.url + path, { ca: readFileSync(cert) }), 'response'))[0].resume().statusCode;
-    expect([await statusOf('/v1/model'), await statusOf('/ready')]).toEqual([401, 200]);
-    const stranger = connect(ServingService, own.address, new Settings(tls));
-    await expect(stranger.describeModel({}).finally(stranger.close)).rejects.toThrow('MACARONIC_TOKEN');
-    expect(await own.rpc.describeModel({})).toMatchObject({ defaultBeam: 5 });
-
-    const { page } = await openPage(browser, own.url, { ignoreHTTPSErrors: true });
-    const signIn = (token) =>
-      page
-        .getByLabel('token')
-        .fill(token)
-        .then(() => page.keyboard.press('Enter'));
-    await signIn('wrong');
-    await page.getByText('That is not the token.').waitFor();
-    await signIn('sesame');
-    await page.locator('#source').fill(first.aa);
-    await page.locator('#translation', { hasText: await translationOf(first.aa) }).waitFor();
   });
 });
 

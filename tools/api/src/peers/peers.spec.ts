@@ -1,13 +1,10 @@
-// Against the Python tools themselves, which come from conda-forge. `npm run test:peers` runs these.
-import { execFileSync } from 'node:child_process';
+// Against the Python tools themselves. `npm run test:peers` runs these.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Random } from '@macaronic/random';
-import { condaInstall, PYTHON_PEERS } from '@macaronic/setup';
 import { SPECIAL } from '@macaronic/subword';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { score } from '../public/score.ts';
+import { pythonRunner } from './python.fixture.ts';
 import { createTranslatingProject, toyPairs, train } from '@macaronic/testing/toy-project';
 
 /** Blocks that Python and Node both know, whichever versions of Unicode they have. */
@@ -50,16 +47,8 @@ function randomTexts(seed, lines) {
 }
 
 describe.runIf(process.env.MACARONIC_SLOW_TESTS)('the peers', { timeout: 900_000 }, () => {
-  let prefix;
-  beforeAll(async () => (prefix = await condaInstall(PYTHON_PEERS)), 1_800_000);
-  const python = (script, args, input) =>
-    JSON.parse(
-      execFileSync(join(prefix, 'bin/python'), [fileURLToPath(new URL(script, import.meta.url)), ...args], {
-        input: JSON.stringify(input),
-        env: { ...process.env, LD_PRELOAD: '', HF_HUB_OFFLINE: '1' },
-        stdio: 'pipe',
-      }),
-    );
+  let python;
+  beforeAll(async () => (python = await pythonRunner()), 1_800_000);
 
   test('sacreBLEU gives our scores on random Unicode, to 1e-9', () => {
     const cases = Array.from({ length: 300 }, (_, seed) => {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { readLines } from '@macaronic/corpus';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createTranslatingProject, MACARONIC, toyPairs, train } from '../cli.fixture.ts';
@@ -67,6 +67,46 @@ describe('translate', () => {
     expect(mixed.text).toContain('1778');
     expect(foreign).toMatchObject({ text: lines[2], flags: ['unreadable'] });
     expect(foreign.confidence).toBeLessThan(plain.confidence);
+  });
+
+  test('takes a text from the first memory that has it, and says so', async () => {
+    writeFileSync(project.path('new.tsv'), `aa\tbb\n${sources[0]}\tNew.\n`);
+    writeFileSync(project.path('old.csv'), `bb;aa\nOld.;${sources[0]}\nOther.;${sources[1]}\n`);
+    const input = `${sources.slice(0, 3).join('\n')}\n`;
+    const { stdout, stderr } = await translate(input, '--json', '--memory', 'new.tsv', 'old.csv');
+    expect(
+      stdout
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toMatchObject([
+      { text: 'New.', origin: 'memory', confidence: 1 },
+      { text: 'Other.', origin: 'memory' },
+      { origin: 'model' },
+    ]);
+    expect(stderr).toContain('Memory: 2 of 3 lines');
+  });
+
+  test('translates a document by its ending, and keeps a copy of the file that it replaces', async () => {
+    const catalogue = `msgid ""\nmsgstr "Language: bb\\n"\n\nmsgid "${sources[0]}"\nmsgstr ""\n`;
+    writeFileSync(project.path('A.PO'), catalogue);
+    const expected = (await translate(sources[0])).stdout.trim();
+    const { stdout, stderr } = await translate('', 'A.PO', '--out', 'A.PO', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ text: expected, source: sources[0], line: 5 });
+    expect(readFileSync(project.path('A.PO'), 'utf8')).toContain(
+      `#, fuzzy\nmsgid "${sources[0]}"\nmsgstr "${expected}"`,
+    );
+    expect([readFileSync(project.path('A.PO.~1~'), 'utf8'), stderr]).toEqual([
+      catalogue,
+      expect.stringContaining('A.PO.~1~'),
+    ]);
+    expect((await translate(`# ${sources[0]}\n`, '--format', 'md')).stdout).toBe(`# ${expected}\n`);
+  });
+
+  test('leaves the file of --out as it was if the input is bad', async () => {
+    writeFileSync(project.path('kept.txt'), 'earlier work');
+    expect(await translate(Buffer.from('aab\n\xff\n', 'latin1'), '--out', 'kept.txt')).toMatchObject({ status: 2 });
+    expect(readFileSync(project.path('kept.txt'), 'utf8')).toBe('earlier work');
   });
 
   test('gives the lines before bad bytes, and then names the line', async () => {

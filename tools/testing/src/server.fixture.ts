@@ -5,7 +5,7 @@ import { vi } from 'vitest';
 /** `macaronic serve` on free ports, with a client for each protocol. */
 export async function startServer(project, args, env = {}) {
   const options = ['--port', '0', '--grpc-port', '0', '--precision', 'float32'];
-  const { child, output, finished } = project.start(['serve', ...args, ...options], { env });
+  const { child, output, finished } = project.start(['serve', ...options, ...args], { env });
   await vi.waitUntil(() => output.stdout.includes('gRPC') || child.exitCode !== null, { timeout: 90_000 });
   if (child.exitCode !== null) throw new Error(output.stderr);
   const [url, address] = output.stdout.match(/\S+$/gm);

@@ -1,0 +1,39 @@
+import { Random } from '@macaronic/random';
+import { expect, test } from 'vitest';
+import { calibrate } from './calibrate.ts';
+import { confidenceOf } from './confidence.ts';
+import { translatorWith } from './word-model.fixture.ts';
+
+function linesWith(weights, length, flags = {}) {
+  const random = new Random(1);
+  return Array.from({ length }, (_, line) => {
+    const evidence = {
+      constant: 1,
+      probability: random.uniform() - 0.5,
+      size: random.normal() / 2,
+      ...(line % 4 === 0 && flags),
+    };
+    return { evidence, chrf: 100 * confidenceOf(evidence, weights) + 3 * random.normal() };
+  });
+}
+
+test('calibration finds the weights that made the scores', () => {
+  const weights = { constant: -0.7, probability: 2, size: 0.8, copy: -2 };
+  const found = calibrate(linesWith(weights, 2000, { copy: 1 }));
+  for (const [sign, weight] of Object.entries(weights)) expect(found[sign], sign).toBeCloseTo(weight, 1);
+});
+
+test('a flag lowers the confidence, even where the flagged lines were right or there were none', () => {
+  const found = calibrate(linesWith({ probability: 2, copy: 2 }, 200, { copy: 1 }));
+  expect([found.copy < 0, found.number < 0]).toEqual([true, true]);
+});
+
+test('a handful of sentences calibrates nothing', () => expect(calibrate(linesWith({}, 10))).toBeUndefined());
+
+test('a line that was left as it is ranks below one that was translated with the same probability', () => {
+  const [translated, copied, unreadable, number] = ['Save the file', 'Import settings', 'Это не то', '12'].map(
+    (text) => translatorWith().translate(text).confidence,
+  );
+  expect(copied).toBeLessThan(translated / 2);
+  expect([unreadable, number]).toEqual([0, 1]);
+});
