@@ -65,7 +65,9 @@ export async function translateDocument(
   const drafts = new Map<string, Draft>();
   for (const [path, bytes] of docx?.parts ?? [['', file] as const]) {
     const stated = charset?.exec(Buffer.from(bytes).toString('latin1'))?.[1];
-    const draft = new Draft(await decodeWhole(Readable.from([bytes]), name, stated ?? encoding));
+    const text = await decodeWhole(Readable.from([bytes]), name, stated ?? encoding);
+    // The classic Mac OS ended a line with CR alone.
+    const draft = new Draft(text.includes('\n') ? text : text.replaceAll('\r', '\n'));
     read(draft, { ...context, replaced: earlier });
     drafts.set(path, draft);
   }

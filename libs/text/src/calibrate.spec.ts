@@ -1,7 +1,7 @@
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { calibrate } from './calibrate.ts';
-import { confidenceOf } from './confidence.ts';
+import { confidenceOf, logOddsOf } from './confidence.ts';
 import { translatorWith } from './word-model.fixture.ts';
 
 function linesWith(weights, length, flags = {}) {
@@ -13,7 +13,7 @@ function linesWith(weights, length, flags = {}) {
       size: random.normal() / 2,
       ...(line % 4 === 0 && flags),
     };
-    return { evidence, chrf: 100 * confidenceOf(evidence, weights) + 3 * random.normal() };
+    return { evidence, chrf: 100 / (1 + Math.exp(-logOddsOf(evidence, weights))) + 3 * random.normal() };
   });
 }
 
@@ -26,6 +26,7 @@ test('calibration finds the weights that made the scores', () => {
 test('a flag lowers the confidence, even where the flagged lines were right or there were none', () => {
   const found = calibrate(linesWith({ probability: 2, copy: 2 }, 200, { copy: 1 }));
   expect([found.copy < 0, found.number < 0]).toEqual([true, true]);
+  expect(confidenceOf({ constant: 1, probability: 0.5, copy: 1 }, { ...found, constant: 9 })).toBe(0.5);
 });
 
 test('a handful of sentences calibrates nothing', () => expect(calibrate(linesWith({}, 10))).toBeUndefined());

@@ -1,4 +1,4 @@
-import { confidenceOf, UNCALIBRATED, type Calibration, type Evidence } from './confidence.ts';
+import { logOddsOf, UNCALIBRATED, type Calibration, type Evidence } from './confidence.ts';
 import { FLAGS } from './flags.ts';
 
 /** With fewer sentences than this, the weights would be mostly noise. */
@@ -21,7 +21,7 @@ export function calibrate(judged: readonly JudgedTranslation[]): Calibration | u
   if (lines.length < MIN_SENTENCES) return undefined;
   const weights: Record<string, number> = { ...UNCALIBRATED };
   const signs = [...new Set(lines.flatMap(({ evidence }) => Object.keys(evidence)))];
-  const logOdds = lines.map(({ evidence }) => confidenceOf(evidence)).map((p) => Math.log(p / (1 - p)));
+  const logOdds = lines.map(({ evidence }) => logOddsOf(evidence, weights));
   const columns = signs.map((sign) => lines.map(({ evidence }) => evidence[sign] ?? 0));
   for (let pass = 0; pass < PASSES; pass++) {
     for (const [index, sign] of signs.entries()) {

@@ -16,6 +16,9 @@ export const UNCALIBRATED: Calibration = {
   ...Object.fromEntries(Object.keys(FLAGS).map((flag) => [flag, -1.5])),
 };
 
+/** A copy is often right in a validation set, and far less often in other text. So no flagged line counts as likely. */
+const MAX_IF_FLAGGED = 0.5;
+
 /** Gathers the signs. Each is near 0 for an ordinary sentence, and seldom beyond 1. */
 export function evidenceOf(
   source: string,
@@ -53,6 +56,10 @@ export function evidenceOf(
 /** Gives a number from 0 to 1. What the model cannot read gets 0. */
 export function confidenceOf(evidence: Evidence, calibration: Calibration = UNCALIBRATED): number {
   if (evidence.unreadable) return 0;
-  const logOdds = Object.entries(evidence).reduce((sum, [sign, value]) => sum + value * (calibration[sign] ?? 0), 0);
-  return 1 / (1 + Math.exp(-logOdds));
+  const isFlagged = Object.keys(FLAGS).some((flag) => evidence[flag]);
+  return Math.min(1 / (1 + Math.exp(-logOddsOf(evidence, calibration))), isFlagged ? MAX_IF_FLAGGED : 1);
+}
+
+export function logOddsOf(evidence: Evidence, calibration: Calibration): number {
+  return Object.entries(evidence).reduce((sum, [sign, value]) => sum + value * (calibration[sign] ?? 0), 0);
 }

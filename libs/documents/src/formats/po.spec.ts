@@ -83,6 +83,11 @@ test('a language with no known rules, a missing header and another language are 
   ]);
 });
 
+test('lines that end in CR alone are read like others', async () => {
+  const source = lines(...GERMAN, ...PLURAL);
+  expect((await translated('a.po', source.replaceAll('\n', '\r'))).text).toBe((await translated('a.po', source)).text);
+});
+
 test('a catalogue in another encoding comes back in UTF-8, and says so', async () => {
   const source = lines(...header('de', 'nplurals=2; plural=(n != 1);', 'ISO-8859-1'), 'msgid "Café"', 'msgstr ""');
   const { bytes } = await translated('a.po', Buffer.from(source, 'latin1'));

@@ -70,6 +70,8 @@ export function tokenizerConfig(nameOf: (id: number) => string, positions: numbe
     pad_token: nameOf(SPECIAL.pad),
     bos_token: nameOf(SPECIAL.start),
     eos_token: nameOf(SPECIAL.end),
+    // No text is unknown to this tokenizer, but CTranslate2 needs a name. The model never writes this one.
+    unk_token: nameOf(SPECIAL.mask),
     // Naming them makes them added tokens. This keeps a "</s>" in the user's text from becoming one.
     split_special_tokens: true,
     clean_up_tokenization_spaces: false,

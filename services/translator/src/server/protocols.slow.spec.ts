@@ -13,7 +13,10 @@ let server;
 beforeAll(async () => {
   // The second model reads the first one's target language, under another name.
   const recipe = readFileSync(project.path('recipe.yaml'), 'utf8');
-  writeFileSync(project.path('other.yaml'), recipe.replace('[aa, bb]', '[pt-BR, bb]').replace(/aa: (\w+)\.aa, bb: \w+\.bb/g, 'pt-BR: $1.bb, bb: $1.aa'));
+  writeFileSync(
+    project.path('other.yaml'),
+    recipe.replace('[aa, bb]', '[pt-BR, bb]').replace(/aa: (\w+)\.aa, bb: \w+\.bb/g, 'pt-BR: $1.bb, bb: $1.aa'),
+  );
   await Promise.all([train(project), project.macaronic(['run', 'other.yaml', '--out', 'other'])]);
   server = await startServer(project, ['out', 'other', '--cors', SITE], { MACARONIC_TOKEN: 'sesame' });
 }, 400_000);
@@ -60,6 +63,8 @@ describe("LibreTranslate's API", () => {
 
   test('answers the requests that Weblate makes', async () => {
     const languages = await (await fetch(`${server.url}/languages/`)).json();
+    const probe = { ...asked, q: ['test'], source: 'en', target: 'de' };
+    expect(await post('/translate', probe)).toEqual({ status: 200, translatedText: ['test'] });
     expect(languages.map(({ code }) => code)).toEqual(['aa', 'bb', 'pt-BR']);
     expect(await post('/translate/', { ...asked, q: [first, second] })).toEqual({
       status: 200,

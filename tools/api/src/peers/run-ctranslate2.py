@@ -12,4 +12,4 @@ tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
 translator = ctranslate2.Translator(converted)
 sources = [tokenizer.encode(line).tokens for line in json.load(sys.stdin)]
 results = translator.translate_batch(sources, target_prefix=[["<s>"]] * len(sources), beam_size=1)
-json.dump([tokenizer.decode([tokenizer.token_to_id(token) for token in result.hypotheses[0][1:]]) for result in results], sys.stdout)
+json.dump([tokenizer.decode([tokenizer.token_to_id(token) for token in result.hypotheses[0]]) for result in results], sys.stdout)
