@@ -29,6 +29,11 @@ const notes = z.object({
   card: card.optional(),
   /** Each direction's weights for its confidence stand under the language that it writes. */
   calibration: z.record(z.string(), z.record(z.string(), z.number())).default({}),
+  /** This is the digest of the text that `update` rehearses, by which the store of the model's run still finds it. */
+  keptText: z
+    .string()
+    .regex(/^[\da-f]{64}$/)
+    .optional(),
   /** The folder holds a translation memory. */
   memory: z.boolean().default(false),
 });

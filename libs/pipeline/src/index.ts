@@ -6,3 +6,4 @@ export { previewPipeline } from './preview.ts';
 export { runPipeline } from './run.ts';
 export type { PipelineOptions } from './runner.ts';
 export { updateModel, type Updated, type UpdatePlan } from './update/update.ts';
+export { canRehearse } from './update/rehearsal.ts';

@@ -57,6 +57,7 @@ test('each line gets a line, and a long one is noted', async () => {
   const translated = await translateLines(['la di', 'la di da la di da', '', 'da %S1']);
   expect({ version: jobVersion(TranslatorService.method.translate), ...translated }).toMatchInlineSnapshot(`
     {
+      "evidence": undefined,
       "flagged": {
         "repetition": 2,
       },
@@ -68,7 +69,7 @@ test('each line gets a line, and a long one is noted', async () => {
         "di %S1",
       ],
       "placeholders": 1,
-      "version": 2,
+      "version": 3,
       "warnings": [
         "A sentence that is too long for the model was translated in pieces in line 2.",
       ],

@@ -43,9 +43,17 @@ export async function failureFiles(runner: Runner, outcomes: Outcome[], message:
 async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {
   const { settings, corpus, lexicons, pretrained, finetuned, scored, assessment } = outcome;
   const trainedOn = await fingerprintsOf(store, outcome);
-  const extras = { card: cardOf(outcome), calibration: assessment.calibration, trainedOn, memory: corpus.memory };
+  const kept = await newFile(store, KEPT_TEXT_FILE, encodeKeptText(await keptTextOf(store, outcome)));
+  const { calibration } = assessment;
+  const extras = {
+    card: cardOf(outcome),
+    calibration,
+    keptText: kept.content.digest,
+    trainedOn,
+    memory: corpus.memory,
+  };
   yield* modelFolder(store, 'model', required(finetuned?.model, 'model'), extras);
-  yield newFile(store, KEPT_TEXT_FILE, encodeKeptText(await keptTextOf(store, outcome)));
+  yield kept;
   const last = pretrained.at(-1)?.model;
   if (last) yield* modelFolder(store, 'pretrained', last, { trainedOn });
   yield newFile(store, 'resolved-recipe.yaml', stringify(settings));

@@ -31,7 +31,7 @@ import { makePairExamples } from '../steps/switch.ts';
 import { mix, train } from '../steps/train.ts';
 import { compare, countExact, type Comparison } from './compare.ts';
 import { asSentences, without } from './corrections.ts';
-import { makeUpText, translateForRehearsal } from './rehearsal.ts';
+import { canRehearse, translateForRehearsal } from './rehearsal.ts';
 
 /** This says what an update starts from. Every pair is tidied, and has its sides in the order of the model's languages. */
 export interface UpdatePlan extends Pick<Settings, 'engine' | 'precision'> {
@@ -54,7 +54,10 @@ export interface Updated {
   readonly comparisons: Comparison[];
 }
 
-/** Teaches a model its corrections, and scores it before and after on pairs that neither model trained on. */
+/**
+ * Teaches a model its corrections, and scores it before and after on pairs that neither model trained on. A model that
+ * has nothing to rehearse keeps its weights.
+ */
 export async function updateModel(plan: UpdatePlan, options: PipelineOptions): Promise<Updated> {
   using shared = new Runner(create(RunPlanSchema), options);
   const runner = shared.forSystem(MAIN_SYSTEM);
@@ -62,7 +65,7 @@ export async function updateModel(plan: UpdatePlan, options: PipelineOptions): P
   const { model: before, direction, corrections } = plan;
   const settings = settingsOf(plan);
   const text = withCorrections(plan);
-  const after = await learn(runner, settings, plan, text);
+  const after = canRehearse(plan.text) ? await learn(runner, settings, plan, text) : before;
 
   const models = { before, after };
   const exact = await countExact(shared, settings, models, direction, await putPairs(runner, settings, corrections));
@@ -72,14 +75,15 @@ export async function updateModel(plan: UpdatePlan, options: PipelineOptions): P
   const scored = comparisons.map((comparison) => comparison.after);
   const untranslated = new Map(comparisons.map(({ after, untranslated }) => [after.name, untranslated]));
   const { card = { files: [], pairs: 0, sentences: {}, corrections: 0, fromEarlierModel: true } } = plan.notes;
+  const kept = encodeKeptText({ ...text, weights: required(after.weights, 'weights').digest });
+  const files = [await newFile(store, KEPT_TEXT_FILE, kept)];
   const extras = {
+    keptText: files[0].content.digest,
     card: { ...card, corrections: card.corrections + corrections.length, scores: cardScores(scored, untranslated) },
     calibration: { ...plan.notes.calibration, ...(await assess(store, scored)).calibration },
     trainedOn: await plan.trainedOn.with([...text.train, ...text.corrections].flat()),
     memory: plan.memory,
   };
-  const kept = encodeKeptText({ ...text, weights: required(after.weights, 'weights').digest });
-  const files = [await newFile(store, KEPT_TEXT_FILE, kept)];
   for await (const file of modelFolder(store, 'model', after, extras)) files.push(file);
   return { output: create(RunResultSchema, { files }), exact, comparisons };
 }
@@ -131,10 +135,9 @@ async function learn(
   const { entries } = await readManifest(runner.store, corrections, required(vocabulary.tokenizer, 'tokenizer'));
   const tokens = entries.reduce((sum, entry) => sum + entry.tokens, 0);
 
-  const monolingual = await textToRehearse(runner, model, text);
   const rehearsed = [
     await putPairs(runner, settings, [...text.train, ...text.corrections]),
-    ...(await translateForRehearsal(runner, settings, model, monolingual)),
+    ...(await translateForRehearsal(runner, settings, model, text.monolingual)),
   ];
   const rehearsal = await examplesOf('the rehearsal', rehearsed, model.directions);
   const result = await train(runner, settings, 'learn the corrections', {
@@ -145,24 +148,6 @@ async function learn(
     datasets: mix([{ examples: rehearsal, share: 1 }], [{ examples: corrections, share: 1 }], CORRECTIONS_SHARE),
   });
   return required(result.model, 'model');
-}
-
-async function textToRehearse(
-  runner: SystemRunner,
-  model: Model,
-  text: UpdatePlan['text'],
-): Promise<KeptText['monolingual']> {
-  if (text.train.length > 0 || Object.values(text.monolingual).flat().length > 0) return text.monolingual;
-  runner.warn(
-    `There is no ${KEPT_TEXT_FILE} beside the model, so it rehearses made-up sentences, and will forget more. ` +
-      'Name pairs like those that it learned from with --rehearse.',
-  );
-  const madeUp: KeptText['monolingual'] = {};
-  for (const { from } of model.directions) {
-    const sentences = text.corrections.map((pair) => pair[model.languages.indexOf(from)]);
-    madeUp[from] = await makeUpText(runner, model, sentences);
-  }
-  return madeUp;
 }
 
 async function putPairs({ store }: SystemRunner, { languages }: Settings, pairs: SentencePair[]): Promise<Pairs> {

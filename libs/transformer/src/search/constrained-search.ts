@@ -1,7 +1,7 @@
 // This beam search gives translations that hold given phrases, after Post and Vilar (2018). The beam is shared among
 // hypotheses that have met different numbers of them, so that those which have paid for a phrase are not crowded out.
 import { SPECIAL, type Tokenizer } from '@macaronic/subword';
-import { likeliestFirst, translationOf, type Hypothesis, type Strategy } from './search.ts';
+import { isDone, likeliestFirst, translationOf, type Hypothesis, type Strategy } from './search.ts';
 
 /** The decoder gives only its likeliest tokens. A required one that is not among them counts as the least of them. */
 const CONTINUATIONS = 64;
@@ -49,7 +49,7 @@ export function constrainedSearch(constraints: readonly Constraints[], width: nu
         else live.push(candidate);
         if (live.length === width) break;
       }
-      if (live.length === 0 || beam.finished.length >= width || length >= beam.maxLength) {
+      if (live.length === 0 || isDone(beam, live, width, length) || length >= beam.maxLength) {
         beam.live = [];
         return;
       }

@@ -23,6 +23,11 @@ test('a beam finds the better translation behind a worse first token', () => {
   expect(searchWith(2, model).score).toBeCloseTo(Math.log(0.4 * 0.97) / 2, 5);
 });
 
+test('a beam goes on with its best hypothesis, though poor ones have ended before it', () => {
+  const sure = (prefix) => (prefix.length < 6 ? odds(0.03, 0.95, 0.01, 0.01) : odds(0.95, 0.03, 0.01, 0.01));
+  expect(searchWith(2, sure).tokens).toEqual(Array(6).fill(A));
+});
+
 test.each([1, 3])('a beam of %i never gives an empty translation', (beam) => {
   expect(searchWith(beam, () => odds(0.9, 0.02, 0.03, 0.05)).tokens[0]).toBe(C);
 });

@@ -139,7 +139,16 @@ function continuationsOf(previous: Hypothesis, parent: number, next: Continuatio
   return continuations;
 }
 
-/** A sentence is done once it has `width` finished translations. */
+/**
+ * A sentence is done once it has `width` finished translations, and no `live` hypothesis of `length` tokens is doing
+ * better than all of them. A sure model fills the rest of its beam with poor hypotheses, which end before its best.
+ */
+export function isDone({ finished }: Beam, live: readonly Hypothesis[], width: number, length: number): boolean {
+  if (finished.length < width) return false;
+  const best = Math.max(...finished.map(({ score }) => score));
+  return live.every(({ logProbability }) => logProbability / length <= best);
+}
+
 function beamSearch(width: number): Strategy {
   const ends = ({ token }: Hypothesis): boolean => token === SPECIAL.end;
   return {
@@ -150,7 +159,8 @@ function beamSearch(width: number): Strategy {
       const candidates = continuations.length === 1 ? continuations[0] : continuations.flat().sort(likeliestFirst);
       // Ending at once would give an empty translation.
       if (length > 1) beam.finished.push(...candidates.slice(0, width).filter(ends).map(translationOf));
-      beam.live = beam.finished.length >= width ? [] : candidates.filter((next) => !ends(next)).slice(0, width);
+      const live = candidates.filter((next) => !ends(next)).slice(0, width);
+      beam.live = isDone(beam, live, width, length) ? [] : live;
       if (length >= beam.maxLength) {
         if (beam.finished.length === 0) beam.finished.push(...beam.live.map(translationOf));
         beam.live = [];

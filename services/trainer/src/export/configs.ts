@@ -45,7 +45,7 @@ export function generationConfig({ positions }: Architecture, beam: number): obj
   return {
     ...TOKEN_IDS,
     num_beams: beam,
-    early_stopping: true,
+    early_stopping: false,
     // It counts the start token.
     max_length: positions + 1,
     suppress_tokens: [SPECIAL.pad, SPECIAL.start, SPECIAL.mask],

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { create } from '@bufbuild/protobuf';
+import type { ArtifactStore } from '@macaronic/artifacts';
 import {
+  ArtifactSchema,
   badInput,
   byLanguage,
   forwardOf,
@@ -20,9 +23,10 @@ import {
   KEPT_TEXT_FILE,
   MODEL_EXTRAS,
   MODEL_FILES,
+  type ModelNotes,
   type SentencePair,
 } from '@macaronic/formats';
-import { updateModel, type Updated, type UpdatePlan } from '@macaronic/pipeline';
+import { canRehearse, updateModel, type Updated, type UpdatePlan } from '@macaronic/pipeline';
 import { planMachine, planRuntime } from '@macaronic/setup';
 import { memoryKey, withoutAccelerators } from '@macaronic/text';
 import { tidy } from '@macaronic/tokenizer';
@@ -56,7 +60,7 @@ export async function updateFolder(
   paths: readonly string[],
   options: UpdateOptions,
   caller: Caller,
-): Promise<Omit<Updated, 'output'> & { corrections: number }> {
+): Promise<Omit<Updated, 'output'> & { corrections: number; keepsMemory: boolean }> {
   const { out, rehearse = [], valid = [], encoding } = options;
   const folder = findModelFolder(named);
   await checkOutputFolder(out);
@@ -72,7 +76,7 @@ export async function updateFolder(
       readPairs(files, model, most, encoding);
     const written = await read(paths, MAX_CORRECTIONS);
     const corrections = latest(written.flatMap(asLines), model.languages.indexOf(direction.from));
-    const kept = await readKeptText(folder, model);
+    const kept = await readKeptText(folder, model, notes, store);
     const rehearsed = (await read(rehearse, MAX_OTHER_PAIRS)).flatMap(asLines);
     const text = {
       ...kept,
@@ -80,7 +84,14 @@ export async function updateFolder(
       valid: valid.length > 0 ? (await read(valid, MAX_OTHER_PAIRS)).flatMap(asLines) : kept.valid,
     };
     const remembered = notes.memory ? await readModelMemory(folder, model) : [];
-    const keepsMemory = notes.memory || options.remember;
+    const keepsMemory = notes.memory || options.remember || !canRehearse(text);
+    if (!canRehearse(text)) {
+      caller.warn(
+        `The model's ${KEPT_TEXT_FILE} is not beside it, so training would make it forget. The corrections go only ` +
+          'into its memory, which whoever gets the model can read. To train on them, name pairs like those that it ' +
+          'learned from with --rehearse.',
+      );
+    }
     const plan: UpdatePlan = {
       model,
       notes,
@@ -100,7 +111,7 @@ export async function updateFolder(
       onEvent: caller.onEvent,
     });
     await writeOutputFolder(out, output, (artifact) => store.open(artifact));
-    return { ...updated, corrections: corrections.length };
+    return { ...updated, corrections: corrections.length, keepsMemory };
   });
 }
 
@@ -151,11 +162,19 @@ function correctedMemory(
   );
 }
 
-/** The text beside a folder may be another model's, as it is for a run's pre-trained one. */
-async function readKeptText(folder: string, { weights }: Model): Promise<UpdatePlan['text']> {
+/** The text is beside the model's folder or, if that was moved, perhaps still in the store. */
+async function readKeptText(
+  folder: string,
+  model: Model,
+  { keptText }: ModelNotes,
+  store: ArtifactStore,
+): Promise<UpdatePlan['text']> {
   const path = join(await realpath(folder), '..', KEPT_TEXT_FILE);
-  const kept = existsSync(path) ? decodeKeptText(await readFile(path, 'utf8'), path) : undefined;
-  if (kept?.weights === required(weights, 'weights').digest) return kept;
+  const beside = existsSync(path) ? decodeKeptText(await readFile(path, 'utf8'), path) : undefined;
+  // The text beside a folder may be another model's, as it is for a run's pre-trained one.
+  if (beside?.weights === required(model.weights, 'weights').digest) return beside;
+  const stored = keptText && (await store.read(create(ArtifactSchema, { digest: keptText })).catch(() => undefined));
+  if (stored) return decodeKeptText(new TextDecoder().decode(stored), KEPT_TEXT_FILE);
   return { train: [], corrections: [], valid: [], test: [], monolingual: {} };
 }
 

@@ -68,14 +68,20 @@ test('an update learns the corrections, keeps both directions, and scores only p
   });
 });
 
-test('a model that came alone is updated with a warning, and its memory is corrected too', async () => {
-  cpSync(path('out/model'), path('alone'), { recursive: true });
-  const { status, stderr } = await macaronic(['update', 'alone', 'fixed.tsv', '--out', 'shared', '--steps', '2']);
-  expect([status, stderr]).toEqual([
-    0,
-    expect.stringMatching(/made-up sentences.*Nothing shows what the model forgot/s),
-  ]);
-  expect(await translate('shared', sources.slice(0, 1))).toMatchObject([{ text: corrections[0][1], origin: 'memory' }]);
+test('a model that was moved finds its text in the store, and its memory is corrected too', async () => {
+  cpSync(path('out/model'), path('moved'), { recursive: true });
+  const { stdout } = await macaronic(['update', 'moved', 'fixed.tsv', '--out', 'found', '--steps', '2']);
+  expect(stdout).toMatch(/^valid +bb/m);
+  expect(await translate('found', sources.slice(0, 1))).toMatchObject([{ text: corrections[0][1], origin: 'memory' }]);
+});
+
+test('a model with no text to rehearse keeps its weights, and remembers the corrections', async () => {
+  cpSync(path('plain/model'), path('alone'), { recursive: true });
+  const env = { MACARONIC_HOME: path('elsewhere') };
+  const { status, stderr } = await macaronic(['update', 'alone', 'fixed.tsv', '--out', 'shared'], { env });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/only into its memory.*--rehearse/)]);
+  expect(read('shared/model/model.safetensors')).toBe(read('alone/model.safetensors'));
+  expect((await translate('shared', sources)).map(({ text }) => text)).toEqual(corrections.map(([, target]) => target));
 });
 
 test('a run from an earlier model holds out only pairs that are new to it', async () => {

@@ -9,7 +9,7 @@ const MAX_BLEU_FALL = 1;
 
 /** Prints what an update learned, and the scores before and after it. */
 export function printUpdate(
-  { corrections, exact, comparisons }: Awaited<ReturnType<typeof updateFolder>>,
+  { corrections, exact, comparisons, keepsMemory }: Awaited<ReturnType<typeof updateFolder>>,
   out: string,
 ): void {
   const both = (metric?: MetricScore): string[] =>
@@ -22,12 +22,13 @@ export function printUpdate(
     ...both(scores.chrf),
   ]);
   const sections = [
-    `Of ${corrections} corrections, ${exact.after} now come out as corrected. Before, ${exact.before} did.`,
+    `Of ${corrections} corrections, ${exact.after} now come out as corrected. Before, ${exact.before} did.` +
+      (keepsMemory ? ' That is without the memory, which has them all.' : ''),
     rows.length > 0 && table([['set', 'into', 'pairs', 'BLEU before', 'after', 'chrF before', 'after'], ...rows]),
     `Next: macaronic translate ${join(out, 'model')}`,
   ];
   process.stdout.write(`\n${sections.filter(Boolean).join('\n\n')}\n`);
-  if (rows.length === 0) {
+  if (rows.length === 0 && exact.after !== exact.before) {
     display.warn('Nothing shows what the model forgot. Name pairs that it never trained on with --valid.');
   }
   const fall = Math.max(
