@@ -1,19 +1,12 @@
 import { Readable } from 'node:stream';
 import { decodeWhole, gunzip, readWhole } from '@macaronic/corpus';
 import { Draft, type DocumentContext, type Translate, type Translated } from './draft.ts';
-import { openDocx } from './formats/docx.ts';
 import type { DocumentFormat } from './formats/endings.ts';
-import { readHtml } from './formats/html.ts';
-import { readJson } from './formats/json.ts';
-import { readMarkdown } from './formats/markdown.ts';
-import { readPo } from './formats/po.ts';
-import { readSubtitles } from './formats/subtitles.ts';
-import { readWordPart } from './formats/word.ts';
-import { readXliff } from './formats/xliff.ts';
 import { translateSegments } from './translate-segments.ts';
 
 interface Reader {
-  readonly read: (draft: Draft, context: DocumentContext) => void;
+  /** Parsers are slow to load, and every command would otherwise wait for them all. */
+  readonly load: () => Promise<(draft: Draft, context: DocumentContext) => void>;
   /** A file is held in memory, so it may have at most this many mebibytes. */
   readonly mebibytes: number;
   /** This finds the encoding that a file states for itself. */
@@ -27,14 +20,14 @@ const HTML_CHARSET = /<meta\b[^<>]*?charset\s*=\s*["']?(?!utf-?16)([\w-]+)/i;
 
 /** A new format is one more entry, here and in endings.ts. */
 const READERS: Record<DocumentFormat, Reader> = {
-  po: { read: readPo, mebibytes: 64, charset: PO_CHARSET },
-  xliff: { read: readXliff, mebibytes: 64, charset: XML_CHARSET },
-  json: { read: readJson, mebibytes: 16 },
-  markdown: { read: readMarkdown, mebibytes: 2 },
-  html: { read: readHtml, mebibytes: 16, charset: HTML_CHARSET },
-  srt: { read: readSubtitles, mebibytes: 16 },
-  vtt: { read: readSubtitles, mebibytes: 16 },
-  docx: { read: readWordPart, mebibytes: 256, charset: XML_CHARSET },
+  po: { load: async () => (await import('./formats/po.ts')).readPo, mebibytes: 64, charset: PO_CHARSET },
+  xliff: { load: async () => (await import('./formats/xliff.ts')).readXliff, mebibytes: 64, charset: XML_CHARSET },
+  json: { load: async () => (await import('./formats/json.ts')).readJson, mebibytes: 16 },
+  markdown: { load: async () => (await import('./formats/markdown.ts')).readMarkdown, mebibytes: 2 },
+  html: { load: async () => (await import('./formats/html.ts')).readHtml, mebibytes: 16, charset: HTML_CHARSET },
+  srt: { load: async () => (await import('./formats/subtitles.ts')).readSubtitles, mebibytes: 16 },
+  vtt: { load: async () => (await import('./formats/subtitles.ts')).readSubtitles, mebibytes: 16 },
+  docx: { load: async () => (await import('./formats/word.ts')).readWordPart, mebibytes: 256, charset: XML_CHARSET },
 };
 
 export interface TranslatedSegment extends Translated {
@@ -58,9 +51,10 @@ export async function translateDocument(
   translate: Translate,
 ): Promise<{ bytes: Uint8Array; segments: TranslatedSegment[] }> {
   const { name } = context;
-  const { read, mebibytes, charset } = READERS[format];
+  const { load, mebibytes, charset } = READERS[format];
+  const read = await load();
   const file = await readWhole(gunzip(source, name), name, { mebibytes, kind: 'this kind of document' });
-  const docx = format === 'docx' ? openDocx(file, name) : undefined;
+  const docx = format === 'docx' ? (await import('./formats/docx.ts')).openDocx(file, name) : undefined;
   const earlier = replaced && format === 'json' ? new TextDecoder().decode(replaced) : undefined;
   const drafts = new Map<string, Draft>();
   for (const [path, bytes] of docx?.parts ?? [['', file] as const]) {

@@ -28,6 +28,7 @@ export class Fingerprints {
   }
 
   has(sentence: string): boolean {
+    if (this.values.length === 0) return false;
     const wanted = fingerprintOf(sentence);
     let low = 0;
     for (let high = this.values.length; low < high;) {

@@ -6,7 +6,8 @@ import { createToyProject } from './cli.fixture.ts';
 
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);
-for (const version of [1, 2]) execFileSync('tar', ['-xzf', `compatibility/format-${version}.tar.gz`, '-C', path()]);
+for (const version of ['1', '2', '2-notes'])
+  execFileSync('tar', ['-xzf', `compatibility/format-${version}.tar.gz`, '-C', path()]);
 
 test('a model folder of format 1 translates as it did', async () => {
   const { stdout } = await macaronic(['translate', 'model', 'test.aa', '--beam', '2', '--precision', 'float32']);
@@ -22,6 +23,23 @@ test.each([
   // The stored translation of one line lacks the source's last word, because that beam search stopped too soon.
   const stored = readFileSync(path(`format-2/translated.${to}`), 'utf8');
   expect(stdout).toBe(stored.replace('House fish teacher dog\n', 'House fish teacher dog cat\n'));
+});
+
+test('a model with notes, a memory and kept text gives the confidence that it did, and can be updated', async () => {
+  const objectsOf = (text) =>
+    text
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const options = ['--json', '--beam', '1', '--precision', 'float32'];
+  const { stdout } = await macaronic(['translate', 'format-2-notes/model', 'format-2-notes/test.aa', ...options]);
+  const stored = objectsOf(readFileSync(path('format-2-notes/translated.jsonl'), 'utf8'));
+  expect(objectsOf(stdout)).toEqual(
+    stored.map((line) => ({ ...line, confidence: expect.closeTo(line.confidence, 3) })),
+  );
+  writeFileSync(path('fixed.tsv'), 'aa\tbb\naab aac\toop\n');
+  const updated = await macaronic(['update', 'format-2-notes', 'fixed.tsv', '--out', 'updated', '--steps', '2']);
+  expect(updated).toMatchObject({ status: 0, stdout: expect.stringMatching(/^valid +bb/m) });
 });
 
 test('a recipe and a store of format 1 finish their run, from its checkpoint', async () => {

@@ -74,3 +74,6 @@ test('in XML, every element is inline unless it is named', async () => {
   ]);
   expect(asked).toEqual(['a {x0} <g1>c</g1>', 'd']);
 });
+
+test('markup that nests past the limit is refused', () =>
+  expect(translated('a.html', '<b>'.repeat(100_000))).rejects.toThrow('over 2000 tags open'));

@@ -1,38 +1,14 @@
-// HTML is read as the tags that it spells, not as the tree that a browser would repair it into, so every tag stays put.
 import { decodeHTML, decodeHTMLAttribute, escapeAttribute, escapeText } from 'entities';
-import { Parser } from 'htmlparser2';
 import type { DocumentContext, Draft, Span } from '../draft.ts';
 import { InlineText, unwrap } from '../inline-text.ts';
+import { walk, type Tag, type XmlTags } from './html-walk.ts';
 import { splitTemplates } from './templates.ts';
 
 const INLINE = new Set(
   `a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark math nobr q s samp small span
   strike strong sub sup svg time tt u var wbr`.split(/\s+/),
 );
-/** What these hold is not prose. */
-const KEPT = new Set('code iframe kbd math pre samp script style svg textarea tt var'.split(' '));
 const TEXT_ATTRIBUTES = new Set(['alt', 'title', 'placeholder', 'aria-label', 'label']);
-
-/** With these, the text is read as XML. Every element is then inline, unless it splits sentences. */
-export interface XmlTags {
-  readonly ignored: readonly string[];
-  readonly splitting: readonly string[];
-}
-
-interface Tag extends Span {
-  readonly name: string;
-}
-
-/** A reader hears of a text's parts in their order. */
-interface Listener {
-  onText?(span: Span): void;
-  onOpen?(tag: Tag, attributes: Record<string, string>): void;
-  onClose?(tag: Tag): void;
-  /** This is a comment or an instruction. */
-  onOther?(span: Span): void;
-  /** This is an element with all that it holds, none of which is to be translated. */
-  onKept(element: Tag): void;
-}
 
 /** Translates a page's text, and the attributes that people read. */
 export function readHtml(draft: Draft, { direction }: DocumentContext): void {
@@ -53,6 +29,7 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
   let run: { span: Span; add: (inline: InlineText) => void }[] = [];
   let links = 0;
   let hasProse = false;
+  let hasLink = false;
   const endRun = (): void => {
     const isFilled = ({ span }: { span: Span }): boolean => draft.slice(span).trim() !== '';
     const parts = run.slice(run.findIndex(isFilled), run.findLastIndex(isFilled) + 1);
@@ -62,6 +39,7 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       inline.replaceIn(draft, { start: parts[0].span.start, end: parts.at(-1)!.span.end }, escapeText);
     run = [];
     hasProse = false;
+    hasLink = false;
   };
   const addText = (span: Span): void => {
     const add = (inline: InlineText): void => {
@@ -90,7 +68,7 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       const { name } = tag;
       if (!xml) readAttributes(draft, tag, attributes);
       // Links with no prose between them are a menu, not a sentence.
-      if (name === 'a' && !hasProse && run.some(({ span }) => /^<\/a\s*>$/i.test(draft.slice(span)))) endRun();
+      if (name === 'a' && !hasProse && hasLink) endRun();
       if (name === 'a') links++;
       if (name === 'br') run.push({ span: tag, add: (inline) => inline.addBreak(tag) });
       else if (!isInline(name)) endRun();
@@ -100,6 +78,7 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
     },
     onClose(tag) {
       if (tag.name === 'a') links--;
+      hasLink ||= tag.name === 'a';
       if (!isInline(tag.name) && tag.name !== 'br') endRun();
       else if (tag.end > tag.start) run.push({ span: tag, add: (inline) => inline.close(tag, tag.name) });
     },
@@ -108,13 +87,6 @@ export function readMarkup(draft: Draft, within: Span, xml?: XmlTags): void {
       isInline(element.name) ? run.push({ span: element, add: (inline) => inline.addCode(element) }) : endRun(),
   });
   endRun();
-}
-
-/** Finds the elements of some HTML that are not to be translated. */
-export function findKept(html: string): Span[] {
-  const kept: Span[] = [];
-  walk(html, 0, undefined, { onKept: (element) => kept.push(element) });
-  return kept;
 }
 
 function readAttributes(draft: Draft, tag: Tag, attributes: Record<string, string>): void {
@@ -135,60 +107,4 @@ function readAttributes(draft: Draft, tag: Tag, attributes: Record<string, strin
     const { write } = inline.askIn(draft, tag.start, escapeAttribute);
     draft.replace({ start: end - quoted.length, end }, () => `"${write()}"`);
   }
-}
-
-/** Tells a listener of each part of `html`, which starts at `offset` in its file. */
-function walk(html: string, offset: number, xml: XmlTags | undefined, listener: Listener): void {
-  const translates = [true];
-  let keptFrom: Tag | undefined;
-  let heard = 0;
-  /** Takes the parser's current tag. Markup that it passed over, such as a stray end tag, is told first. */
-  const take = (start = html.indexOf('<', parser.startIndex), end = parser.endIndex + 1): Span => {
-    if (start > heard && translates.at(-1)) listener.onOther?.({ start: offset + heard, end: offset + start });
-    const span = { start: offset + Math.max(start, heard), end: offset + Math.max(end, heard) };
-    heard = span.end - offset;
-    return span;
-  };
-  const onOther = (): void => {
-    const span = take();
-    if (translates.at(-1)) listener.onOther?.(span);
-  };
-  const parser: Parser = new Parser(
-    {
-      ontext(text) {
-        // Only the text of a CDATA section does not end where its token does.
-        if (!html.endsWith(text, parser.endIndex + 1)) return onOther();
-        const span = take(parser.endIndex + 1 - text.length);
-        if (translates.at(-1)) listener.onText?.(span);
-      },
-      onopentag(name, attributes, isImplied) {
-        const tag = { name, ...(isImplied ? take(heard, heard) : take()) };
-        const stated = attributes.translate?.toLowerCase();
-        const isKept =
-          stated === 'no' ||
-          /\bnotranslate\b/.test(attributes.class ?? '') ||
-          (xml ? xml.ignored.includes(name) : KEPT.has(name));
-        const wasTranslating = translates.at(-1)!;
-        translates.push(!isKept && (wasTranslating || stated === 'yes'));
-        if (wasTranslating && isKept) keptFrom = tag;
-        else if (!wasTranslating && translates.at(-1)) listener.onKept({ ...keptFrom!, end: tag.end });
-        else if (wasTranslating) listener.onOpen?.(tag, attributes);
-      },
-      onclosetag(name, isImplied) {
-        // The parser also closes a tag that the text ends inside of, which never opened.
-        if (translates.length === 1) return;
-        // The parser's token ends with the tag's name, though white space may follow that.
-        const end = html.indexOf('>', parser.endIndex) + 1 || html.length;
-        const tag = { name, ...(isImplied ? take(heard, heard) : take(undefined, end)) };
-        const wasTranslating = translates.pop()!;
-        if (wasTranslating && translates.at(-1)) listener.onClose?.(tag);
-        else if (wasTranslating) keptFrom = { ...tag, name: keptFrom!.name };
-        else if (translates.at(-1)) listener.onKept({ ...keptFrom!, end: tag.end });
-      },
-      oncomment: onOther,
-      onprocessinginstruction: onOther,
-    },
-    { decodeEntities: false, xmlMode: xml !== undefined },
-  );
-  parser.end(html);
 }

@@ -8,7 +8,8 @@ import { frontmatter } from 'micromark-extension-frontmatter';
 import { gfm } from 'micromark-extension-gfm';
 import { Draft, type DocumentContext, type Span } from '../draft.ts';
 import { InlineText, MARK, unwrap } from '../inline-text.ts';
-import { findKept, readMarkup } from './html.ts';
+import { findKept } from './html-walk.ts';
+import { readMarkup } from './html.ts';
 import { splitTemplates } from './templates.ts';
 
 const PARSING = {

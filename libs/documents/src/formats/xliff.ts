@@ -43,7 +43,7 @@ export function readXliff(draft: Draft, context: DocumentContext): void {
 }
 
 function readTransUnit(draft: Draft, unit: Element): void {
-  const [source] = [...childrenOf(unit, 'seg-source'), ...childrenOf(unit, 'source')];
+  const source = childrenOf(unit, 'seg-source').at(0) ?? childrenOf(unit, 'source')[0];
   const [target] = childrenOf(unit, 'target');
   const segment = fillTarget(draft, source, target, target?.attributes.state, (filled) => ({
     state: 'needs-review-translation',

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MacaronicError, ServingService } from '@macaronic/contracts';
 import { createLog, probes, toldToStop } from '@macaronic/jobs/cluster';
 import { type Access, accessTo, implement, RpcServer, Settings } from '@macaronic/rpc';
+import type { Logger } from 'pino';
 import { type StartOptions, TranslatorProcess } from '../process/translator-process.ts';
 import { httpListener } from './http.ts';
 import { SupervisedTranslator } from './supervised-translator.ts';
@@ -27,7 +28,7 @@ export interface ServeOptions extends ServiceOptions, Pick<StartOptions, 'precis
 
 /** Serves the folders that `findModels` gives until SIGTERM or SIGINT, and then answers the requests that it holds. */
 export async function serveModels(findModels: () => Promise<string[]>, options: ServeOptions): Promise<void> {
-  const { host, precision, glossary, memory, cors = [] } = options;
+  const { host, precision, glossary, memory } = options;
   const settings = new Settings();
   const access = accessTo(host, settings);
   const drainMs = settings.wholeNumber('DRAIN_SECONDS', 60) * 1000;
@@ -36,14 +37,24 @@ export async function serveModels(findModels: () => Promise<string[]>, options: 
   const deviceEnvironment = (): Promise<Record<string, string>> =>
     options.provideRuntime((message) => log.info(message));
   const translators: SupervisedTranslator[] = [];
-  await using _unloading = {
-    [Symbol.asyncDispose]: async () => void (await Promise.all(translators.map((own) => own[Symbol.asyncDispose]()))),
-  };
-  for (const folder of folders) {
-    const start = (): Promise<TranslatorProcess> =>
-      TranslatorProcess.start(folder, { precision, glossary, memory, deviceEnvironment });
-    translators.push(new SupervisedTranslator(await start(), start, log));
+  try {
+    for (const folder of folders) {
+      const start = (): Promise<TranslatorProcess> =>
+        TranslatorProcess.start(folder, { precision, glossary, memory, deviceEnvironment });
+      translators.push(new SupervisedTranslator(await start(), start, log));
+    }
+    await answerUntilStopped(translators, options, { settings, access, drainMs, log });
+  } finally {
+    await Promise.all(translators.map((translator) => translator[Symbol.asyncDispose]()));
   }
+}
+
+async function answerUntilStopped(
+  translators: readonly SupervisedTranslator[],
+  options: ServeOptions,
+  { settings, access, drainMs, log }: { settings: Settings; access: Access; drainMs: number; log: Logger },
+): Promise<void> {
+  const { host, cors = [] } = options;
   const stopped = Promise.race([toldToStop(), ...translators.map(({ lost }) => lost)]);
   const service = new TranslationService(translators, options);
 

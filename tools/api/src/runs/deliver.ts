@@ -1,5 +1,7 @@
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import { MacaronicError, type Artifact, type RunEvent, type RunResult } from '@macaronic/contracts';
+import { MODEL_EXTRAS, MODEL_FILES } from '@macaronic/formats';
 import { REPORT_FILE, type PipelineOptions } from '@macaronic/pipeline';
 import { LiveLogs } from './live-logs.ts';
 import { writeOutputFolder } from './output-folder.ts';
@@ -30,5 +32,15 @@ export async function deliver(
     throw new MacaronicError(code, `${message}\nThe report is ${join(out, REPORT_FILE)}.`, { cause: error, digest });
   });
   await writeOutputFolder(out, result, open);
+  await removeStaleMemories(out, result);
   logs.remove();
+}
+
+/** An earlier run's memory would otherwise be shared with a model whose recipe keeps its pairs private. */
+async function removeStaleMemories(out: string, { files }: RunResult): Promise<void> {
+  const paths = new Set(files.map(({ path }) => path));
+  for (const config of [...paths].filter((path) => posix.basename(path) === MODEL_FILES.config)) {
+    const memory = posix.join(posix.dirname(config), MODEL_EXTRAS.memory);
+    if (!paths.has(memory)) await rm(join(out, memory), { force: true });
+  }
 }

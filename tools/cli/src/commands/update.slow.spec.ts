@@ -33,6 +33,7 @@ test("a run's model has a card, a calibration and, if asked, a memory that its s
   expect(await translate('out', [bb], '--to', 'aa')).toEqual([
     { text: aa, confidence: 1, flags: [], origin: 'memory' },
   ]);
+  cpSync(path('out'), path('plain'), { recursive: true });
   await train(project, 'plain', ['directions=both', 'finetune.steps=800']);
   expect(existsSync(path('plain/model/memory.jsonl'))).toBe(false);
   expect(read('plain/hypotheses/valid.bb')).toBe(read('out/hypotheses/valid.bb'));
