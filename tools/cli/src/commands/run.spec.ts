@@ -17,11 +17,14 @@ describe('a run with CSP beside a baseline', () => {
 
   test('writes the output folder', () => {
     const system = [
+      'for-update.json',
       'hypotheses/test.bb',
       'hypotheses/valid.bb',
+      'model/README.md',
       'model/config.json',
       'model/model.safetensors',
       'model/tokenizer.json',
+      'model/trained-on.safetensors',
       'resolved-recipe.yaml',
     ];
     const expected = [
@@ -33,7 +36,9 @@ describe('a run with CSP beside a baseline', () => {
       ...['main/pretrain-1', 'main/finetune', 'baseline/finetune'].map(
         (run) => `tensorboard/${run}/events.out.tfevents.macaronic`,
       ),
-      ...['config.json', 'model.safetensors', 'tokenizer.json'].map((file) => `pretrained/${file}`),
+      ...['config.json', 'model.safetensors', 'tokenizer.json', 'trained-on.safetensors'].map(
+        (file) => `pretrained/${file}`,
+      ),
     ];
     const files = readdirSync(path('out'), { recursive: true }).filter((name) => name.includes('.'));
     expect(files.sort()).toEqual(expected.sort());
