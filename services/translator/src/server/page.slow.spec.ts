@@ -140,7 +140,10 @@ test("it outlasts a server that stops, a proxy's error page, and new settings", 
 
   await ownServer(['out/model', '--port', port, '--max-characters', '500']);
   await shows(await translationOf(second.aa));
-  expect([await problem.textContent(), await page.locator('#count').textContent()]).toEqual(['', `${second.aa.length} / 500`]);
+  expect([await problem.textContent(), await page.locator('#count').textContent()]).toEqual([
+    '',
+    `${second.aa.length} / 500`,
+  ]);
 });
 
 test('it asks for the token, which both protocols need, over TLS', async () => {

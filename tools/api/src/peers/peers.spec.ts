@@ -48,7 +48,9 @@ function randomTexts(seed, lines) {
 
 describe.runIf(process.env.MACARONIC_SLOW_TESTS)('the peers', { timeout: 900_000 }, () => {
   let python;
-  beforeAll(async () => (python = await pythonRunner()), 1_800_000);
+  beforeAll(async () => {
+    python = await pythonRunner();
+  }, 1_800_000);
 
   test('sacreBLEU gives our scores on random Unicode, to 1e-9', () => {
     const cases = Array.from({ length: 300 }, (_, seed) => {
