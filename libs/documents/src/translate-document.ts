@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { decodeWhole, gunzip, readWhole } from '@macaronic/corpus';
+import { decodeWhole, gunzip, PO_CHARSET, readWhole, XML_CHARSET } from '@macaronic/corpus';
 import { Draft, type DocumentContext, type Translate, type Translated } from './draft.ts';
 import type { DocumentFormat } from './formats/endings.ts';
 import { translateSegments } from './translate-segments.ts';
@@ -13,9 +13,7 @@ interface Reader {
   readonly charset?: RegExp;
 }
 
-/** A declaration that can be read as ASCII is wrong if it says UTF-16, and "CHARSET" is a template's blank. */
-const XML_CHARSET = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i;
-const PO_CHARSET = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m;
+/** A declaration that can be read as ASCII is wrong if it says UTF-16. */
 const HTML_CHARSET = /<meta\b[^<>]*?charset\s*=\s*["']?(?!utf-?16)([\w-]+)/i;
 
 /** A new format is one more entry, here and in endings.ts. */

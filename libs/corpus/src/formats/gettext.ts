@@ -14,11 +14,13 @@ const LIMIT = { mebibytes: 64, kind: 'a gettext file' };
 /** Every language takes its most general plural form for this number. */
 const MANY = 100;
 const MO_MAGIC = 0x950412de;
+/** This finds the encoding that a header states. "CHARSET" is a template's unfilled blank. */
+export const PO_CHARSET = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m;
 
 export async function* readPo(source: AsyncIterable<Uint8Array>, reading: Reading): AsyncIterable<Entry> {
   const bytes = await readWhole(source, reading.name, LIMIT);
-  // We decode, because the parser would turn bad bytes into U+FFFD. "CHARSET" is a template's unfilled blank.
-  const declared = /^"Content-Type:[^"\n]*charset=(?!CHARSET)([\w-]+)/m.exec(bytes.toString('latin1'))?.[1];
+  // We decode, because the parser would turn bad bytes into U+FFFD.
+  const declared = PO_CHARSET.exec(bytes.toString('latin1'))?.[1];
   const lines = await allLines(readLines(Readable.from([bytes]), reading.name, declared ?? reading.encoding));
   yield* entriesOf(parsePo(lines.join('\n'), reading.name), reading);
 }

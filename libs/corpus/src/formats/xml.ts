@@ -9,6 +9,8 @@ import { peek } from '../bytes/peek.ts';
 const MAX_CHARACTERS = 32_000_000;
 const MAX_ELEMENTS = 500_000;
 const DECLARATION_BYTES = 200;
+/** A declaration that can be read as ASCII is wrong if it says UTF-16: the file was saved again since. */
+export const XML_CHARSET = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i;
 
 export interface XmlElement {
   /** The name has no namespace prefix. */
@@ -83,10 +85,7 @@ export async function* readXmlUnits(
   });
 
   const { head, bytes } = await peek(refuseOtherFormats(source, name), DECLARATION_BYTES);
-  // A declaration that can be read as ASCII is wrong if it says UTF-16: the file was saved again since.
-  const declared = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([\w-]+)/i.exec(
-    head.toString('latin1', 0, DECLARATION_BYTES),
-  );
+  const declared = XML_CHARSET.exec(head.toString('latin1', 0, DECLARATION_BYTES));
   try {
     for await (const text of decode(bytes, declared?.[1] ?? (encoding || 'utf-8'))) {
       parser.write(text);
