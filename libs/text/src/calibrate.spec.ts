@@ -1,7 +1,7 @@
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { calibrate } from './calibrate.ts';
-import { confidenceOf, logOddsOf } from './confidence.ts';
+import { confidenceOf, evidenceOf, logOddsOf } from './confidence.ts';
 import { translatorWith } from './word-model.fixture.ts';
 
 function linesWith(weights, length, flags = {}) {
@@ -37,4 +37,12 @@ test('a line that was left as it is ranks below one that was translated with the
   );
   expect(copied).toBeLessThan(translated / 2);
   expect([unreadable, number]).toEqual([0, 1]);
+});
+
+test('the signs say how like its source a translation is, and how many words have capitals or punctuation', () => {
+  const signsOf = (text) => evidenceOf('Ada dey house, now.', { text, score: -1, flags: [] }, { countTokens: () => 1 });
+  expect(signsOf('Ada dey house, now.')).toMatchObject({ likeness: 0.5, capitals: 0.25, punctuation: 0.5 });
+  // The source has 13 runs of four characters, this translation has 12, and they share 7.
+  expect(signsOf('Ada is house, now.').likeness).toBeCloseTo((2 * 7) / 25 - 0.5);
+  expect(signsOf('Она дома.').likeness).toBe(-0.5);
 });

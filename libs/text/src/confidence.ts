@@ -31,6 +31,7 @@ export function evidenceOf(
       .filter((word) => /\p{L}/u.test(word)),
   );
   const inSource = new Set(sourceWords);
+  const spaced = source.trim().split(/\s+/);
   const share = (some: readonly string[], all: readonly string[]): number => some.length / Math.max(1, all.length);
   const growth = Math.log((countCharacters(text) + 5) / (countCharacters(source) + 5));
   return {
@@ -49,8 +50,27 @@ export function evidenceOf(
       sourceWords,
     ),
     repeatedWords: 2 * Math.max(0, share([...inSource], sourceWords) - share([...new Set(words)], words)),
+    // Between close languages, a sentence that needed little change is seldom far from right.
+    likeness: likenessOf(source, text) - 0.5,
+    capitals: share(
+      spaced.filter((word) => /^\p{Lu}/u.test(word)),
+      spaced,
+    ),
+    punctuation: share(
+      spaced.filter((word) => /\p{P}$/u.test(word)),
+      spaced,
+    ),
     ...Object.fromEntries(flags.map((flag) => [flag, 1])),
   };
+}
+
+/** Gives the share of two texts' runs of four characters that both have. */
+function likenessOf(source: string, translation: string): number {
+  const [inSource, inTranslation] = [source, translation].map(
+    (text) => new Set(Array.from(text.replace(/\s/g, '').matchAll(/(?=(.{4}))/gu), ([, run]) => run)),
+  );
+  const shared = [...inSource].filter((run) => inTranslation.has(run)).length;
+  return (2 * shared) / Math.max(1, inSource.size + inTranslation.size);
 }
 
 /** Gives a number from 0 to 1. What the model cannot read gets 0. */

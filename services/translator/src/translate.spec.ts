@@ -69,7 +69,7 @@ test('each line gets a line, and a long one is noted', async () => {
         "di %S1",
       ],
       "placeholders": 1,
-      "version": 3,
+      "version": 4,
       "warnings": [
         "A sentence that is too long for the model was translated in pieces in line 2.",
       ],
