@@ -20,6 +20,18 @@ export function forwardOf([from, to]: readonly string[]): Direction {
   return { from, to };
 }
 
+/** Says whether a direction is between a model's first two languages. Only those have scores, glossaries and memories. */
+export function isMainDirection({ languages }: { languages: readonly string[] }, { from, to }: Direction): boolean {
+  return [from, to].every((language) => languages.slice(0, 2).includes(language));
+}
+
+export function mainDirectionsOf(model: {
+  languages: readonly string[];
+  directions: readonly Direction[];
+}): Direction[] {
+  return model.directions.filter((direction) => isMainDirection(model, direction));
+}
+
 /** Gives the two sides that a request calls source and target, when it is to translate in `direction`. */
 export function sidesOf<Value>(values: ByLanguage<Value>, { from, to }: Direction): { source: Value; target: Value } {
   return { source: values[from], target: values[to] };

@@ -1,4 +1,14 @@
-export { byLanguage, type ByLanguage, type Direction, forwardOf, nameLanguage, reverse, sidesOf } from './direction.ts';
+export {
+  byLanguage,
+  type ByLanguage,
+  type Direction,
+  forwardOf,
+  isMainDirection,
+  mainDirectionsOf,
+  nameLanguage,
+  reverse,
+  sidesOf,
+} from './direction.ts';
 export * from './engine.ts';
 export * from './error.ts';
 export * from './exact-message.ts';

@@ -1,7 +1,9 @@
 import { create } from '@bufbuild/protobuf';
 import {
+  Activation,
   badInput,
   checkVersion,
+  Family,
   ModelSchema,
   NormLayout,
   required,
@@ -13,7 +15,7 @@ import { z } from 'zod';
 import type { ModelNotes } from './model-notes.ts';
 
 const FORMAT = 'macaronic-model';
-/** Version 2 adds `text.textVersion`, and each language's `cutWords` and `spacing`. */
+/** Version 2 adds `text.textVersion`, each language's `cutWords` and `spacing`, and a parent's `design` and `frames`. */
 const VERSION = 2;
 
 /** These are the names of the files in a model folder. */
@@ -22,7 +24,23 @@ export const MODEL_FILES = { weights: 'model.safetensors', tokenizer: 'tokenizer
 export const MODEL_EXTRAS = { card: 'README.md', trainedOn: 'trained-on.safetensors', memory: 'memory.jsonl' };
 /** These are the norm layouts, by the names that config.json and recipes give them. */
 export const NORM_LAYOUTS = { pre: NormLayout.PRE, post: NormLayout.POST };
+/** These are the activations, by the names that config.json and Hugging Face give them. */
+export const ACTIVATION_NAMES = {
+  relu: Activation.UNSPECIFIED,
+  gelu: Activation.GELU,
+  gelu_new: Activation.GELU_TANH,
+  swish: Activation.SWISH,
+};
+const FAMILY_NAMES = { bart: Family.BART, marian: Family.MARIAN, m2m_100: Family.M2M_100, t5: Family.T5 };
 
+/** Finds the name that a table gives to a value. */
+export function nameIn<Name extends string, Value>(names: Record<Name, Value>, value: Value): Name {
+  return (Object.keys(names) as Name[]).find((name) => names[name] === value)!;
+}
+
+const oneOf = <Name extends string>(names: Record<Name, unknown>): z.ZodType<Name> =>
+  z.enum(Object.keys(names) as Name[]);
+const ids = z.array(z.int().nonnegative());
 const size = z.int().positive();
 const replacements = z.array(z.object({ from: z.string().min(1), to: z.string() }));
 const header = z.object({ format: z.literal(FORMAT), version: z.number() });
@@ -42,6 +60,7 @@ const config = header.extend({
         }),
       )
       .default([]),
+    frames: z.array(z.object({ before: ids, after: ids, start: ids.min(1) })).optional(),
   }),
   vocabularySize: size,
   architecture: z.object({
@@ -51,7 +70,19 @@ const config = header.extend({
     encoderLayers: size,
     decoderLayers: size,
     positions: size,
-    norm: z.enum(['pre', 'post']),
+    norm: oneOf(NORM_LAYOUTS),
+    design: z
+      .object({
+        family: oneOf(FAMILY_NAMES),
+        activation: oneOf(ACTIVATION_NAMES),
+        gated: z.boolean(),
+        unscaledEmbeddings: z.boolean(),
+        ownOutputTable: z.boolean(),
+        headSize: z.int().nonnegative(),
+        buckets: z.int().nonnegative(),
+        maxDistance: z.int().nonnegative(),
+      })
+      .optional(),
   }),
 });
 
@@ -59,14 +90,23 @@ const config = header.extend({
 export function encodeModelConfig(model: Model, notes?: ModelNotes): string {
   const vocabulary = required(model.vocabulary, 'vocabulary');
   const architecture = required(model.architecture, 'architecture');
+  const { design } = architecture;
   const contents = config.parse({
     format: FORMAT,
     version: VERSION,
     languages: model.languages,
     directions: model.directions,
-    text: vocabulary,
+    text: { ...vocabulary, frames: design && vocabulary.frames },
     vocabularySize: vocabulary.size,
-    architecture: { ...architecture, norm: architecture.norm === NormLayout.PRE ? 'pre' : 'post' },
+    architecture: {
+      ...architecture,
+      norm: architecture.norm === NormLayout.PRE ? 'pre' : 'post',
+      design: design && {
+        ...design,
+        family: nameIn(FAMILY_NAMES, design.family),
+        activation: nameIn(ACTIVATION_NAMES, design.activation),
+      },
+    },
   });
   return `${JSON.stringify({ ...contents, notes }, undefined, 2)}\n`;
 }
@@ -82,22 +122,37 @@ export function decodeModelConfig(json: string, name: string, weights: Artifact,
   };
   checkVersion(name, read(header).version, VERSION);
   const { languages, directions, text, vocabularySize, architecture } = read(config);
+  const { design } = architecture;
   return create(ModelSchema, {
     weights,
     languages,
     directions,
     vocabulary: { tokenizer, size: vocabularySize, ...text },
-    architecture: { ...architecture, norm: NORM_LAYOUTS[architecture.norm] },
+    architecture: {
+      ...architecture,
+      norm: NORM_LAYOUTS[architecture.norm],
+      design: design && {
+        ...design,
+        family: FAMILY_NAMES[design.family],
+        activation: ACTIVATION_NAMES[design.activation],
+      },
+    },
   });
 }
 
-/** Finds the trained direction that writes `to`. With no language named, it gives the model's first direction. */
-export function directionTo({ directions }: Model, to?: string): Direction {
-  const found = directions.find((direction) => !to || direction.to.toLowerCase() === to.toLowerCase());
+/** Finds the first trained direction that writes `to` and reads `from`. A language that is not named may be any. */
+export function directionTo(
+  { directions }: { directions: readonly Direction[] },
+  to?: string,
+  from?: string,
+): Direction {
+  const is = (language: string, wanted?: string): boolean => !wanted || language.toLowerCase() === wanted.toLowerCase();
+  const found = directions.find((direction) => is(direction.to, to) && is(direction.from, from));
   if (found) return found;
   if (directions.length === 0) {
     throw badInput('This model was only pre-trained, so it cannot translate yet. Fine-tune it first.');
   }
   const trained = directions.map((direction) => `${direction.from} to ${direction.to}`).join(' and ');
-  throw badInput(`This model was trained to translate ${trained}, not to ${to}. Train one with "directions: both".`);
+  const asked = [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
+  throw badInput(`This model was trained to translate ${trained}, not ${asked}. Train one with "directions: both".`);
 }

@@ -15,6 +15,10 @@ const card = z.object({
   corrections: count.default(0),
   /** It started from another model, whose text is not counted. */
   fromEarlierModel: z.boolean().default(false),
+  /** It began as this model, whose licence holds for it too. */
+  parent: z.object({ name: z.string(), revision: z.string().optional(), licence: z.string().optional() }).optional(),
+  /** It also learned from these pairs of other languages. */
+  related: z.array(z.object({ languages: z.array(z.string()), pairs: count })).optional(),
   scores: z.array(
     scores.extend({
       to: z.string(),

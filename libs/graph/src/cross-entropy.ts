@@ -9,6 +9,8 @@ export interface CrossEntropyInputs {
   readonly table: Tensor;
   /** [vocabulary]: when `table` is a sample of a larger one, how many of that one's rows each row stands for. */
   readonly multiplicities?: Tensor;
+  /** [vocabulary]: this is added to the logits, and is not learned. */
+  readonly bias?: Tensor;
   /** [rows] */
   readonly targets: IntTensor;
   /** [rows]: each row's share of the loss. */
@@ -24,7 +26,7 @@ export interface CrossEntropyInputs {
  * `loss` is smoothed and differentiable; `nll` is the plain negative log-likelihood.
  */
 export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; nll: Tensor } {
-  const { hidden, table, multiplicities, targets, weights, smoothing, chunks, precision } = inputs;
+  const { hidden, table, multiplicities, bias, targets, weights, smoothing, chunks, precision } = inputs;
   const vocabulary = ops.sizeOf(table, 0);
   const hiddenChunks = ops.split(hidden, chunks);
   // Split has no CUDA kernel for integers.
@@ -34,14 +36,14 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; nll: T
   const weightedChunks = ops.split(weighted, chunks);
   const rowStarts = ops.multiply(ops.range(ops.sizeOf(hiddenChunks[0], 0)), vocabulary);
 
-  const offsets = multiplicities && ops.log(multiplicities);
+  const offsets = [multiplicities && ops.log(multiplicities), bias].filter((offset) => offset !== undefined);
   const likelihoods: Tensor[] = [];
   const expectedRows: Tensor[] = [];
   const tableParts: Tensor[] = [];
   hiddenChunks.forEach((chunk, index) => {
     const inTurn = ops.after(likelihoods.slice(-1), chunk);
     const logits = ops.matMul(inTurn, table, { transposeB: true, precision });
-    const probabilities = ops.softmax(offsets ? ops.addToRows(logits, offsets) : logits);
+    const probabilities = ops.softmax(offsets.reduce(ops.addToRows, logits));
     const places = ops.add(rowStarts, ops.gather(targetChunks, table.graph.int(index)));
     likelihoods.push(ops.gather(ops.reshape(probabilities, [-1]), places));
     expectedRows.push(ops.matMul(probabilities, table, { precision }));

@@ -1,3 +1,4 @@
+export * as activations from './activations.ts';
 export { crossEntropy } from './cross-entropy.ts';
 export { createDropout, type Dropout } from './dropout.ts';
 export type { Device, Engine, Pending } from './engine.ts';

@@ -4,6 +4,7 @@ import type { IntTensor, Tensor } from './graph.ts';
 import * as ops from './ops.ts';
 
 const NORM_EPSILON = 1e-5;
+const RMS_EPSILON = 1e-6;
 
 /** Gives the sum of tensors of one shape. */
 export function total(...terms: Tensor[]): Tensor {
@@ -23,9 +24,9 @@ export function scale(x: Tensor, factor: Tensor | number): Tensor {
   return withGradient(ops.multiply(x, factor), [x], (gradient) => [ops.multiply(gradient, factor)]);
 }
 
-export function relu(x: Tensor): Tensor {
-  const output = ops.relu(x);
-  return withGradient(output, [x], (gradient) => [ops.reluGradient(gradient, output)]);
+/** Multiplies two tensors of one shape, which may both be learned. */
+export function product(a: Tensor, b: Tensor): Tensor {
+  return withGradient(ops.multiply(a, b), [a, b], (gradient) => [ops.multiply(gradient, b), ops.multiply(gradient, a)]);
 }
 
 /** table [entries, width], ids [rows] → [rows, width] */
@@ -34,18 +35,18 @@ export function lookUp(table: Tensor, ids: IntTensor): Tensor {
 }
 
 /** x [rows, inputs], weight [outputs, inputs], bias [outputs] → [rows, outputs] */
-export function linear(x: Tensor, weight: Tensor, bias: Tensor, precision: ops.Precision): Tensor {
-  const output = ops.addToRows(ops.matMul(x, weight, { transposeB: true, precision }), bias);
-  return withGradient(output, [x, weight, bias], (gradient) => [
+export function linear(x: Tensor, weight: Tensor, bias: Tensor | undefined, precision: ops.Precision): Tensor {
+  const projected = ops.matMul(x, weight, { transposeB: true, precision });
+  const biases = bias ? [bias] : [];
+  return withGradient(bias ? ops.addToRows(projected, bias) : projected, [x, weight, ...biases], (gradient) => [
     ops.matMul(gradient, weight, { precision }),
     ops.matMul(gradient, x, { transposeA: true, precision }),
-    ops.sumOfRows(gradient),
+    ...biases.map(() => ops.sumOfRows(gradient)),
   ]);
 }
 
 /** x [rows, width], gain [width], bias [width] → [rows, width] */
 export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
-  const rowMean = (values: Tensor): Tensor => ops.mean(values, 1, true);
   const centred = ops.subtract(x, rowMean(x));
   const inverseDeviation = ops.rsqrt(ops.add(rowMean(ops.square(centred)), NORM_EPSILON));
   const normal = ops.multiply(centred, inverseDeviation);
@@ -58,6 +59,24 @@ export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
       ops.sumOfRows(gradient),
     ];
   });
+}
+
+/** This norm neither centres nor shifts (Zhang and Sennrich 2019). x [rows, width], gain [width] → [rows, width] */
+export function rmsNorm(x: Tensor, gain: Tensor): Tensor {
+  const inverseSize = ops.rsqrt(ops.add(rowMean(ops.square(x)), RMS_EPSILON));
+  const normal = ops.multiply(x, inverseSize);
+  return withGradient(ops.multiply(normal, gain), [x, gain], (gradient) => {
+    const scaled = ops.multiply(gradient, gain);
+    const alongNormal = ops.multiply(normal, rowMean(ops.multiply(scaled, normal)));
+    return [
+      ops.multiply(ops.subtract(scaled, alongNormal), inverseSize),
+      ops.sumOfRows(ops.multiply(gradient, normal)),
+    ];
+  });
+}
+
+function rowMean(x: Tensor): Tensor {
+  return ops.mean(x, 1, true);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { alm } from './alm.ts';
+import { borrowPair } from './borrowed-pair.ts';
 import { cspGloss, cspSentence, cspSpan } from './csp.ts';
 import { copy, denoise } from './denoising.ts';
 import { mass } from './mass.ts';
@@ -39,6 +40,7 @@ export const PRETRAINING = {
 export type ObjectiveName = keyof typeof PRETRAINING;
 
 const FINETUNING: Record<string, Objective> = {
+  borrowed: { fromPair: borrowPair, forwardOnly: true },
   copy: { fromSentence: copy },
   denoise: { fromSentence: denoise },
   'switched-source': { fromPair: switchSource, forwardOnly: true },

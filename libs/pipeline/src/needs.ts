@@ -1,6 +1,6 @@
 // A system's settings decide which results its later steps will use. The pipeline computes no others.
 import type { Need as ObjectiveNeed } from '@macaronic/objectives';
-import { mixOf, phasesOf, type Settings } from '@macaronic/recipe';
+import { isBorrowed, mixOf, phasesOf, type Settings } from '@macaronic/recipe';
 import type { Corpus } from './steps/corpus.ts';
 import type { CorpusPart } from './steps/encode.ts';
 import { lexiconNeeds } from './steps/lexicons.ts';
@@ -10,7 +10,7 @@ export type Need = CorpusPart | ObjectiveNeed | 'alignment';
 
 /** Gives what a system needs for its own training, and what `more` needs in turn. */
 export function needsOf(settings: Settings, corpus: Corpus, more: Need[]): Set<Need> {
-  const needs = [...pretrainingNeeds(settings), ...finetuningNeeds(settings), ...more];
+  const needs = [...pretrainingNeeds(settings), ...finetuningNeeds(settings), ...relatedNeeds(settings), ...more];
   return withPrerequisites(needs, settings, corpus);
 }
 
@@ -41,6 +41,10 @@ function finetuningNeeds({ finetune }: Settings): Need[] {
   if (finetune.mode === 'unsupervised') return ['monolingual', 'valid'];
   if (finetune.switch > 0) return ['monolingual', 'pairs', 'valid', 'phrases'];
   return finetune.synthetic > 0 ? ['monolingual', 'pairs', 'valid'] : ['pairs', 'valid'];
+}
+
+function relatedNeeds(settings: Settings): Need[] {
+  return settings.data.related?.some((set) => isBorrowed(set, settings)) ? ['monolingual', 'alignment'] : [];
 }
 
 function withPrerequisites(wanted: Need[], settings: Settings, corpus: Corpus): Set<Need> {

@@ -1,22 +1,23 @@
 import { required } from '@macaronic/contracts';
-import { backTranslatorOf, budgetOf, parseRecipe, systemsOf, withDefaults } from '@macaronic/recipe';
+import { backTranslatorOf, budgetOf, parseRecipe, systemsOf } from '@macaronic/recipe';
 import { needsOf, pretrainingUsesLexicons, testSetNeeds } from './needs.ts';
 import { baselineOf, Outcome } from './output/outcome.ts';
+import { readSystem } from './read-system.ts';
 import type { Runner } from './runner.ts';
 import { alignWords, buildPhraseTable } from './steps/alignment.ts';
-import { factsOf, readCorpus } from './steps/corpus.ts';
+import { factsOf } from './steps/corpus.ts';
 import { measureCoverage } from './steps/coverage.ts';
-import { withEarlierModel } from './steps/earlier-model.ts';
 import { encodeCorpus } from './steps/encode.ts';
 import { makePretrainingExamples, previewExamples } from './steps/examples.ts';
 import { finetune } from './steps/finetune.ts';
 import { projectSpaces } from './steps/induce-lexicon.ts';
 import { buildLexicons } from './steps/lexicons.ts';
+import { importParent } from './steps/parent.ts';
 import { pretrain, startFromEarlier } from './steps/pretrain.ts';
+import { makeRelatedDatasets } from './steps/related.ts';
 import { scoreSet, scoreUntranslated } from './steps/score.ts';
 import { makeTestSets, type TestSetTables } from './steps/test-sets.ts';
 import { translateSet } from './steps/translate.ts';
-import { learnVocabulary } from './steps/vocabulary.ts';
 
 const REPORTED_EXAMPLES = 4;
 
@@ -33,13 +34,10 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
 
   const read = await inTurn(recipes, async ([name, written]) => {
     const runner = shared.forSystem(name);
-    const { recipe, earlier, trainedOn } = await withEarlierModel(runner, written);
-    const corpus = await readCorpus(runner, recipe, trainedOn);
-    const settings = withDefaults(recipe, factsOf(corpus, shared.plan));
-    const vocabulary = earlier?.vocabulary ?? (await learnVocabulary(runner, settings, corpus));
-    const outcome = new Outcome(name, settings, corpus, trainedOn);
+    const system = await readSystem(runner, written, shared.plan);
+    const outcome = new Outcome(name, system);
     outcomes.push(outcome);
-    return { runner, recipe, settings, earlier, corpus, vocabulary, outcome };
+    return { ...system, runner, outcome };
   });
 
   // The main system's tables switch every system's test sets, so that all are scored on the same sentences.
@@ -62,16 +60,22 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
     outcome.previews = await previewExamples(runner, settings, inputs, REPORTED_EXAMPLES);
     tables ??= { vocabulary, lexicons, phrases, seed: settings.seed };
     const testSets = await makeTestSets(main.runner, settings, corpus, tables);
-    return { ...system, inputs, testSets };
+    const related = await makeRelatedDatasets(runner, settings, { encoded, alignment }, system.related);
+    return { ...system, inputs, related, testSets };
   });
 
   await Promise.all(
-    prepared.map(async ({ runner, recipe, settings, earlier, corpus, vocabulary, inputs, testSets, outcome }) => {
+    prepared.map(async (system) => {
+      const { runner, recipe, settings, earlier, parent, corpus, vocabulary, inputs, related, testSets, outcome } =
+        system;
       const examples = await makePretrainingExamples(runner, settings, inputs);
-      const pretrained = earlier ? startFromEarlier(earlier) : await pretrain(runner, settings, vocabulary, examples);
+      const start = parent && (await importParent(runner, parent, system, inputs.lexicons));
+      const pretrained = earlier
+        ? startFromEarlier(earlier)
+        : await pretrain(runner, settings, vocabulary, examples, { start, related });
       outcome.pretrained = pretrained.results;
       const backTranslator = backTranslatorOf(recipe, budgetOf(recipe, factsOf(corpus, shared.plan)));
-      outcome.finetuned = await finetune(runner, settings, { corpus, inputs, pretrained, backTranslator });
+      outcome.finetuned = await finetune(runner, settings, { corpus, inputs, pretrained, related, backTranslator });
       const model = required(outcome.finetuned.model, 'model');
       outcome.translations = await inTurn(testSets, (testSet) => translateSet(runner, settings, model, testSet));
     }),

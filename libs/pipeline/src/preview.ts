@@ -1,14 +1,13 @@
 import { badInput, MAIN_SYSTEM, type Preview, type RunPlan } from '@macaronic/contracts';
-import { parseRecipe, systemsOf, writtenPhases, withDefaults } from '@macaronic/recipe';
+import { parseRecipe, systemsOf, writtenPhases } from '@macaronic/recipe';
 import { previewNeeds } from './needs.ts';
+import { readSystem } from './read-system.ts';
 import { Runner, type PipelineOptions } from './runner.ts';
 import { alignWords, buildPhraseTable } from './steps/alignment.ts';
-import { factsOf, readCorpus } from './steps/corpus.ts';
 import { measureCoverage } from './steps/coverage.ts';
 import { encodeCorpus } from './steps/encode.ts';
 import { previewExamples } from './steps/examples.ts';
 import { buildLexicons } from './steps/lexicons.ts';
-import { learnVocabulary } from './steps/vocabulary.ts';
 
 /** Takes the main system as far as its examples, and gives `count` of them for each objective. It trains nothing. */
 export async function previewPipeline(
@@ -21,9 +20,7 @@ export async function previewPipeline(
     throw badInput('There is nothing to preview: the recipe has no pre-training.');
   using shared = new Runner(plan, options);
   const runner = shared.forSystem(MAIN_SYSTEM);
-  const corpus = await readCorpus(runner, recipe);
-  const settings = withDefaults(recipe, factsOf(corpus, plan));
-  const vocabulary = await learnVocabulary(runner, settings, corpus);
+  const { settings, corpus, vocabulary } = await readSystem(runner, recipe, plan);
   const needs = previewNeeds(settings, corpus);
   const encoded = await encodeCorpus(runner, settings, corpus, vocabulary, needs);
   const alignment = needs.has('alignment') ? await alignWords(runner, settings, encoded.train) : undefined;

@@ -8,7 +8,9 @@ import { checkFinetune, modeOf } from './sections/finetune.ts';
 import { checkLanguages } from './sections/languages.ts';
 import { checkLexicon } from './sections/lexicon.ts';
 import { checkModel } from './sections/model.ts';
+import { checkParent, parentOf } from './sections/parent.ts';
 import { checkPretrain, mixOf, writtenPhases } from './sections/pretrain.ts';
+import { allLanguagesOf, checkRelated } from './sections/related.ts';
 import { checkVocabulary } from './sections/vocabulary.ts';
 import { systemsOf } from './systems.ts';
 
@@ -17,13 +19,16 @@ const SYSTEM_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_+=. -]{0,63}$/u;
 
 const CHECKS: ((system: SystemRecipe) => string | undefined)[] = [
   checkLanguages,
-  checkVocabulary,
+  (system) => checkVocabulary({ ...system, languages: allLanguagesOf(system) }),
   checkData,
+  checkRelated,
+  (system) => checkParent(system, allLanguagesOf(system)),
   checkPretrain,
   checkFinetune,
   checkCodeSwitched,
   checkWithoutPairs,
-  checkModel,
+  // The sizes of a model that is inherited are its own.
+  (system) => (parentOf(system) || system.finetune?.from ? undefined : checkModel(system)),
   checkLexicon,
   checkAlignment,
 ];

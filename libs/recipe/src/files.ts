@@ -25,6 +25,6 @@ export function optionalFilesOf(recipe: Recipe): string[] {
 }
 
 /** Lists the files of text that a model learns from. */
-export function trainingFilesOf({ monolingual, parallel }: Recipe['data']): string[] {
-  return dataFiles({ monolingual, parallel }).map(([path]) => path);
+export function trainingFilesOf({ monolingual, parallel, related }: Recipe['data']): string[] {
+  return dataFiles({ monolingual, parallel, related }).map(([path]) => path);
 }

@@ -8,9 +8,20 @@ export { EMBEDDING_DEFAULTS, toEmbedRequest } from './sections/embeddings.ts';
 export { withLayout, type FileLayout } from './sections/file-layout.ts';
 export { backTranslatorOf, MODEL_PARTS, modelFiles, trainedOnFile, type Finetuning } from './sections/finetune.ts';
 export { directionsOf } from './sections/languages.ts';
-export { LEXICON_DEFAULTS, MAPPING_MODES, WEIGHTINGS } from './sections/lexicon.ts';
+export { LEXICON_DEFAULTS, MAPPING_MODES, MAX_LEXICON_WORDS, WEIGHTINGS } from './sections/lexicon.ts';
 export type { LexiconSource, LexiconSourceName } from './sections/lexicon.ts';
 export { fromArchitecture, sizesOf, toArchitecture } from './sections/model.ts';
+export { PARENT_VOCABULARY_SIZE, parentOf, parentPath, type ParentSettings } from './sections/parent.ts';
+export { withParentSchedules } from './sections/parent-schedules.ts';
+export {
+  allLanguagesOf,
+  pairedShare,
+  relatedDirections,
+  isBorrowed,
+  vocabularyWeightsOf,
+  withShares,
+  type RelatedSet,
+} from './sections/related.ts';
 export { describeObjectives, mixOf, phasesOf, writtenPhases, type Phase } from './sections/pretrain.ts';
 export { toSchedule, type Schedule } from './sections/schedule.ts';
 export { toBleuTokenizer } from './sections/score.ts';

@@ -11,6 +11,7 @@ import { finetuneSchema } from './sections/finetune.ts';
 import { directionsSchema, languagesSchema } from './sections/languages.ts';
 import { lexiconSchema } from './sections/lexicon.ts';
 import { modelSchema } from './sections/model.ts';
+import { parentSchema } from './sections/parent.ts';
 import { pretrainSchema } from './sections/pretrain.ts';
 import { scoreSchema } from './sections/score.ts';
 import { sharingKeys } from './sections/sharing.ts';
@@ -21,6 +22,7 @@ import { vocabularyKeys } from './sections/vocabulary.ts';
 const systemSchema = section({
   directions: directionsSchema,
   data: dataSchema,
+  parent: parentSchema,
   effort: effortSchema,
   cleaning: cleaningSchema,
   ...vocabularyKeys,

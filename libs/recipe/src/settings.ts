@@ -10,6 +10,7 @@ import { finetuningOf, modeOf, optimizerOf, type Finetuning } from './sections/f
 import { lexiconOf, type LexiconSource } from './sections/lexicon.ts';
 import { sizesOf, type Sizes } from './sections/model.ts';
 import * as muon from './sections/muon-schedules.ts';
+import { PARENT_VOCABULARY_SIZE, parentOf, type ParentSettings } from './sections/parent.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
 import { SCORE_DEFAULTS, type Score } from './sections/score.ts';
 import { sharingOf, type Sharing } from './sections/sharing.ts';
@@ -24,6 +25,7 @@ export interface Settings
     VocabularySettings,
     Sharing,
     Computing {
+  parent?: ParentSettings;
   cleaning: Cleaning;
   embeddings: Embeddings;
   lexicon: LexiconSource | LexiconSource[];
@@ -56,13 +58,16 @@ export function withDefaults(recipe: SystemRecipe, facts: Amounts & Hardware): S
   const budget = budgetOf(recipe, facts);
   const mode = modeOf(recipe);
   const unsupervised = mode === 'unsupervised';
+  const parent = parentOf(recipe);
+  const ownSize = optimizerOf(recipe) === 'muon' ? muon.vocabularySize(budget) : adam.VOCABULARY_SIZE;
   return {
     languages: recipe.languages,
     directions: unsupervised || mode === 'semi-supervised' ? 'both' : (recipe.directions ?? 'forward'),
     data: recipe.data,
+    ...(parent && { parent }),
     effort: budget.effort,
     cleaning: cleaningOf(recipe),
-    ...vocabularyOf(recipe, optimizerOf(recipe) === 'muon' ? muon.vocabularySize(budget) : adam.VOCABULARY_SIZE),
+    ...vocabularyOf(recipe, parent ? PARENT_VOCABULARY_SIZE : ownSize),
     embeddings: { ...EMBEDDING_DEFAULTS, ...recipe.embeddings },
     lexicon: lexiconOf(recipe),
     alignment: alignmentOf(recipe),

@@ -20,6 +20,9 @@ export function merge(base: unknown, overrides: unknown): unknown {
 function mergeKey(key: string, old: unknown, value: unknown): unknown {
   // `model: small` is short for `model: { preset: small }`, so overriding one size keeps the others.
   if (key === 'model' && typeof old === 'string') return merge({ preset: old }, value);
+  // So is `parent: NAME` for `parent: { name: NAME }`, but another parent shares no setting with the old one.
+  if (key === 'parent' && isMapping(value))
+    return 'name' in value ? value : merge(typeof old === 'string' ? { name: old } : old, value);
   // Another mix of objectives is not the old one with additions.
   if (key === 'objective') return value ?? old;
   if (key === 'pretrain' && Array.isArray(old) && isMapping(value) && !('objective' in value)) {

@@ -1,5 +1,5 @@
 // A model card is a README.md in the form that Hugging Face's hub reads.
-import { nameLanguage, type Direction, type Model } from '@macaronic/contracts';
+import { isMainDirection, nameLanguage, type Direction, type Model } from '@macaronic/contracts';
 import type { ModelCard, ModelNotes } from '@macaronic/formats';
 import { stringify } from 'yaml';
 import { fitnessOf } from './fitness.ts';
@@ -25,8 +25,14 @@ export function renderModelCard(
   { card, memory }: Pick<ModelNotes, 'card' | 'memory'>,
   { directions = model.directions, usage = USAGE, limits = [] }: CardOptions = {},
 ): string {
-  const license = card?.licence && (/^[\w.+-]+$/.test(card.licence) ? card.licence.toLowerCase() : 'other');
-  const header = stringify({ language: model.languages, pipeline_tag: 'translation', license, tags: ['macaronic'] });
+  const licence = card?.licence ?? card?.parent?.licence;
+  const header = stringify({
+    language: [...new Set(directions.flatMap(({ from, to }) => [from, to]))],
+    pipeline_tag: 'translation',
+    license: licence && (/^[\w.+-]+$/.test(licence) ? licence.toLowerCase() : 'other'),
+    base_model: card?.parent?.revision && card.parent.name,
+    tags: ['macaronic'],
+  });
   const allLimits = [
     'A fluent translation may still be wrong. Have someone who knows both languages check whatever matters.',
     'It does worse on subjects that are unlike its text, and may repeat the errors and the biases of that text.',
@@ -36,23 +42,37 @@ export function renderModelCard(
   const sections = {
     Use: usage,
     Data: dataOf(card, memory),
-    Scores: directions.map((direction) => scoresOf(direction, card)).join('\n\n'),
+    Scores: directions
+      .map((direction) => scoresOf(direction, isMainDirection(model, direction) ? card : undefined))
+      .join('\n\n'),
     Limits: allLimits.map((limit) => `- ${limit}`).join('\n'),
-    Licence: card?.licence
-      ? `${plain(card.licence)}. The terms of the text that it learned from may apply too.`
-      : 'Its maker stated no licence, so ask before you use or share it.',
+    Licence: licenceOf(card),
   };
   const body = Object.entries(sections).map(([title, text]) => `## ${title}\n\n${text}\n`);
   return `---\n${header}---\n\n# ${directions.map(nameDirection).join(', and ')}\n\n${body.join('\n')}`;
 }
 
+function licenceOf({ licence, parent }: Partial<ModelCard> = {}): string {
+  const own = licence
+    ? `${plain(licence)}. The terms of the text that it learned from may apply too.`
+    : 'Its maker stated no licence, so ask before you use or share it.';
+  if (!parent) return own;
+  const terms = parent.licence ? `has the licence ${plain(parent.licence)}, which holds here too` : 'states no licence';
+  return `${own} Its parent, ${plain(parent.name)}, ${terms}.`;
+}
+
 function dataOf(card: ModelCard | undefined, hasMemory: boolean): string {
   if (!card) return 'The release that trained this model did not record its data.';
-  const { pairs, sentences, corrections, files, fromEarlierModel } = card;
+  const { pairs, sentences, corrections, files, fromEarlierModel, parent, related = [] } = card;
   const unlisted = files.length - LISTED_FILES;
   const facts = [
     fromEarlierModel && 'It started from an earlier model, whose text is not counted here.',
+    parent && `It began as ${plain(parent.name)}${parent.revision ? `, at the commit ${plain(parent.revision)}` : ''}.`,
     `It learned from ${count(pairs)} sentence pairs.`,
+    ...related.map(
+      (set) =>
+        `It also learned from ${plain(set.languages.map(nameLanguage).join(' and '))}, with ${count(set.pairs)} pairs.`,
+    ),
     ...Object.entries(sentences).map(
       ([language, amount]) => `Its ${plain(nameLanguage(language))} text has ${count(amount)} sentences in all.`,
     ),

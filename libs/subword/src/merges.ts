@@ -24,7 +24,11 @@ const byPriority = (a: Pair, b: Pair): number => b.queued - a.queued || a.left -
  * @param weights For each symbol, how often its word occurs.
  * @param firstId The id of the first new symbol; the rest count up from it.
  */
-export function* learnMerges(symbols: Int32Array, weights: Float64Array, firstId: number): Iterable<[number, number]> {
+export function* learnMerges(
+  symbols: Int32Array,
+  weights: Float64Array,
+  firstId: number,
+): Iterable<[left: number, right: number, count: number]> {
   const next = symbols.map((_, place) => place + 1);
   const previous = symbols.map((_, place) => place - 1);
   /** Pairs are found by their left symbol, and then their right one. */
@@ -77,8 +81,28 @@ export function* learnMerges(symbols: Int32Array, weights: Float64Array, firstId
     if (best.count < best.queued) {
       enqueue(best);
     } else {
-      yield [best.left, best.right];
+      yield [best.left, best.right, best.count];
       merge(best);
     }
   }
+}
+
+/** Lays words out as `learnMerges` takes them. `spell` gives a word's symbols, at most one for each character. */
+export function layOut(
+  words: ReadonlyMap<string, number>,
+  spell: (word: string) => number[],
+): { symbols: Int32Array; weights: Float64Array } {
+  let length = 1;
+  for (const word of words.keys()) length += word.length + 1;
+  const symbols = new Int32Array(length).fill(GAP);
+  const weights = new Float64Array(length);
+  let place = 1;
+  for (const [word, count] of words) {
+    for (const symbol of spell(word)) {
+      symbols[place] = symbol;
+      weights[place++] = count;
+    }
+    place++;
+  }
+  return { symbols, weights };
 }

@@ -1,20 +1,32 @@
 import { isDeepStrictEqual } from 'node:util';
 import { badInput, checkVersion } from '@macaronic/contracts';
 import type { Casing } from './casing.ts';
+import { CAPITALISED } from './case-marks.ts';
+import { libraryModelOf, type Merges, type Segmentation } from './segmenters.ts';
 import { isPlaceholderToken, SPECIAL_TOKENS } from './special.ts';
-import { FINAL_SIGMA, SPACES, WORD } from './words.ts';
+import { CHUNK, FINAL_SIGMA, SPACES, WORD } from './words.ts';
 
-const VERSION = 1;
+/** Only a vocabulary that came from a parent needs version 2. */
+const VERSIONS = { own: 1, inherited: 2 };
 
 /** This is all that a tokenizer.json of ours says. */
 export interface TokenizerData {
   /** These are the tokens, in the order of their ids. */
   readonly tokens: readonly string[];
-  /** These are the merges, in the order in which they apply. */
-  readonly merges: readonly (readonly [string, string])[];
+  /** These are the merges that we learned, in the order in which they apply. */
+  readonly merges: Merges;
   readonly lowercase: boolean;
   /** This says how each language cases its words. It is absent if the text is lower-cased. */
   readonly casing?: readonly Casing[];
+  /** A vocabulary that came from a parent has this in place of merges. */
+  readonly inherited?: Inherited;
+}
+
+export interface Inherited {
+  /** These name languages. They are the last tokens before the placeholders. */
+  readonly tags: readonly string[];
+  /** Each language is spelled in a way of its own, as a parent's source and target may be. */
+  readonly segmentations: Readonly<Record<string, Segmentation>>;
 }
 
 interface TokenizerFile {
@@ -23,9 +35,15 @@ interface TokenizerFile {
   model?: {
     macaronic_format?: number;
     macaronic_casing?: Casing[];
-    vocab: Record<string, number>;
+    macaronic_inherited?: Inherited;
+    vocab: Record<string, number> | [token: string, score: number][];
     merges: [string, string][];
   };
+}
+
+/** Says whether a vocabulary's tokens may span several words of a chunk. A case mark needs its word to end first. */
+export function spansWords({ inherited, tokens }: Pick<TokenizerData, 'inherited' | 'tokens'>): boolean {
+  return inherited !== undefined && !tokens.includes(CAPITALISED);
 }
 
 const replace = (pattern: string, content: string): object => ({
@@ -34,7 +52,9 @@ const replace = (pattern: string, content: string): object => ({
   content,
 });
 
-const PRE_TOKENIZER = { type: 'Split', pattern: { Regex: WORD }, behavior: 'Isolated', invert: false };
+function preTokenizer(data: Pick<TokenizerData, 'inherited' | 'tokens'>): object {
+  return { type: 'Split', pattern: { Regex: spansWords(data) ? CHUNK : WORD }, behavior: 'Isolated', invert: false };
+}
 
 /** Gives the normalisation of `splitWords` in Hugging Face's terms. */
 function normalizer(lowercase: boolean): object {
@@ -50,8 +70,12 @@ function normalizer(lowercase: boolean): object {
   };
 }
 
-/** Writes a tokenizer.json that Hugging Face's library can run too. */
-export function writeTokenizerFile({ tokens, merges, lowercase, casing }: TokenizerData): string {
+/** Writes a tokenizer.json that Hugging Face's library can run too, on the text of `language` or else of the first. */
+export function writeTokenizerFile(data: TokenizerData, language?: string): string {
+  const { tokens, merges, lowercase, casing, inherited } = data;
+  const segmentation = inherited?.segmentations[language ?? Object.keys(inherited.segmentations)[0]] ?? { merges };
+  const { type, ...model } = libraryModelOf(segmentation, tokens);
+  const unwritten = [...SPECIAL_TOKENS, ...(inherited?.tags ?? []), ...tokens.filter(isPlaceholderToken)];
   return JSON.stringify({
     version: '1.0',
     truncation: null,
@@ -59,25 +83,24 @@ export function writeTokenizerFile({ tokens, merges, lowercase, casing }: Tokeni
     // Hugging Face looks for added tokens in raw text, so listing the special ones would let "</s>" end a sentence.
     added_tokens: [],
     normalizer: normalizer(lowercase),
-    pre_tokenizer: PRE_TOKENIZER,
+    pre_tokenizer: preTokenizer(data),
     post_processor: null,
     decoder: {
       type: 'Sequence',
       decoders: [
-        replace([...SPECIAL_TOKENS, ...tokens.filter(isPlaceholderToken)].join('|'), ''),
+        replace(unwritten.join('|'), ''),
         { type: 'ByteFallback' },
         { type: 'Fuse' },
         { type: 'Strip', content: ' ', start: 1, stop: 0 },
       ],
     },
     model: {
-      type: 'BPE',
+      type,
       // Hugging Face refuses an unknown key at the top level, but ignores one here.
-      macaronic_format: VERSION,
+      macaronic_format: inherited ? VERSIONS.inherited : VERSIONS.own,
       macaronic_casing: casing,
-      byte_fallback: true,
-      vocab: Object.fromEntries(tokens.map((token, id) => [token, id])),
-      merges,
+      macaronic_inherited: inherited,
+      ...model,
     },
   });
 }
@@ -87,17 +110,18 @@ export function readTokenizerFile(json: string): TokenizerData {
   const file = parse(json);
   const foreign = badInput('This tokenizer.json was not written by macaronic, or was edited. Restore the original.');
   if (file?.model?.macaronic_format === undefined) throw foreign;
-  checkVersion('The tokenizer.json', file.model.macaronic_format, VERSION);
+  checkVersion('The tokenizer.json', file.model.macaronic_format, VERSIONS.inherited);
+  const { vocab, merges, macaronic_casing: casing, macaronic_inherited: inherited } = file.model;
+  const numbered = Array.isArray(vocab)
+    ? vocab.map(([token], id) => [token, id] as const)
+    : Object.entries(vocab).sort(([, a], [, b]) => a - b);
+  if (numbered.some(([, id], index) => id !== index)) throw foreign;
+  const tokens = numbered.map(([token]) => token);
   const lowercase = [false, true].find((setting) => isDeepStrictEqual(file.normalizer, normalizer(setting)));
-  if (lowercase === undefined || !isDeepStrictEqual(file.pre_tokenizer, PRE_TOKENIZER)) throw foreign;
-  const tokens = Object.entries(file.model.vocab).sort(([, a], [, b]) => a - b);
-  if (tokens.some(([, id], index) => id !== index)) throw foreign;
-  return {
-    tokens: tokens.map(([token]) => token),
-    merges: file.model.merges,
-    lowercase,
-    casing: file.model.macaronic_casing,
-  };
+  if (lowercase === undefined || !isDeepStrictEqual(file.pre_tokenizer, preTokenizer({ inherited, tokens }))) {
+    throw foreign;
+  }
+  return { tokens, merges: inherited ? [] : merges, lowercase, casing, inherited };
 }
 
 function parse(json: string): TokenizerFile | null {

@@ -12,11 +12,10 @@ import {
   wellFormed,
 } from '@macaronic/text';
 import { languagesOf, preparerOf, type Preparation, type Preparer } from './preparation.ts';
+import { cached, ownSegmenter, parentSegmenter, type Segmentation, type Segmenter } from './segmenters.ts';
 import { FIRST_TEXT_ID, isPlaceholderToken, RESERVED_TOKENS } from './special.ts';
-import { readTokenizerFile, type TokenizerData } from './tokenizer-file.ts';
-import { foldSpaces, matchWords, splitWords } from './words.ts';
-
-const CACHED_WORDS = 2 ** 17;
+import { readTokenizerFile, spansWords, type TokenizerData } from './tokenizer-file.ts';
+import { foldSpaces, matchWords, splitWords, toChunks } from './words.ts';
 
 /** Tokens `start` up to but not including `end` of a sentence spell `text`. */
 export interface Word {
@@ -31,7 +30,7 @@ interface TokenizerOptions {
   readonly textVersion?: number;
 }
 
-/** The tokenizer is character BPE with byte fallback. A token that begins a word begins with a space. */
+/** A tokenizer turns text into ids and back, whatever its segmenter. A token that begins a word begins with a space. */
 export class Tokenizer {
   readonly size: number;
   /** This says how many of a line's placeholders get a token. `encodeAs` leaves the rest out. */
@@ -47,12 +46,11 @@ export class Tokenizer {
   private readonly recasers: ((line: string) => string)[];
   private readonly firstPlaceholderId: number;
   private readonly ids: Map<string, number>;
-  /**
-   * This finds a merged token's id by its left id, and then its right one. Ids follow the order of the merges, so the
-   * lowest goes first.
-   */
-  private readonly merged: (Map<number, number> | undefined)[];
-  private readonly cache = new Map<string, number[]>();
+  /** Tags and placeholders have the ids from this one on. */
+  private readonly firstFixedId: number;
+  private readonly spansWords: boolean;
+  /** Each language's words are spelled by one of these, which is made when it is first needed. */
+  private readonly segmenters = new Map<Segmentation | undefined, Segmenter>();
 
   private constructor(data: TokenizerData, preparation: readonly Preparation[], options: TokenizerOptions) {
     this.data = data;
@@ -65,12 +63,8 @@ export class Tokenizer {
     this.preparers = this.languages.map((_, id) => preparerOf(preparation.at(id), this));
     this.recasers = data.casing?.map((casing, id) => recaser(casing, this.languages[id] ?? '')) ?? [];
     this.ids = new Map(data.tokens.map((token, id) => [token, id]));
-    this.merged = Array.from(data.tokens, () => undefined);
-    for (const [left, right] of data.merges) {
-      const leftId = this.ids.get(left)!;
-      this.merged[leftId] ??= new Map();
-      this.merged[leftId].set(this.ids.get(right)!, this.ids.get(left + right)!);
-    }
+    this.firstFixedId = this.firstPlaceholderId - (data.inherited?.tags.length ?? 0);
+    this.spansWords = spansWords(data);
   }
 
   /** Reads a tokenizer.json of ours. */
@@ -92,7 +86,7 @@ export class Tokenizer {
 
   /** Encodes as Hugging Face does with tokenizer.json: with no preparation, placeholders, or start or end token. */
   encode(text: string): number[] {
-    return this.encodeWords(splitWords(wellFormed(text), this.lowercase));
+    return this.encodeWords(this.languages[0], splitWords(wellFormed(text), this.lowercase));
   }
 
   /** Drops special tokens and placeholders. The result is one line, whatever bytes a model chose. */
@@ -115,12 +109,13 @@ export class Tokenizer {
 
   /** Does what `encodeAs` does, for a text that has its placeholders already. */
   encodeProtected(language: string, text: string): number[] {
-    return this.encodeWords(this.wordsToEncode(language, text));
+    return this.encodeWords(language, this.wordsToEncode(language, text));
   }
 
   /** Does the same for a text that is to follow another with no space between them. */
   encodeWithoutSpace(language: string, text: string): number[] {
     return this.encodeWords(
+      language,
       this.wordsToEncode(language, text).map((word, index) => (index === 0 ? word.trimStart() : word)),
     );
   }
@@ -136,7 +131,10 @@ export class Tokenizer {
 
   /** Counts the sub-words that a text is spelled with. Case marks are not counted. */
   countTokens(language: string, text: string): number {
-    return this.encodeWords(this.wordsToEncode(language, text).filter((word) => !isCaseMark(word))).length;
+    return this.encodeWords(
+      language,
+      this.wordsToEncode(language, text).filter((word) => !isCaseMark(word)),
+    ).length;
   }
 
   /** Says whether the vocabulary has every character of a text, so that none falls back to bytes. Digits may. */
@@ -162,7 +160,7 @@ export class Tokenizer {
 
   /** Says whether the token must reach the translation as it is, so that it is never switched, nor drawn at random. */
   isFixed(id: number): boolean {
-    return id < FIRST_TEXT_ID || id >= this.firstPlaceholderId;
+    return id < FIRST_TEXT_ID || id >= this.firstFixedId;
   }
 
   /** Gives the number of the placeholder that the token stands for, or -1. */
@@ -236,39 +234,27 @@ export class Tokenizer {
     return this.hasCaseMarks ? words.flatMap((word) => markCase(word, language)) : words;
   }
 
-  private encodeWords(words: readonly string[]): number[] {
+  private encodeWords(language: string, words: readonly string[]): number[] {
+    const segment = this.segmenterOf(language);
     const ids: number[] = [];
-    for (const word of words) {
-      for (const id of this.cache.get(word) ?? this.encodeWord(word)) ids.push(id);
+    for (const word of this.spansWords ? toChunks(words) : words) {
+      for (const id of segment(word)) ids.push(id);
     }
     return ids;
   }
 
-  private encodeWord(word: string): number[] {
-    const number = placeholderNumber(word);
-    if (number >= 0) return [this.placeholderIds(number)[word.startsWith(' ') ? 1 : 0]];
-    const ids: number[] = [];
-    for (const character of word) {
-      const id = this.ids.get(character);
-      if (id !== undefined) ids.push(id);
-      else for (const byte of Buffer.from(character)) ids.push(FIRST_TEXT_ID + byte);
+  private segmenterOf(language: string): Segmenter {
+    const segmentations = this.data.inherited?.segmentations;
+    const segmentation = segmentations && (segmentations[language] ?? Object.values(segmentations)[0]);
+    if (!this.segmenters.has(segmentation)) {
+      const segment = segmentation ? parentSegmenter(segmentation, this.ids) : ownSegmenter(this.data.merges, this.ids);
+      const orPlaceholder: Segmenter = (word) => {
+        const number = placeholderNumber(word);
+        return number < 0 ? segment(word) : [this.placeholderIds(number)[word.startsWith(' ') ? 1 : 0]];
+      };
+      this.segmenters.set(segmentation, cached(orPlaceholder));
     }
-    for (;;) {
-      let first = this.size;
-      let place = -1;
-      for (let index = 0; index + 1 < ids.length; index++) {
-        const merged = this.merged[ids[index]]?.get(ids[index + 1]);
-        if (merged === undefined || merged >= first) continue;
-        first = merged;
-        place = index;
-      }
-      if (place < 0) break;
-      ids.splice(place, 2, first);
-    }
-    // Frequent words are back within a few sentences, so starting afresh does as well as tracking their use.
-    if (this.cache.size === CACHED_WORDS) this.cache.clear();
-    this.cache.set(word, ids);
-    return ids;
+    return this.segmenters.get(segmentation)!;
   }
 }
 

@@ -12,10 +12,17 @@ export const LETTER = '[\\p{L}\\p{M}\\p{N}\u200c-\u200d]';
 /** This is a word, which may hold apostrophes, or one other character. The cut at 64 letters keeps merging cheap. */
 export const WORD = ` ?(?:${LETTER}(?:['’]?${LETTER}){0,63}|[^ ])`;
 
+/**
+ * A parent's tokens may join letters and punctuation, so its text is cut at spaces. Placeholders stand alone, and so do
+ * angle brackets, which keeps text from spelling a special token.
+ */
+export const CHUNK = ' ?(?:[^ <>\\p{Cs}]{1,256}|[^ ])';
+
 // A lone space is left out, or nearly every line would be copied for nothing.
 const spaces = new RegExp(`(?! [!-~])${SPACES}`, 'g');
 const finalSigma = new RegExp(FINAL_SIGMA, 'gu');
 const word = new RegExp(WORD, 'gu');
+const chunk = new RegExp(CHUNK, 'gu');
 
 /** Makes each run of white space one space, and removes it at the ends. */
 export function foldSpaces(text: string): string {
@@ -27,6 +34,11 @@ export function foldSpaces(text: string): string {
 export function splitWords(text: string, lowercase: boolean): string[] {
   const composed = text.normalize('NFC');
   return ` ${foldSpaces(lowercase ? lowerCase(composed) : composed)}`.match(word) ?? [];
+}
+
+/** Joins the words that `splitWords` gave into the chunks that a parent's tokens may span. */
+export function toChunks(words: readonly string[]): string[] {
+  return words.join('').match(chunk) ?? [];
 }
 
 /** Gives the cuts of a text that is already normalised. */

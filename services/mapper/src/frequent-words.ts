@@ -35,3 +35,8 @@ export async function frequentWords(
   }
   return words;
 }
+
+/** Counts the uses of all the words. */
+export function sizeOf(words: ReadonlyMap<string, FrequentWord>): number {
+  return [...words.values()].reduce((sum, { count }) => sum + count, 0);
+}

@@ -1,5 +1,6 @@
 import { MapperService } from '@macaronic/contracts';
 import { handle, type Stage } from '@macaronic/jobs';
+import { matchRelated } from './borrowing/match-related.ts';
 import { fetchLexicon } from './fetch-lexicon.ts';
 import { importDictionary } from './import-dictionary.ts';
 import { importVectors } from './import-vectors.ts';
@@ -20,4 +21,5 @@ export const mapperStage: Stage = [
   handle(MapperService.method.importDictionary, importDictionary),
   handle(MapperService.method.fetchLexicon, fetchLexicon),
   handle(MapperService.method.extendLexicon, extendLexicon),
+  handle(MapperService.method.matchRelated, matchRelated),
 ];

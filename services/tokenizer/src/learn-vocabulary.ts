@@ -1,6 +1,6 @@
-import { badInput, type TokenizerService } from '@macaronic/contracts';
+import { badInput, type Text, type TokenizerService } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
-import type { JobFunction } from '@macaronic/jobs';
+import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import { learnTokenizer, Tokenizer } from '@macaronic/subword';
 import { select } from './streams.ts';
@@ -13,18 +13,28 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
   request,
   context,
 ) => {
-  const { texts, size, lowercase, preparation, textVersion, caseMarks } = request;
+  const { texts, size, lowercase, preparation, textVersion, caseMarks, weights } = request;
+  const json = await learnTokenizer(samplesOf(texts, context), {
+    size,
+    lowercase,
+    preparation,
+    textVersion,
+    caseMarks,
+  });
+  const tokenizer = await context.store.put(Buffer.from(json));
+  return { tokenizer, size: Tokenizer.fromJson(json).size, lowercase, preparation, textVersion };
+};
+
+/** Streams a sample of each text, and tells how far it has been read. */
+export function samplesOf(texts: readonly Text[], context: JobContext): AsyncIterable<string>[] {
   const total = texts.reduce((sum, { sentences }) => sum + sentences, 0);
   if (total === 0) throw badInput('There is no text to learn a vocabulary from.');
   let done = 0;
-  const samples = texts.map((text, index) => {
+  return texts.map((text, index) => {
     const random = new Random(index);
     return select(readText(context.store, text), (line) => {
       context.progress({ activity: 'learning', done: ++done, total, unit: 'sentences' });
       return random.below(text.sentences) < SAMPLE_SENTENCES ? line : undefined;
     });
   });
-  const json = await learnTokenizer(samples, { size, lowercase, preparation, textVersion, caseMarks });
-  const tokenizer = await context.store.put(Buffer.from(json));
-  return { tokenizer, size: Tokenizer.fromJson(json).size, lowercase, preparation, textVersion };
-};
+}

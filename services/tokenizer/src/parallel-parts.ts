@@ -20,6 +20,8 @@ export interface CleaningContext {
   readonly scratch: string;
   /** An earlier model, which this run starts from, has trained on these sentences. */
   readonly trainedOn: Fingerprints;
+  /** For related text, these are the sentences that the main pair is scored on. They take the test set's place. */
+  readonly scored: Reserved;
   /** This sees each training pair as its file has it. */
   readonly onTrainingPair: (pair: Pair) => void;
 }
@@ -40,7 +42,7 @@ export interface ParallelParts {
 export async function splitParallel(request: PrepareCorpusRequest, context: CleaningContext): Promise<ParallelParts> {
   const test = await readPart(request, 'test', context);
   const givenValid = await readPart(request, 'valid', context);
-  const inTest = await Reserved.of(test);
+  const inTest = request.related ? context.scored : await Reserved.of(test);
   const isInTest = (sides: Sides): boolean => sides.some((sentence, side) => inTest.has(side, sentence));
   const read = await readPart(request, 'parallel', context);
   const parallel = await withoutSuspects(read, isInTest, context);

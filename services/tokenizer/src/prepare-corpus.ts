@@ -17,6 +17,7 @@ import { punctuationWarnings } from './corpus-warnings.ts';
 import { InputFiles } from './input-files.ts';
 import { Drops } from './drops.ts';
 import { splitParallel } from './parallel-parts.ts';
+import { Reserved } from './reserved.ts';
 import { concat, select } from './streams.ts';
 
 /** Reads the user's files, and stores the clean training, validation, test and monolingual text. */
@@ -34,7 +35,8 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
 
   context.progress({ activity: 'cleaning pairs' });
   const trainedOn = request.trainedOn ? Fingerprints.decode(await store.read(request.trainedOn)) : Fingerprints.NONE;
-  const parts = await splitParallel(request, { files, rules, drops, scratch, trainedOn, onTrainingPair });
+  const scored = await Reserved.onBothSides(concat(request.related?.scored ?? [], (text) => readText(store, text)));
+  const parts = await splitParallel(request, { files, rules, drops, scratch, trainedOn, scored, onTrainingPair });
   const [train, valid, test] = await Promise.all(
     [parts.train, parts.valid, parts.test].map((pairs) => putPairs(store, pairs)),
   );
@@ -67,7 +69,7 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
       scratch,
     );
     const text = await putText(store, sentences);
-    if (text.sentences === 0) {
+    if (text.sentences === 0 && !(request.related && inputs.length === 0)) {
       const found = inputs.length ? ` in ${inputs.map(({ name }) => name).join(', ')} (${drops.summary(part)})` : '';
       throw badInput(
         `There is no ${language} text to learn from${found}. Give \`data.monolingual.${language}\` or ` +
@@ -76,15 +78,15 @@ export const prepareCorpus: JobFunction<typeof TokenizerService.method.prepareCo
     }
     monolingual.push(text);
 
-    const scored = sideOf(test ? parts.test : parts.valid, side);
+    const held = sideOf(test ? parts.test : parts.valid, side);
     const scoredName = `${language} ${test ? 'test' : 'validation'} text`;
     warnings.push(
-      ...(await punctuationWarnings([`${language} training pairs`, scoredName], [sideOf(parts.train, side), scored])),
+      ...(await punctuationWarnings([`${language} training pairs`, scoredName], [sideOf(parts.train, side), held])),
     );
     // The files' lines come first in the text, so a sample of its start is a sample of them.
     if (inputs.length > 0) {
       warnings.push(
-        ...(await punctuationWarnings([`${language} monolingual text`, scoredName], [readText(store, text), scored])),
+        ...(await punctuationWarnings([`${language} monolingual text`, scoredName], [readText(store, text), held])),
       );
     }
   }

@@ -18,6 +18,12 @@ export class Reserved {
     return reserved;
   }
 
+  static async onBothSides(sentences: AsyncIterable<string>): Promise<Reserved> {
+    const reserved = new Reserved();
+    for await (const sentence of sentences) for (const side of reserved.sides) side.add(leakKey(sentence));
+    return reserved;
+  }
+
   has(side: number, sentence: string): boolean {
     return this.sides[side].has(leakKey(sentence));
   }

@@ -26,10 +26,19 @@ export function openDatasets(
       const manifest = await readManifest(store, required(requested.examples, 'examples'), tokenizer);
       const entries = manifest.entries.filter(({ rows }) => rows > 0);
       if (entries.length === 0) throw badInput('There is nothing to train on: every sentence was empty or too long.');
-      const read = (index: number): Promise<Example[]> => readExampleShard(store, entries[index]);
+      const read = async (index: number): Promise<Example[]> =>
+        inLanguages(await readExampleShard(store, entries[index]), requested.languages);
       return { requested, shards: { count: entries.length, read }, sample: await read(0) };
     }),
   );
+}
+
+function inLanguages(examples: Example[], languages: readonly number[]): Example[] {
+  if (languages.length === 0) return examples;
+  return examples.map(({ encoder, decoder }) => ({
+    encoder,
+    decoder: decoder && { ...decoder, language: languages[decoder.language] },
+  }));
 }
 
 /** Keeps the share of each batch that `remaining` gives at that time. */

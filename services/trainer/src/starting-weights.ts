@@ -1,7 +1,7 @@
-import { ModelPart, type TrainRequest } from '@macaronic/contracts';
+import type { TrainRequest } from '@macaronic/contracts';
 import type { StoredTensor } from '@macaronic/formats';
 import type { Random } from '@macaronic/random';
-import { initialValues, type Weights } from '@macaronic/transformer';
+import { initialValues, partOf, type Weights } from '@macaronic/transformer';
 
 type Changes = Pick<TrainRequest, 'decoderFromEncoder' | 'reset'>;
 
@@ -14,10 +14,4 @@ export function startingWeights(earlier: Weights, { decoderFromEncoder, reset }:
     return twin ?? stored;
   };
   return new Map([...earlier].map(([name, stored]) => [name, startOf(name, stored)]));
-}
-
-function partOf(name: string): ModelPart {
-  if (name.startsWith('encoder.')) return ModelPart.ENCODER;
-  if (name.includes('.encoder_attn')) return ModelPart.CROSS_ATTENTION;
-  return name.startsWith('decoder.') ? ModelPart.DECODER : ModelPart.EMBEDDINGS;
 }

@@ -46,7 +46,7 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   context.progress({ activity: 'building the graph', note: [`on ${nameDevice(device)}.`, ...idleGpu].join(' ') });
   const monolingual = datasets.find(({ requested }) => requested.backTranslated)?.sample;
   const batchTokens = Math.ceil(schedule.batchTokens * (monolingual ? BACK_TRANSLATION_GROWTH : 1));
-  const step = new TrainingStep(network, { ...schedule, batchTokens, sides, lanes });
+  const step = new TrainingStep(network, { ...schedule, batchTokens, sides, lanes, freeze: request.freeze });
   let built: CachedDecoder | undefined;
   const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network, lanes));
   const translate = monolingual && translateWith(decoder(), network.architecture.positions, model.languages);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { badInput, byLanguage, forwardOf, type ByLanguage, type Model } from '@macaronic/contracts';
+import { badInput, byLanguage, forwardOf, mainDirectionsOf, type ByLanguage, type Model } from '@macaronic/contracts';
 import { groupFiles, openFile, readGroup } from '@macaronic/corpus';
 import { decodeMemory, MODEL_EXTRAS } from '@macaronic/formats';
 import { TranslationMemory } from '@macaronic/text';
@@ -23,7 +23,7 @@ export async function readMemoryFiles(paths: readonly string[], model: Model): P
   }
   if (paths.length > 0 && lists.every(({ length }) => length === 0)) {
     throw badInput(
-      `The memory (${paths.join(', ')}) holds no finished translation of ${model.languages.join(' and ')}.`,
+      `The memory (${paths.join(', ')}) holds no finished translation of ${languages.from} and ${languages.to}.`,
     );
   }
   return lists;
@@ -32,13 +32,13 @@ export async function readMemoryFiles(paths: readonly string[], model: Model): P
 /** Reads the pairs that a model keeps in its folder. */
 export async function readModelMemory(folder: string, { languages }: Model): Promise<MemoryPairs> {
   const path = join(findModelFolder(folder), MODEL_EXTRAS.memory);
-  return decodeMemory(await text(openFile(path)), path, languages);
+  return decodeMemory(await text(openFile(path)), path, languages.slice(0, 2));
 }
 
 /** Makes a memory for each direction, under the language that it writes. An earlier list wins over a later one. */
-export function memoriesOf(lists: readonly MemoryPairs[], { directions }: Model): ByLanguage<TranslationMemory> {
+export function memoriesOf(lists: readonly MemoryPairs[], model: Model): ByLanguage<TranslationMemory> {
   return Object.fromEntries(
-    directions.map(({ from, to }) => [
+    mainDirectionsOf(model).map(({ from, to }) => [
       to,
       new TranslationMemory(lists.map((pairs) => pairs.map((pair) => ({ source: pair[from], target: pair[to] })))),
     ]),

@@ -1,5 +1,5 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
+import { badInput, isMainDirection, required, type ByLanguage, type Model, type Precision } from '@macaronic/contracts';
 import { directionTo } from '@macaronic/formats';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import {
@@ -25,7 +25,7 @@ export type { TextTranslation };
 
 export type Glossaries = ByLanguage<readonly GlossaryEntry[] | undefined>;
 
-/** A translator may have these beside its model. Each stands under the language that its direction writes. */
+/** A translator may have these for its model's main pair. Each stands under the language that its direction writes. */
 export interface Aids {
   readonly glossaries?: Glossaries;
   readonly memories?: ByLanguage<TranslationMemory>;
@@ -35,6 +35,8 @@ export interface Aids {
 export interface TranslateOptions {
   /** This is the language to write. The default is that of the model's first direction. */
   readonly to?: string;
+  /** This is the language to read, which matters only to a model of more than two. */
+  readonly from?: string;
   /** 1 is greedy search. */
   readonly beam: number;
   /** At most this many translations are listed for each text. The default is 1. The beam widens to match. */
@@ -44,8 +46,8 @@ export interface TranslateOptions {
 }
 
 /** Refuses what `translate` would refuse, with no network loaded. */
-export function checkOptions(model: Model, { to, beam, nBest = 1 }: TranslateOptions): void {
-  directionTo(model, to);
+export function checkOptions(model: Model, { to, from, beam, nBest = 1 }: TranslateOptions): void {
+  directionTo(model, to, from);
   for (const [name, value] of Object.entries({ beam, 'n-best count': nBest })) {
     if (!Number.isInteger(value) || value < 1 || value > MAX_BEAM) {
       throw badInput(`The ${name} must be from 1 to ${MAX_BEAM}, not ${value}.`);
@@ -89,13 +91,13 @@ export class Translator implements Disposable {
   translate(texts: readonly string[], options: TranslateOptions): TextTranslation[] {
     checkOptions(this.model, options);
     const { beam, nBest = 1, terms = [] } = options;
-    const direction = directionTo(this.model, options.to);
+    const direction = directionTo(this.model, options.to, options.from);
     const { positions } = this.network.architecture;
     const model = sentenceModel(this.decoder, this.tokenizer, { direction, beam: Math.max(beam, nBest), positions });
-    const { glossaries, memories, calibration } = this.aids;
+    const { glossaries, memories, calibration }: Aids = isMainDirection(this.model, direction) ? this.aids : {};
     const entries = glossaries?.[direction.to];
     if (entries && !this.glossaries.has(direction.to)) this.glossaries.set(direction.to, new Glossary(entries, model));
-    const own = this.glossaries.get(direction.to);
+    const own = entries && this.glossaries.get(direction.to);
     const glossary = terms.length > 0 ? new Glossary(terms, model, own) : own;
     const context = { model, glossary, memory: memories?.[direction.to], calibration: calibration?.[direction.to] };
     return translateTexts(texts, context, nBest);

@@ -66,3 +66,7 @@ export function hostOption(): Option {
 export function seedOption(): Option {
   return new Option('--seed <n>', 'Use this seed for every random choice.').argParser(positiveInteger).default(1);
 }
+
+export function fromOption(): Option {
+  return new Option('--from <language>', 'Name the source language, for a model that serves more than two.');
+}

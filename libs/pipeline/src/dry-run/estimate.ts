@@ -8,9 +8,11 @@ import {
   type Architecture,
   type EmbedRequest,
   type Job,
+  type Schedule,
   type TrainRequest,
   type TranslateRequest,
 } from '@macaronic/contracts';
+import { headSizeOf } from '@macaronic/transformer';
 
 /** An estimate says how long some jobs will take, and the most memory that one of them will use. */
 export interface Estimate {
@@ -47,19 +49,34 @@ export function estimate(job: Job, request: unknown, cores: number): Estimate {
 }
 
 function training({ model, schedule, precision, sources }: TrainRequest, cores: number): Estimate {
-  const { steps, accumulate, batchTokens, softmaxSamples, patience } = required(schedule, 'schedule');
+  const { steps, accumulate, batchTokens, patience } = required(schedule, 'schedule');
   const sizes = required(model?.architecture, 'architecture');
   const vocabulary = model?.vocabulary?.size ?? 0;
-  const softmax = softmaxSamples === 0 ? vocabulary : Math.min(vocabulary, softmaxSamples + batchTokens / 2);
+  const softmax = softmaxSize(vocabulary, required(schedule, 'schedule'));
   const backTranslated = sources.reduce((sum, source) => sum + (source.backTranslated ? source.share : 0), 0);
   const aToken =
     coreSeconds(sizes, softmax, precision) + (backTranslated * coreSeconds(sizes, vocabulary, precision)) / 2;
+  const seconds = SMALL_JOB.seconds + (steps * accumulate * batchTokens * aToken) / cores;
+  return { seconds, bytes: trainingBytes(sizes, vocabulary, required(schedule, 'schedule')), ceiling: patience > 0 };
+}
+
+type Batches = Pick<Schedule, 'batchTokens' | 'softmaxSamples'>;
+
+/** Gives the most memory that a training uses. */
+export function trainingBytes(sizes: Architecture, vocabulary: number, batches: Batches): number {
   const layers = sizes.encoderLayers + sizes.decoderLayers;
   // The state is the weights, their gradients, two moments, and the copies that a checkpoint makes.
-  const state = 32 * (layerWeights(sizes) + vocabulary * sizes.width);
-  const activations = 4 * batchTokens * (layers * (30 * sizes.width + 3 * sizes.feedForward) + softmax);
-  const seconds = SMALL_JOB.seconds + (steps * accumulate * batchTokens * aToken) / cores;
-  return { seconds, bytes: RUNTIME_BYTES + state + activations, ceiling: patience > 0 };
+  const state = 32 * countWeights(sizes, vocabulary);
+  const aToken = layers * (30 * sizes.width + 3 * sizes.feedForward) + softmaxSize(vocabulary, batches);
+  return RUNTIME_BYTES + state + 4 * batches.batchTokens * aToken;
+}
+
+export function countWeights(sizes: Architecture, vocabulary: number): number {
+  return layerWeights(sizes) + (sizes.design?.ownOutputTable ? 2 : 1) * vocabulary * sizes.width;
+}
+
+function softmaxSize(vocabulary: number, { batchTokens, softmaxSamples }: Batches): number {
+  return softmaxSamples === 0 ? vocabulary : Math.min(vocabulary, softmaxSamples + batchTokens / 2);
 }
 
 function translating({ model, text, beam, precision }: TranslateRequest, cores: number): Estimate {
@@ -68,7 +85,7 @@ function translating({ model, text, beam, precision }: TranslateRequest, cores: 
   const tokens = (text?.sentences ?? 0) * TOKENS_A_SENTENCE * beam;
   return {
     seconds: SMALL_JOB.seconds + (tokens * coreSeconds(sizes, vocabulary, precision)) / 2 / cores,
-    bytes: RUNTIME_BYTES + 12 * (layerWeights(sizes) + vocabulary * sizes.width),
+    bytes: RUNTIME_BYTES + 12 * countWeights(sizes, vocabulary),
   };
 }
 
@@ -83,6 +100,9 @@ function coreSeconds(sizes: Architecture, softmax: number, precision: Precision)
   return products + (sizes.encoderLayers + sizes.decoderLayers) * sizes.width * CORE_SECONDS_A_VALUE;
 }
 
-function layerWeights({ width, feedForward, encoderLayers, decoderLayers }: Architecture): number {
-  return width * (encoderLayers * (4 * width + 2 * feedForward) + decoderLayers * (8 * width + 2 * feedForward));
+function layerWeights(sizes: Architecture): number {
+  const { width, feedForward, heads, encoderLayers, decoderLayers, design } = sizes;
+  const attention = 4 * heads * headSizeOf(sizes);
+  const block = (design?.gated ? 3 : 2) * feedForward;
+  return width * (encoderLayers * (attention + block) + decoderLayers * (2 * attention + block));
 }

@@ -11,7 +11,8 @@ import type { Outcome, ScoredSet } from './outcome.ts';
 const KEPT_PAIRS = 30_000;
 const KEPT_SENTENCES = 4000;
 
-export function cardOf({ settings, corpus, scored, untranslated }: Outcome): ModelCard {
+export function cardOf({ settings, corpus, system, scored, untranslated }: Outcome): ModelCard {
+  const related = system.related.map(({ set, amount }) => ({ languages: set.languages, pairs: amount.pairs }));
   return {
     licence: settings.licence,
     files: [...new Set(trainingFilesOf(settings.data).map((path) => posix.basename(path)))],
@@ -19,6 +20,8 @@ export function cardOf({ settings, corpus, scored, untranslated }: Outcome): Mod
     sentences: Object.fromEntries(Object.entries(corpus.monolingual).map(([code, text]) => [code, text.sentences])),
     corrections: 0,
     fromEarlierModel: settings.finetune.from !== undefined,
+    parent: system.ancestor,
+    related: related.length > 0 ? related : undefined,
     scores: cardScores(scored, untranslated),
   };
 }
@@ -41,7 +44,10 @@ export function cardScores(scored: readonly ScoredSet[], untranslated: Outcome['
 }
 
 /** Adds both sides of the training pairs to what the model that a system started from had trained on. */
-export async function fingerprintsOf(store: ArtifactStore, { corpus, trainedOn }: Outcome): Promise<Fingerprints> {
+export async function fingerprintsOf(
+  store: ArtifactStore,
+  { corpus, system: { trainedOn } }: Outcome,
+): Promise<Fingerprints> {
   let known = trainedOn ? Fingerprints.decode(await store.read(trainedOn)) : Fingerprints.NONE;
   for (const side of Object.values(corpus.train ?? {})) known = await known.with(readText(store, side));
   return known;

@@ -1,13 +1,7 @@
-import {
-  MAIN_SYSTEM,
-  type Artifact,
-  type Preview,
-  type Projection,
-  type Scores,
-  type TrainResult,
-} from '@macaronic/contracts';
+import { MAIN_SYSTEM, type Preview, type Projection, type Scores, type TrainResult } from '@macaronic/contracts';
 import type { Settings } from '@macaronic/recipe';
 import type { SetName } from '@macaronic/report';
+import type { ReadSystem } from '../read-system.ts';
 import type { Corpus } from '../steps/corpus.ts';
 import type { MeasuredLexicon } from '../steps/coverage.ts';
 import type { TranslatedSet } from '../steps/translate.ts';
@@ -32,13 +26,16 @@ export class Outcome {
   readonly untranslated = new Map<SetName, Scores>();
   assessment: Assessment = { lines: new Map(), calibration: {} };
 
+  readonly settings: Settings;
+  readonly corpus: Corpus;
+
   constructor(
     readonly name: string,
-    readonly settings: Settings,
-    readonly corpus: Corpus,
-    /** These are the fingerprints of the model that it started from. */
-    readonly trainedOn?: Artifact,
-  ) {}
+    readonly system: ReadSystem,
+  ) {
+    this.settings = system.settings;
+    this.corpus = system.corpus;
+  }
 
   /** The system's files go under this path in the output folder. */
   get folder(): string {

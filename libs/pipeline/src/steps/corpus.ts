@@ -41,8 +41,15 @@ export interface Corpus {
   readonly memory?: Artifact;
 }
 
-/** Reads and cleans a system's text, and tells the user what was dropped. No pair in `trainedOn` is held out. */
-export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe, trainedOn?: Artifact): Promise<Corpus> {
+/**
+ * Reads and cleans a system's text, and tells the user what was dropped. No pair in `trainedOn` is held out. Related text
+ * has the sentences that the main pair is `scored` on, and none is held out of it.
+ */
+export async function readCorpus(
+  runner: SystemRunner,
+  recipe: SystemRecipe,
+  { trainedOn, scored }: { trainedOn?: Artifact; scored?: Text[] } = {},
+): Promise<Corpus> {
   const { languages, data } = recipe;
   const forward = forwardOf(languages);
   const result = await runner.run('read and clean', TokenizerService.method.prepareCorpus, {
@@ -51,6 +58,7 @@ export async function readCorpus(runner: SystemRunner, recipe: SystemRecipe, tra
     textVersion: toTextVersion(textVersionOf(recipe)),
     trainedOn,
     keepMemory: recipe.memory,
+    ...(scored && { related: { scored }, heldOutPairs: 0 }),
   });
   for (const dropped of result.dropped) runner.note(describeDropped(dropped));
   runner.warn(...result.warnings);

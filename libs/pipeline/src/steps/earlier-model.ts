@@ -1,16 +1,16 @@
 import { badInput, required, type Artifact, type Model } from '@macaronic/contracts';
-import { decodeModelConfig } from '@macaronic/formats';
-import { fromArchitecture, modelFiles, trainedOnFile, type SystemRecipe } from '@macaronic/recipe';
+import { decodeModelConfig, decodeModelNotes, type ModelCard } from '@macaronic/formats';
+import { allLanguagesOf, modelFiles, trainedOnFile, type SystemRecipe } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 
 /**
- * Opens the model of `finetune.from`, if any, and gives the recipe that model's sizes and letter case. `trainedOn` holds
+ * Opens the model of `finetune.from`, if any, and gives the recipe that model's vocabulary and letter case. `trainedOn` holds
  * the fingerprints of its pairs.
  */
 export async function withEarlierModel(
   runner: SystemRunner,
   recipe: SystemRecipe,
-): Promise<{ recipe: SystemRecipe; earlier?: Model; trainedOn?: Artifact }> {
+): Promise<{ recipe: SystemRecipe; earlier?: Model; trainedOn?: Artifact; card?: ModelCard }> {
   const from = recipe.finetune?.from;
   if (!from) return { recipe };
   const paths = modelFiles(from);
@@ -19,7 +19,11 @@ export async function withEarlierModel(
   );
   const json = new TextDecoder().decode(await runner.store.read(config));
   const earlier = decodeModelConfig(json, paths.config, weights, tokenizer);
-  if (earlier.languages.join() !== recipe.languages.join()) {
+  if (
+    !allLanguagesOf(recipe).every((language, id) =>
+      id < 2 ? earlier.languages[id] === language : earlier.languages.includes(language),
+    )
+  ) {
     throw badInput(
       `The model in ${from} has the languages [${earlier.languages.join(', ')}]. Give the recipe the same, in that order.`,
     );
@@ -28,7 +32,6 @@ export async function withEarlierModel(
   if (recipe.model || recipe.vocabulary || (recipe.lowercase ?? lowercase) !== lowercase) {
     runner.note(`The sizes, the vocabulary and the letter case are those of the model in ${from}.`);
   }
-  const model = fromArchitecture(required(earlier.architecture, 'architecture'));
   const trainedOn = runner.optionalFile(trainedOnFile(from))?.content;
   if (!trainedOn && !recipe.data.valid) {
     runner.warn(
@@ -36,5 +39,10 @@ export async function withEarlierModel(
         'high. Give `data.valid` pairs that are new to it.',
     );
   }
-  return { recipe: { ...recipe, model, lowercase, vocabulary: { size } }, earlier, trainedOn };
+  return {
+    recipe: { ...recipe, lowercase, vocabulary: { size } },
+    earlier,
+    trainedOn,
+    card: decodeModelNotes(json, paths.config).card,
+  };
 }

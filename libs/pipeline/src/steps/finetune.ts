@@ -5,14 +5,16 @@ import type { SystemRunner } from '../runner.ts';
 import { backTranslate } from './back-translate.ts';
 import { countPairs, type Corpus } from './corpus.ts';
 import type { Pretrained } from './pretrain.ts';
+import { servedDirections } from './related.ts';
 import { makePairExamples, makeShards, selectInputs, type ObjectiveInputs } from './switch.ts';
 import { scoringOf } from './test-sets.ts';
-import { mix, train, type Dataset, type TrainingRun, type Validation } from './train.ts';
+import { mix, train, withRelated, type Dataset, type TrainingRun, type Validation } from './train.ts';
 
 interface FinetuneInputs {
   readonly corpus: Corpus;
   readonly inputs: ObjectiveInputs;
   readonly pretrained: Pretrained;
+  readonly related?: Dataset[];
   /** The first back-translator has only the real pairs, and trains by this schedule. */
   readonly backTranslator: Finetuning;
 }
@@ -147,13 +149,18 @@ async function objectiveDataset(
 }
 
 /** Every run starts from the pre-trained weights, and rehearses the pre-training examples beside its task. */
-function trainingRun({ inputs, pretrained }: FinetuneContext, schedule: Finetuning, task: Task): TrainingRun {
+function trainingRun(
+  { settings, inputs, pretrained, related = [] }: FinetuneContext,
+  schedule: Finetuning,
+  task: Task,
+): TrainingRun {
   return {
     ...task,
     vocabulary: inputs.encoded.vocabulary,
     initialisation: { ...pretrained.initialisation, reset: schedule.reset.map((part) => MODEL_PARTS[part]) },
     schedule,
-    datasets: mix(task.datasets, pretrained.datasets, schedule.rehearsal),
+    directions: [...task.directions, ...servedDirections(settings)],
+    datasets: withRelated(mix(task.datasets, pretrained.datasets, schedule.rehearsal), related),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Model, TrainResult, Vocabulary } from '@macaronic/contracts';
 import { mixOf } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 import type { PhaseExamples } from './examples.ts';
-import { train, type Dataset, type Initialisation, type TrainSettings } from './train.ts';
+import { train, withRelated, type Dataset, type Initialisation, type TrainSettings } from './train.ts';
 
 /** Fine-tuning builds on this. */
 export interface Pretrained {
@@ -14,34 +14,40 @@ export interface Pretrained {
   readonly initialisation: Initialisation;
 }
 
-/** Trains each phase from the weights of the one before. With no phases, it leaves the weights random. */
+/** Trains each phase from the weights of the one before. With no phases, it leaves the weights as they `start`. */
 export async function pretrain(
   runner: SystemRunner,
   settings: TrainSettings,
   vocabulary: Vocabulary,
   phases: PhaseExamples[],
+  { start = {}, related = [] }: { start?: Initialisation; related?: Dataset[] } = {},
 ): Promise<Pretrained> {
   const results: TrainResult[] = [];
-  let next: Initialisation = {};
+  let next = start;
   for (const [index, { phase, datasets, valid }] of phases.entries()) {
     const encoderOnly = mixOf(phase.objective).every((objective) => objective.encoderOnly);
     const step = phases.length > 1 ? `pre-train, phase ${index + 1}` : 'pre-train';
     const result = await train(runner, settings, step, {
       vocabulary,
-      initialisation: encoderOnly ? { weights: next.weights } : next,
+      initialisation: encoderOnly ? { ...start, weights: next.weights } : next,
       schedule: phase,
       directions: [],
-      datasets,
+      datasets: encoderOnly
+        ? datasets
+        : withRelated(
+            datasets,
+            related.map((dataset) => ({ ...dataset, fades: false })),
+          ),
       validation: valid && { examples: valid },
     });
     results.push(result);
-    const decoderIsUntrained: boolean | undefined = encoderOnly && (index === 0 || next.decoderFromEncoder);
-    next = { weights: result.model?.weights, decoderFromEncoder: decoderIsUntrained };
+    const decoderIsUntrained: boolean | undefined = encoderOnly && (!next.weights || next.decoderFromEncoder);
+    next = { ...start, weights: result.model?.weights, decoderFromEncoder: decoderIsUntrained };
   }
   return { results, datasets: phases.at(-1)?.datasets ?? [], initialisation: next };
 }
 
 /** An earlier run's model takes the place of pre-training, and leaves nothing to rehearse. */
-export function startFromEarlier({ weights }: Model): Pretrained {
-  return { results: [], datasets: [], initialisation: { weights } };
+export function startFromEarlier({ weights, architecture }: Model): Pretrained {
+  return { results: [], datasets: [], initialisation: { weights, design: architecture?.design } };
 }

@@ -33,7 +33,7 @@ export type SwitchSettings = Pick<Settings, 'languages' | 'model' | 'seed'>;
 /** A system has these to make its examples from. */
 export interface ObjectiveInputs {
   readonly encoded: EncodedCorpus;
-  readonly lexicons: BuiltLexicon[];
+  readonly lexicons: Pick<BuiltLexicon, 'lexicons' | 'weight'>[];
   readonly phrases?: Lexicons;
 }
 

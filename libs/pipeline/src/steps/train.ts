@@ -4,6 +4,7 @@ import {
   ENGINE_KINDS,
   TrainerService,
   type Artifact,
+  type Design,
   type Direction,
   type ModelPart,
   type Shards,
@@ -28,6 +29,8 @@ export interface Dataset {
   readonly backTranslated?: boolean;
   /** The share falls to zero at the last step. */
   readonly fades?: boolean;
+  /** Where the examples are not the main pair's, this gives the model's number for each of their languages. */
+  readonly languages?: number[];
 }
 
 /** This says where training begins. Without weights, it begins from random ones. */
@@ -36,6 +39,9 @@ export interface Initialisation {
   /** The decoder is still untrained, so it starts as a copy of the encoder. */
   readonly decoderFromEncoder?: boolean;
   readonly reset?: ModelPart[];
+  /** The weights are those of a parent with this design. */
+  readonly design?: Design;
+  readonly freeze?: ModelPart[];
 }
 
 export interface TrainingRun {
@@ -58,9 +64,16 @@ export async function train(
   { vocabulary, initialisation, schedule, directions, datasets, validation, backTranslation }: TrainingRun,
 ): Promise<TrainResult> {
   const result = await runner.run(step, TrainerService.method.train, {
-    model: { weights: initialisation.weights, architecture: toArchitecture(model), vocabulary, languages, directions },
+    model: {
+      weights: initialisation.weights,
+      architecture: toArchitecture(model, initialisation.design),
+      vocabulary,
+      languages: [...languages, ...vocabulary.preparation.slice(2).map(({ language }) => language)],
+      directions,
+    },
     decoderFromEncoder: initialisation.decoderFromEncoder,
     reset: initialisation.reset,
+    freeze: initialisation.freeze,
     // Adam's defaults were tuned from plain random weights, and its checkpoints are found by the request without this.
     startCopying: !initialisation.weights && schedule.optimizer === 'muon' && model.norm === 'pre',
     sources: datasets,
@@ -83,4 +96,14 @@ export function mix(datasets: Dataset[], added: Dataset[], share: number): Datas
   const scaled = (some: Dataset[], factor: number): Dataset[] =>
     some.map((dataset) => ({ ...dataset, share: dataset.share * factor }));
   return [...scaled(datasets, 1 - share), ...scaled(added, share)];
+}
+
+/** Adds datasets that have their shares of a whole batch already. */
+export function withRelated(datasets: Dataset[], related: Dataset[]): Dataset[] {
+  const total = related.reduce((sum, { share }) => sum + share, 0);
+  return mix(
+    datasets,
+    related.map((dataset) => ({ ...dataset, share: dataset.share / total })),
+    total,
+  );
 }

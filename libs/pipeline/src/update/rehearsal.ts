@@ -1,5 +1,5 @@
 // A model keeps what it knew by training on its old text beside the corrections.
-import { byLanguage, type Model } from '@macaronic/contracts';
+import { byLanguage, type Direction, type Model } from '@macaronic/contracts';
 import { putText, type KeptText } from '@macaronic/formats';
 import type { Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
@@ -16,10 +16,11 @@ export async function translateForRehearsal(
   runner: SystemRunner,
   settings: Pick<Settings, 'engine' | 'precision'>,
   model: Model,
+  directions: readonly Direction[],
   monolingual: KeptText['monolingual'],
 ): Promise<Pairs[]> {
   const parts: Pairs[] = [];
-  for (const direction of model.directions.filter(({ from }) => monolingual[from]?.length > 0)) {
+  for (const direction of directions.filter(({ from }) => monolingual[from]?.length > 0)) {
     const text = await putText(runner.store, monolingual[direction.from]);
     const request = { model, text, to: direction.to, beam: 1 };
     parts.push(

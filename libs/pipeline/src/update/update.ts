@@ -1,6 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import {
   MAIN_SYSTEM,
+  mainDirectionsOf,
   required,
   RunPlanSchema,
   RunResultSchema,
@@ -90,7 +91,7 @@ export async function updateModel(plan: UpdatePlan, options: PipelineOptions): P
 
 function settingsOf({ model, engine, precision }: UpdatePlan): Settings {
   const recipe = {
-    languages: model.languages as [string, string],
+    languages: model.languages.slice(0, 2) as [string, string],
     data: {},
     model: fromArchitecture(required(model.architecture, 'architecture')),
     lowercase: model.vocabulary?.lowercase,
@@ -118,7 +119,8 @@ async function learn(
 ): Promise<Model> {
   const { model, direction, steps } = plan;
   const vocabulary = required(model.vocabulary, 'vocabulary');
-  const { width } = settings.model;
+  const architecture = required(model.architecture, 'architecture');
+  const main = mainDirectionsOf(model);
   const examplesOf = async (name: string, pairs: Pairs[], directions: Direction[]): Promise<Shards> => {
     const parts = await Promise.all(
       pairs.map((part, index) => {
@@ -126,7 +128,7 @@ async function learn(
         return encodePairs(runner, settings, step, part, vocabulary);
       }),
     );
-    const finetune = updateSchedule(width, 0);
+    const finetune = updateSchedule(architecture, 0);
     return makePairExamples(runner, { ...settings, finetune }, vocabulary, { name, parts }, directions);
   };
 
@@ -137,13 +139,13 @@ async function learn(
 
   const rehearsed = [
     await putPairs(runner, settings, [...text.train, ...text.corrections]),
-    ...(await translateForRehearsal(runner, settings, model, text.monolingual)),
+    ...(await translateForRehearsal(runner, settings, model, main, text.monolingual)),
   ];
-  const rehearsal = await examplesOf('the rehearsal', rehearsed, model.directions);
+  const rehearsal = await examplesOf('the rehearsal', rehearsed, main);
   const result = await train(runner, settings, 'learn the corrections', {
     vocabulary,
-    initialisation: { weights: model.weights },
-    schedule: updateSchedule(width, tokens, steps),
+    initialisation: { weights: model.weights, design: architecture.design },
+    schedule: updateSchedule(architecture, tokens, steps),
     directions: model.directions,
     datasets: mix([{ examples: rehearsal, share: 1 }], [{ examples: corrections, share: 1 }], CORRECTIONS_SHARE),
   });

@@ -2,8 +2,9 @@
 import type { Direction, InputFile, PairFilesSchema, PrepareCorpusRequestSchema } from '@macaronic/contracts';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { z } from 'zod';
-import { checkByLanguage, filesUnder, path, section, type NamedFile } from '../keys.ts';
+import { checkByLanguage, filesUnder, path, section, share, type NamedFile } from '../keys.ts';
 import { checkLayout, layoutKeys, withLayout } from './file-layout.ts';
+import { languagesSchema } from './languages.ts';
 
 export const PAIR_PARTS = ['parallel', 'valid', 'test'] as const;
 const HELD_OUT_PAIRS = 1000;
@@ -12,10 +13,29 @@ const statedFile = section({ file: path, ...layoutKeys }).required({ file: true 
 const pairFiles = z.union([path, statedFile, z.record(z.string(), path)]);
 const pairs = z.union([...pairFiles.options, z.array(pairFiles)]);
 
+const monolingual = z.record(z.string(), z.union([path, z.array(path)]));
+
+const relatedSet = section({
+  languages: languagesSchema.describe(
+    "The codes of this set's two languages. One is often a language of the main pair.",
+  ),
+  parallel: pairs.describe('Its pairs, given like `data.parallel`.'),
+  monolingual: monolingual.describe('Its untranslated text, given like `data.monolingual`.'),
+  share: share.describe('Its share of each batch, which fades in fine-tuning. The default follows from its size.'),
+  switch: z
+    .boolean()
+    .describe(
+      "Whether pairs into the main target have their words switched to the main source's. The default is true.",
+    ),
+  serve: z
+    .boolean()
+    .describe('Whether the model is to translate between these languages too, so that they do not fade.'),
+}).required({ languages: true });
+
 export const dataSchema = section({
-  monolingual: z
-    .record(z.string(), z.union([path, z.array(path)]))
-    .describe('The file or files of untranslated text in each language. Either language may be left out.'),
+  monolingual: monolingual.describe(
+    'The file or files of untranslated text in each language. Either language may be left out.',
+  ),
   parallel: pairs.describe(
     'The pairs to train on. Give a line-aligned file for each language, one bilingual file, or a list of either.',
   ),
@@ -23,6 +43,7 @@ export const dataSchema = section({
     'The pairs that choose the best checkpoint, given like `parallel`. Without them, up to 1,000 training pairs are held out.',
   ),
   test: pairs.describe('The pairs to score on, given like `parallel`. Nothing is learned or chosen from them.'),
+  related: z.array(relatedSet).max(64).describe("Other languages' text, which helps the model and is not scored."),
   encoding: z.string().describe('The encoding of the text files, such as "windows-1252". The default is UTF-8.'),
 });
 
@@ -70,24 +91,25 @@ export function toCorpusRequest(
   };
 }
 
-export function dataFiles(data: Data): NamedFile[] {
+export function dataFiles(data: Data, key = 'data'): NamedFile[] {
   const pathsOf = (files: PairFiles): unknown => (isStated(files) ? files.file : files);
   return [
-    ...filesUnder('data.monolingual', data.monolingual),
-    ...PAIR_PARTS.flatMap((part) => filesUnder(`data.${part}`, listOf(data[part]).map(pathsOf))),
+    ...filesUnder(`${key}.monolingual`, data.monolingual),
+    ...PAIR_PARTS.flatMap((part) => filesUnder(`${key}.${part}`, listOf(data[part]).map(pathsOf))),
+    ...(data.related ?? []).flatMap((set) => dataFiles(set, `${key}.related`)),
   ];
 }
 
-export function checkData({ languages, data }: { languages: string[]; data: Data }): string | undefined {
+export function checkData({ languages, data }: { languages: string[]; data: Data }, key = 'data'): string | undefined {
   const ofPairs = PAIR_PARTS.flatMap((part) =>
     listOf(data[part]).map((files) => {
       if (typeof files === 'string') return undefined;
       return isStated(files)
-        ? checkLayout(`data.${part}`, files, languages)
-        : checkByLanguage(`data.${part}`, files, languages);
+        ? checkLayout(`${key}.${part}`, files, languages)
+        : checkByLanguage(`${key}.${part}`, files, languages);
     }),
   );
-  return checkByLanguage('data.monolingual', data.monolingual ?? {}, languages, []) ?? ofPairs.find(Boolean);
+  return checkByLanguage(`${key}.monolingual`, data.monolingual ?? {}, languages, []) ?? ofPairs.find(Boolean);
 }
 
 export function listOf(pairs: Pairs | undefined): PairFiles[] {

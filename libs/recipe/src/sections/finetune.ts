@@ -7,7 +7,9 @@ import { filesUnder, integer, path, section, share, type NamedFile } from '../ke
 import * as adam from './adam-schedules.ts';
 import { hasPairs, type Data } from './data.ts';
 import type { Budget } from './effort.ts';
+import { modelPartSchema } from './model.ts';
 import * as muon from './muon-schedules.ts';
+import { parentOf } from './parent.ts';
 import { mixOf, writtenPhases, type PretrainRecipe } from './pretrain.ts';
 import { scheduleKeys, statedOptimizer, type OptimizerName } from './schedule.ts';
 
@@ -20,9 +22,7 @@ export const finetuneSchema = section({
       'What to learn from: the pairs and text that the model back-translates as it trains, the pairs alone, the pairs and text that is back-translated in rounds, or no pairs. The default follows from the data.',
     ),
   from: path.describe("An earlier run's `pretrained/` or `model/` folder to start from, in place of pre-training."),
-  reset: z
-    .array(z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']))
-    .describe('These parts of the model start from random weights.'),
+  reset: z.array(modelPartSchema).describe('These parts of the model start from random weights.'),
   rehearsal: share.describe('This share of each batch is pre-training examples.'),
   synthetic: share.describe('In the semi-supervised mode, this share of the rest is back-translated text.'),
   switch: share.describe('This share of the pairs has a partly switched source, which helps a glossary.'),
@@ -41,11 +41,12 @@ export const finetuneSchema = section({
 });
 
 type FinetuneKeys = z.infer<typeof finetuneSchema>;
-type FinetuneRecipe = Omit<PretrainRecipe, 'finetune'> & {
-  data: Data;
-  directions?: 'forward' | 'both';
-  finetune?: FinetuneKeys;
-};
+type FinetuneRecipe = Omit<PretrainRecipe, 'finetune'> &
+  Parameters<typeof parentOf>[0] & {
+    data: Data;
+    directions?: 'forward' | 'both';
+    finetune?: FinetuneKeys;
+  };
 
 /** This is the section with every default filled in. */
 export type Finetuning = Required<Omit<FinetuneKeys, 'from'>> & Pick<FinetuneKeys, 'from'>;
@@ -79,7 +80,7 @@ export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = mode
   const optimizer = optimizerOf(recipe);
   const last = writtenPhases(recipe).at(-1);
   const rehearses = last !== undefined;
-  const pretrained = rehearses || finetune.from !== undefined;
+  const pretrained = rehearses || finetune.from !== undefined || parentOf(recipe) !== undefined;
   const withMuon = muon.finetuning(
     budget,
     { pretrained, rehearses, backTranslates: mode === 'semi-supervised' },
@@ -102,7 +103,7 @@ export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = mode
     rounds: 1,
     sentences,
     // A decoder that has never written a sentence has nothing to back-translate with.
-    denoising: trainedDecoder || finetune.from ? 0 : 0.5,
+    denoising: trainedDecoder || finetune.from || parentOf(recipe) ? 0 : 0.5,
     translateEvery: mode === 'semi-supervised' ? 50 : 16,
     // Without pairs to learn from too, a model comes to leave words out.
     sourceDropout: mode === 'semi-supervised' ? 0 : 0.1,

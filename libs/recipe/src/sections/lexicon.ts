@@ -61,6 +61,8 @@ export type LexiconSource = Omit<SourceRecipe, 'source'> &
     source: LexiconSourceName;
   };
 
+export const MAX_LEXICON_WORDS = 50_000;
+
 /** The `lexicon` command has the same defaults as a recipe. */
 export const LEXICON_DEFAULTS = { mapping: 'identical', top: 3, weighting: 'softmax' } as const;
 
@@ -114,7 +116,7 @@ function sourcesOf(recipe: LexiconRecipe): LexiconSource[] {
       // The first release had neither of these, and its resolved recipes must still find their checkpoints.
       spelling: textVersionOf(recipe) > 1,
       omissions: textVersionOf(recipe) > 1,
-      maxWords: 50_000,
+      maxWords: MAX_LEXICON_WORDS,
       // With no pairs to correct it, a lexicon's mistakes stay in the model.
       ...(!data.parallel && !given.vectors && { weighting: 'matched' as const }),
       ...(given.seeds && { mapping: 'seeded' as const }),

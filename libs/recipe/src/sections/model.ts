@@ -1,5 +1,5 @@
 // The section `model` gives the Transformer's sizes.
-import { ArchitectureSchema, exactMessage, NormLayout, type Architecture } from '@macaronic/contracts';
+import { ArchitectureSchema, exactMessage, NormLayout, type Architecture, type Design } from '@macaronic/contracts';
 import { NORM_LAYOUTS } from '@macaronic/formats';
 import { z } from 'zod';
 import { integer, section } from '../keys.ts';
@@ -23,6 +23,8 @@ const sizesSchema = section({
 
 export const modelSchema = z.union([preset, sizesSchema]).describe('The name of a preset, or a mapping of sizes.');
 
+export const modelPartSchema = z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']);
+
 type Preset = z.infer<typeof preset>;
 type ModelRecipe = z.infer<typeof modelSchema>;
 export type Sizes = Required<Omit<z.infer<typeof sizesSchema>, 'preset'>>;
@@ -42,8 +44,8 @@ export function sizesOf(model: ModelRecipe = {}, defaultPreset: Preset = 'tiny')
 }
 
 /** Gives the sizes as a request holds them. */
-export function toArchitecture(sizes: Sizes): Architecture {
-  return exactMessage(ArchitectureSchema, { ...sizes, norm: NORM_LAYOUTS[sizes.norm] });
+export function toArchitecture(sizes: Sizes, design?: Design): Architecture {
+  return exactMessage(ArchitectureSchema, { ...sizes, norm: NORM_LAYOUTS[sizes.norm], design });
 }
 
 /** Reverses `toArchitecture`. */

@@ -57,6 +57,7 @@ export function toVocabularyRequest(
   }: VocabularySettings & { languages: string[]; textVersion: number },
   texts: ByLanguage<Text>,
   conventions: ByLanguage<Conventions | undefined>,
+  weights: number[] = [],
 ): LearnVocabularyRequest {
   const preparation = languages.map((language) =>
     exactMessage(PreparationSchema, {
@@ -72,6 +73,7 @@ export function toVocabularyRequest(
     ...vocabulary,
     lowercase,
     preparation,
+    weights,
     textVersion: toTextVersion(textVersion),
     texts: languages.map((language) => texts[language]),
   });

@@ -1,5 +1,6 @@
-import { NormLayout, type Architecture } from '@macaronic/contracts';
+import { Activation, type Architecture } from '@macaronic/contracts';
 import {
+  activations,
   Graph,
   layers,
   VariableSet,
@@ -9,7 +10,16 @@ import {
   type Precision,
   type Tensor,
 } from '@macaronic/graph';
-import { LANGUAGE_TABLE, parameterShapes, TOKEN_TABLE, type ModelSize } from './parameters.ts';
+import { biasForOffsets, type Side } from './distances.ts';
+import {
+  LANGUAGE_TABLE,
+  OUTPUT_BIAS,
+  OUTPUT_TABLE,
+  parameterShapes,
+  TOKEN_TABLE,
+  type ModelSize,
+} from './parameters.ts';
+import { headSizeOf, isPreNorm, traitsOf, type Traits } from './traits.ts';
 
 /** The tokens of many sentences lie end to end, with no padding between them. */
 export interface Tokens {
@@ -27,6 +37,13 @@ export type Attend = (name: string, queries: Tensor, input: Tensor) => Tensor;
 
 const NO_DROPOUT: Dropout = (x) => x;
 
+const ACTIVATIONS: Record<Activation, (x: Tensor) => Tensor> = {
+  [Activation.UNSPECIFIED]: activations.relu,
+  [Activation.GELU]: activations.gelu,
+  [Activation.GELU_TANH]: activations.geluTanh,
+  [Activation.SWISH]: activations.swish,
+};
+
 /** This holds a Transformer's parameters in a graph, and gives the functions that they define. */
 export class Network implements Disposable {
   readonly graph: Graph;
@@ -35,6 +52,7 @@ export class Network implements Disposable {
   readonly headSize: number;
   /** On a processor, TensorFlow multiplies attention's many small matrices faster in float32. */
   readonly attentionPrecision: Precision;
+  private readonly traits: Traits;
 
   constructor(
     readonly size: ModelSize,
@@ -44,13 +62,26 @@ export class Network implements Disposable {
     this.graph = new Graph(engine);
     this.attentionPrecision = this.graph.engine.compilesShapes ? precision : 'float32';
     this.architecture = size.architecture;
-    this.headSize = size.architecture.width / size.architecture.heads;
+    this.headSize = headSizeOf(size.architecture);
+    this.traits = traitsOf(size.architecture);
     this.parameters = new VariableSet(this.graph, parameterShapes(size));
   }
 
-  /** [vocabulary, width]: the embeddings of both sides, and the output layer. */
-  get tokenTable(): Tensor {
-    return this.parameter(TOKEN_TABLE);
+  /** [vocabulary, width]: most models' output layer is their embeddings. */
+  get outputTable(): Tensor {
+    return this.parameter(this.architecture.design?.ownOutputTable ? OUTPUT_TABLE : TOKEN_TABLE);
+  }
+
+  /** [vocabulary] */
+  get outputBias(): Tensor | undefined {
+    return this.traits.hasOutputBias ? this.parameter(OUTPUT_BIAS) : undefined;
+  }
+
+  /** Gives self-attention's bias for how far each key lies after its query, if there is one. [...any] → [...any, heads] */
+  distanceBias(side: Side, offsets: () => Tensor): Tensor | undefined {
+    const { design } = this.architecture;
+    if (!design || this.traits.positions !== 'distances') return undefined;
+    return biasForOffsets(this.parameter(`${side}.embed_distances.weight`), offsets(), side, design);
   }
 
   /** → [tokens, width] */
@@ -61,7 +92,8 @@ export class Network implements Disposable {
 
   /** languages [tokens] → [tokens, width] */
   decode(tokens: Tokens, languages: IntTensor, self: Attend, cross: Attend, dropout = NO_DROPOUT): Tensor {
-    const embedded = this.embed('decoder', tokens, [layers.lookUp(this.parameter(LANGUAGE_TABLE), languages)]);
+    const vectors = this.architecture.design ? [] : [layers.lookUp(this.parameter(LANGUAGE_TABLE), languages)];
+    const embedded = this.embed('decoder', tokens, vectors);
     const attentions = { self_attn: self, encoder_attn: cross };
     return this.stack('decoder', this.architecture.decoderLayers, embedded, attentions, dropout);
   }
@@ -75,20 +107,26 @@ export class Network implements Disposable {
     this.graph[Symbol.dispose]();
   }
 
-  private embed(side: string, { ids, positions }: Tokens, extra: Tensor[]): Tensor {
-    const tokens = layers.scale(layers.lookUp(this.tokenTable, ids), Math.sqrt(this.architecture.width));
-    const places = layers.lookUp(this.parameter(`${side}.embed_positions.weight`), positions);
-    return this.norm(`${side}.layernorm_embedding`, layers.total(tokens, places, ...extra));
+  private embed(side: Side, { ids, positions }: Tokens, extra: Tensor[]): Tensor {
+    const { width, design } = this.architecture;
+    const rows = layers.lookUp(this.parameter(TOKEN_TABLE), ids);
+    const tokens = design?.unscaledEmbeddings ? rows : layers.scale(rows, Math.sqrt(width));
+    const places =
+      this.traits.positions === 'distances'
+        ? []
+        : [layers.lookUp(this.parameter(`${side}.embed_positions.weight`), positions)];
+    const embedded = layers.total(tokens, ...places, ...extra);
+    return this.traits.normsEmbeddings ? this.norm(`${side}.layernorm_embedding`, embedded) : embedded;
   }
 
   private stack(
-    side: string,
+    side: Side,
     depth: number,
     input: Tensor,
     attentions: Record<string, Attend>,
     dropout: Dropout,
   ): Tensor {
-    const preNorm = this.architecture.norm === NormLayout.PRE;
+    const preNorm = isPreNorm(this.architecture);
     const residual = (x: Tensor, norm: string, block: (x: Tensor) => Tensor): Tensor =>
       preNorm
         ? layers.total(x, dropout(block(this.norm(norm, x))))
@@ -103,19 +141,25 @@ export class Network implements Disposable {
           this.linear(`${name}.out_proj`, attend(name, this.linear(`${name}.q_proj`, x), x)),
         );
       }
-      state = residual(state, `${layer}.final_layer_norm`, (x) =>
-        this.linear(`${layer}.fc2`, layers.relu(this.linear(`${layer}.fc1`, x))),
-      );
+      state = residual(state, `${layer}.final_layer_norm`, (x) => this.feedForward(layer, x));
     }
     return preNorm ? this.norm(`${side}.layer_norm`, state) : state;
   }
 
+  private feedForward(layer: string, x: Tensor): Tensor {
+    const { activation = Activation.UNSPECIFIED, gated } = this.architecture.design ?? {};
+    const active = ACTIVATIONS[activation](this.linear(`${layer}.fc1`, x));
+    return this.linear(`${layer}.fc2`, gated ? layers.product(active, this.linear(`${layer}.fc1_linear`, x)) : active);
+  }
+
   private linear(name: string, x: Tensor): Tensor {
-    return layers.linear(x, this.parameter(`${name}.weight`), this.parameter(`${name}.bias`), this.precision);
+    const bias = this.traits.hasBiases ? this.parameter(`${name}.bias`) : undefined;
+    return layers.linear(x, this.parameter(`${name}.weight`), bias, this.precision);
   }
 
   private norm(name: string, x: Tensor): Tensor {
-    return layers.layerNorm(x, this.parameter(`${name}.weight`), this.parameter(`${name}.bias`));
+    const gain = this.parameter(`${name}.weight`);
+    return this.traits.hasBiases ? layers.layerNorm(x, gain, this.parameter(`${name}.bias`)) : layers.rmsNorm(x, gain);
   }
 
   private parameter(name: string): Tensor {

@@ -1,5 +1,6 @@
 import type { EncoderSide, Sequence } from '@macaronic/formats';
 import { layers, ops, withGradient, type Feed, type IntTensor, type Shape, type Tensor } from '@macaronic/graph';
+import type { Side } from './distances.ts';
 import type { Layout } from './layout.ts';
 import type { Attend, Network, Tokens } from './network.ts';
 
@@ -79,10 +80,11 @@ export class PackedSide implements Tokens {
     };
   }
 
-  /** [length, length]: hides later tokens, and with them the empty cells. */
-  causalBias(): Tensor {
-    const places = ops.cast(ops.range(ops.sizeOf(this.tokenOfCell, 1)), 'float32');
-    return hiddenWhere(ops.relu(ops.subtract(places, ops.expand(places, 1))));
+  /** Gives this side's attention to itself. A decoder's hides later tokens, and with them the empty cells. */
+  selfAttention(side: Side): Attend {
+    const hiding = side === 'encoder' ? this.paddingBias : hiddenWhere(ops.relu(this.offsets()));
+    const byDistance = this.network.distanceBias(side, () => this.offsets());
+    return this.attention(byDistance ? ops.add(hiding, ops.transpose(byDistance, [2, 0, 1])) : hiding);
   }
 
   /** Gives values for a bias like `paddingBias` that also hides the given indices of each sequence. */
@@ -138,12 +140,18 @@ export class PackedSide implements Tokens {
     return ops.add(ops.expand(hiddenWhere(ops.square(apart)), 1), bias);
   }
 
+  /** [length, length]: how far each key lies after each query. */
+  private offsets(): Tensor {
+    const places = ops.cast(ops.range(ops.sizeOf(this.tokenOfCell, 1)), 'float32');
+    return ops.subtract(places, ops.expand(places, 1));
+  }
+
   private gatherGrid(x: Tensor): Tensor {
     return ops.gather(ops.reshape(x, [-1, this.network.headSize]), this.toGridIndex);
   }
 
   private gatherTokens(grid: Tensor): Tensor {
     const heads = ops.gather(ops.reshape(grid, [-1, this.network.headSize]), this.toTokensIndex);
-    return ops.reshape(heads, [-1, this.network.architecture.width]);
+    return ops.reshape(heads, [-1, this.network.architecture.heads * this.network.headSize]);
   }
 }

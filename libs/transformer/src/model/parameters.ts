@@ -1,47 +1,74 @@
 // The model's parameters have the names that Hugging Face's BART and mBART give them.
-import { NormLayout, type Architecture } from '@macaronic/contracts';
+import { ModelPart, type Architecture, type Frame } from '@macaronic/contracts';
 import { sizeOfShape, type Shape } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
+import { headSizeOf, isPreNorm, positionRowsOf, traitsOf } from './traits.ts';
 
 export interface ModelSize {
   readonly architecture: Architecture;
   readonly vocabulary: number;
   readonly languages: number;
+  /** A model that began as a parent has one of these for each language, in place of a language vector. */
+  readonly frames?: readonly Frame[];
 }
 
 type Named = [name: string, shape: Shape];
 
 export const TOKEN_TABLE = 'shared.weight';
 export const LANGUAGE_TABLE = 'decoder.embed_languages.weight';
+export const OUTPUT_TABLE = 'lm_head.weight';
+export const OUTPUT_BIAS = 'final_logits_bias';
 
 export function parameterShapes({ architecture, vocabulary, languages }: ModelSize): Named[] {
-  const { width, feedForward, positions, encoderLayers, decoderLayers, norm: layout } = architecture;
+  const { width, feedForward, heads, encoderLayers, decoderLayers, design } = architecture;
+  const { positions, normsEmbeddings, hasBiases, hasOutputBias } = traitsOf(architecture);
+  const inner = heads * headSizeOf(architecture);
+  const only = (present: boolean | undefined, ...named: Named[]): Named[] => (present ? named : []);
   const affine = (name: string, ...shape: number[]): Named[] => [
     [`${name}.weight`, shape],
-    [`${name}.bias`, [shape[0]]],
+    ...only(hasBiases, [`${name}.bias`, [shape[0]]]),
   ];
   const attention = (name: string): Named[] => [
-    ...['q', 'k', 'v', 'out'].flatMap((part) => affine(`${name}.${part}_proj`, width, width)),
+    ...['q', 'k', 'v'].flatMap((part) => affine(`${name}.${part}_proj`, inner, width)),
+    ...affine(`${name}.out_proj`, width, inner),
     ...affine(`${name}_layer_norm`, width),
   ];
   const layer = (name: string, attentions: string[]): Named[] => [
     ...attentions.flatMap((kind) => attention(`${name}.${kind}`)),
     ...affine(`${name}.fc1`, feedForward, width),
+    ...only(design?.gated, ...affine(`${name}.fc1_linear`, feedForward, width)),
     ...affine(`${name}.fc2`, width, feedForward),
     ...affine(`${name}.final_layer_norm`, width),
   ];
   const stack = (name: string, layers: number, attentions: string[]): Named[] => [
-    [`${name}.embed_positions.weight`, [positions, width]],
-    ...affine(`${name}.layernorm_embedding`, width),
+    positions === 'distances'
+      ? [`${name}.embed_distances.weight`, [design?.buckets ?? 0, heads]]
+      : [`${name}.embed_positions.weight`, [positionRowsOf(architecture), width]],
+    ...only(normsEmbeddings, ...affine(`${name}.layernorm_embedding`, width)),
     ...Array.from({ length: layers }, (_, index) => layer(`${name}.layers.${index}`, attentions)).flat(),
-    ...(layout === NormLayout.PRE ? affine(`${name}.layer_norm`, width) : []),
+    ...only(isPreNorm(architecture), ...affine(`${name}.layer_norm`, width)),
   ];
   return [
     [TOKEN_TABLE, [vocabulary, width]],
-    [LANGUAGE_TABLE, [languages, width]],
+    ...only(!design, [LANGUAGE_TABLE, [languages, width]]),
+    ...only(design?.ownOutputTable, [OUTPUT_TABLE, [vocabulary, width]]),
+    ...only(hasOutputBias, [OUTPUT_BIAS, [vocabulary]]),
     ...stack('encoder', encoderLayers, ['self_attn']),
     ...stack('decoder', decoderLayers, ['self_attn', 'encoder_attn']),
   ];
+}
+
+/** Says whether training may change a parameter. A parent's sinusoids, distances and output bias stay as they came. */
+export function isLearned(name: string, architecture: Architecture): boolean {
+  return /\.embed_(?:positions|distances)\./.test(name)
+    ? traitsOf(architecture).positions === 'learned'
+    : name !== OUTPUT_BIAS;
+}
+
+export function partOf(name: string): ModelPart {
+  if (name.startsWith('encoder.')) return ModelPart.ENCODER;
+  if (name.includes('.encoder_attn')) return ModelPart.CROSS_ATTENTION;
+  return name.startsWith('decoder.') ? ModelPart.DECODER : ModelPart.EMBEDDINGS;
 }
 
 /** Says whether a parameter is one of the matrices inside a layer, and so neither an embedding nor a vector. */

@@ -3,6 +3,7 @@ import { badInput, Precision, required, type Artifact, type Model } from '@macar
 import { checkSameVocabulary, decodeSafetensors, encodeSafetensors, type StoredTensor } from '@macaronic/formats';
 import type { VariableSet } from '@macaronic/graph';
 import { Network } from './network.ts';
+import type { ModelSize } from './parameters.ts';
 
 const WEIGHTS = { kind: 'weights', version: 1 };
 
@@ -10,12 +11,17 @@ export type Weights = ReadonlyMap<string, StoredTensor>;
 
 /** Builds the network that `model` describes. Its parameters have no values yet. */
 export function createNetwork(model: Model, precision: Precision): Network {
-  const size = {
-    architecture: required(model.architecture, 'architecture'),
-    vocabulary: required(model.vocabulary, 'vocabulary').size,
-    languages: model.languages.length,
+  return new Network(sizeOf(model), precision === Precision.BFLOAT16 ? 'bfloat16' : 'float32');
+}
+
+export function sizeOf({ architecture, vocabulary, languages }: Model): ModelSize {
+  const { size, frames } = required(vocabulary, 'vocabulary');
+  return {
+    architecture: required(architecture, 'architecture'),
+    vocabulary: size,
+    languages: languages.length,
+    frames,
   };
-  return new Network(size, precision === Precision.BFLOAT16 ? 'bfloat16' : 'float32');
 }
 
 /** Gives the model's tokenizer.json, whose digest ties token ids to their vocabulary. */

@@ -1,7 +1,9 @@
 import type { Feed, IntTensor, Tensor } from '@macaronic/graph';
+import { SPECIAL } from '@macaronic/subword';
 import { DecoderLane } from './decoder-lane.ts';
 import { DecoderRows } from './decoder-rows.ts';
 import { fixedBatch, type FixedBatch } from './fixed-batch.ts';
+import { framedSource } from '../model/frames.ts';
 import { ownRows } from '../model/layout.ts';
 import type { Network } from '../model/network.ts';
 import type { Continuations, SearchExtent, StepDecoder } from './search.ts';
@@ -15,6 +17,7 @@ export class CachedDecoder implements StepDecoder {
   private fixed?: FixedBatch;
   private language = 0;
   private position = 0;
+  private startToken: number = SPECIAL.start;
 
   constructor(
     private readonly network: Network,
@@ -32,11 +35,13 @@ export class CachedDecoder implements StepDecoder {
     const { lanes } = this;
     this.language = language;
     this.position = 0;
+    const frame = this.network.size.frames?.at(language);
     const fixed = this.fixedFor(extent);
     this.fixed = fixed;
     this.rows = new DecoderRows(sources.length, lanes.length, fixed);
     const feeds = lanes.flatMap(({ source, kept, room }, lane): Feed[] => {
-      const own = sources.filter((_, at) => at % lanes.length === lane).map(encoderSide);
+      const plain = sources.filter((_, at) => at % lanes.length === lane).map(encoderSide);
+      const own = frame ? plain.map((side) => framedSource(side, frame)) : plain;
       const places = new Int32Array(this.rows.paddedSize).map((_, place) => (place < own.length ? place : 0));
       const layout = ownRows(
         own.map(({ ids }) => ids.length),
@@ -48,6 +53,17 @@ export class CachedDecoder implements StepDecoder {
       return [...source.feeds(own, layout), [kept, places], ...sizes];
     });
     this.network.graph.run(feeds, this.entries('start'));
+
+    // The search's first step reads the last token of a frame's start, so the others are read here.
+    const start = frame?.start ?? [SPECIAL.start];
+    const parents = Int32Array.from(sources.keys());
+    for (const token of start.slice(0, -1))
+      this.step(
+        parents.map(() => token),
+        parents,
+        1,
+      );
+    this.startToken = start[start.length - 1];
   }
 
   keep(sentences: Int32Array): void {
@@ -58,7 +74,8 @@ export class CachedDecoder implements StepDecoder {
   step(lastIds: Int32Array, lastParents: Int32Array, count: number): Continuations {
     const { lanes, rows } = this;
     const position = this.position++;
-    const feeds = rows.scatter(lastIds, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
+    const read = lastIds.map((id) => (id === SPECIAL.start ? this.startToken : id));
+    const feeds = rows.scatter(read, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
       const { inputs } = lanes[lane];
       return [
         [inputs.ids, ids],

@@ -1,5 +1,5 @@
 import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
-import { fixedCache, growingCache } from './token-cache.ts';
+import { fixedCache, growingCache, offsetsIn } from './token-cache.ts';
 import { topK } from './top-k.ts';
 import type { Attend, Network } from '../model/network.ts';
 import { PackedSide } from '../model/packed-side.ts';
@@ -22,14 +22,15 @@ export class DecoderLane {
 
   constructor(network: Network, lane: number, count: IntTensor) {
     const { graph, headSize } = network;
-    const { heads, width } = network.architecture;
+    const { heads } = network.architecture;
+    const width = heads * headSize;
     const vector = (): IntTensor => graph.placeholder('int32', [-1]);
     const source = new PackedSide(network);
     this.source = source;
     this.kept = vector();
     this.room = { tokens: graph.sizePlaceholder(), hypotheses: graph.sizePlaceholder() };
     this.inputs = { ids: vector(), positions: vector(), languages: vector(), parents: vector() };
-    const states = network.encode(source, source.attention(source.paddingBias));
+    const states = network.encode(source, source.selfAttention('encoder'));
     const atStart: Assignment[] = [];
     const atKeep: Assignment[] = [];
     const atStep: Assignment[] = [];
@@ -66,7 +67,11 @@ export class DecoderLane {
         return extended;
       });
       const query = splitHeads(ops.multiply(queries, headSize ** -0.5));
-      return ops.reshape(singleQueryAttention(query, keys, values, tokenCache.biasFor?.(keys)), [-1, width]);
+      const offsets = (): Tensor => offsetsIn(keys, this.inputs.positions);
+      const byDistance = network.distanceBias('decoder', offsets);
+      const biases = [tokenCache.biasFor?.(keys), byDistance && ops.reshape(byDistance, [-1, 1, heads, 1])];
+      const present = biases.filter((bias) => bias !== undefined);
+      return ops.reshape(singleQueryAttention(query, keys, values, present), [-1, width]);
     };
 
     const hidden = network.decode(this.inputs, this.inputs.languages, self, cross);
@@ -79,9 +84,8 @@ export class DecoderLane {
  * This is attention for one query, in ops that compile no kernel, since a growing cache has a new shape at every step.
  * query [1, hypotheses, heads, size]; keys, values [tokens, hypotheses, heads, size] → [hypotheses, heads, size]
  */
-function singleQueryAttention(query: Tensor, keys: Tensor, values: Tensor, bias?: Tensor): Tensor {
-  const products = ops.sum(ops.multiply(keys, query), 3, true);
-  const scores = bias ? ops.add(products, bias) : products;
+function singleQueryAttention(query: Tensor, keys: Tensor, values: Tensor, biases: Tensor[]): Tensor {
+  const scores = biases.reduce((sum, bias) => ops.add(sum, bias), ops.sum(ops.multiply(keys, query), 3, true));
   const weights = ops.exp(ops.subtract(scores, ops.max(scores, 0, true)));
   return ops.divide(ops.sum(ops.multiply(values, weights), 0), ops.sum(weights, 0));
 }

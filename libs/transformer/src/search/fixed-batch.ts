@@ -1,6 +1,7 @@
 import type { Device } from '@macaronic/graph';
 import { fixedRowLength, paddedLength, type Sizes } from '../model/layout.ts';
 import type { Network } from '../model/network.ts';
+import { positionRowsOf } from '../model/traits.ts';
 import type { SearchExtent } from './search.ts';
 
 /** Each cache of a fixed batch holds about this many values. A GPU needs large batches to be busy. */
@@ -19,8 +20,11 @@ export interface FixedBatch {
 }
 
 export function fixedBatch({ graph, architecture }: Network, { longest, maxLength, width }: SearchExtent): FixedBatch {
-  const length = Math.min(fixedRowLength(longest + 1), Math.max(architecture.positions, longest + 1));
-  const tokens = Math.max(maxLength, Math.min(architecture.positions, 2 * length + SPARE_TOKENS));
+  const positions = positionRowsOf(architecture);
+  const inFrame = positions - architecture.positions;
+  const read = longest + 1 + inFrame;
+  const length = Math.min(fixedRowLength(read), Math.max(positions, read));
+  const tokens = Math.max(maxLength + inFrame, Math.min(positions, 2 * length + SPARE_TOKENS));
   // A short position table is no reason for a larger batch.
   const valuesASentence = 2 * fixedRowLength(length) * architecture.width * width;
   const sentences = Math.ceil(CACHE_VALUES[graph.engine.describe().kind] / valuesASentence);

@@ -20,11 +20,7 @@ export function growingCache(sentences: IntTensor): TokenCache {
 /** This cache has room for the longest hypothesis from the start. `positions` [hypotheses] are all the same. */
 export function fixedCache(tokens: IntTensor, hypotheses: IntTensor, positions: IntTensor): TokenCache {
   const { graph } = positions;
-  // This gives [tokens, 1, 1, 1], which says how far each place lies after the latest token.
-  const ahead = (cache: Tensor): Tensor => {
-    const offsets = ops.subtract(ops.range(ops.sizeOf(cache, 0)), ops.gather(positions, graph.int(0)));
-    return ops.reshape(ops.cast(offsets, 'float32'), [-1, 1, 1, 1]);
-  };
+  const ahead = (cache: Tensor): Tensor => offsetsIn(cache, positions);
   return {
     start: [tokens, hypotheses],
     extend(kept, latest) {
@@ -34,4 +30,10 @@ export function fixedCache(tokens: IntTensor, hypotheses: IntTensor, positions: 
     },
     biasFor: (cache) => hiddenWhere(ops.relu(ahead(cache))),
   };
+}
+
+/** Gives [tokens, 1, 1, 1], which says how far each place of a cache lies after the latest token. */
+export function offsetsIn(cache: Tensor, positions: IntTensor): Tensor {
+  const offsets = ops.subtract(ops.range(ops.sizeOf(cache, 0)), ops.gather(positions, cache.graph.int(0)));
+  return ops.reshape(ops.cast(offsets, 'float32'), [-1, 1, 1, 1]);
 }

@@ -1,5 +1,6 @@
 import { ops, type IntTensor, type Tensor } from '@macaronic/graph';
 import { SPECIAL } from '@macaronic/subword';
+import { tagsOf } from '../model/frames.ts';
 import type { Network } from '../model/network.ts';
 
 const LEAST_PROBABILITY = 1e-37;
@@ -10,9 +11,11 @@ const LEAST_PROBABILITY = 1e-37;
  */
 export function topK(network: Network, hidden: Tensor, count: IntTensor): { values: Tensor; indices: IntTensor } {
   const offsets = new Float32Array(network.size.vocabulary);
-  for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask]) offsets[id] = -1e9;
-  const logits = ops.matMul(hidden, network.tokenTable, { transposeB: true, precision: network.precision });
+  for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask, ...tagsOf(network.size.frames)]) offsets[id] = -1e9;
+  const logits = ops.matMul(hidden, network.outputTable, { transposeB: true, precision: network.precision });
+  const barred = network.graph.constant(offsets);
+  const bias = network.outputBias ? ops.add(barred, network.outputBias) : barred;
   // LogSoftmax has no fast kernel on a CPU, so only the winners get a logarithm.
-  const { values, indices } = ops.topK(ops.softmax(ops.addToRows(logits, network.graph.constant(offsets))), count);
+  const { values, indices } = ops.topK(ops.softmax(ops.addToRows(logits, bias)), count);
   return { values: ops.log(ops.maximum(values, LEAST_PROBABILITY)), indices };
 }

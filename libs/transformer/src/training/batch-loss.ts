@@ -1,7 +1,8 @@
 import type { Example } from '@macaronic/formats';
-import { createDropout, crossEntropy, layers, type Feed, type IntTensor, type Tensor } from '@macaronic/graph';
+import { createDropout, crossEntropy, layers, ops, type Feed, type IntTensor, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { countCandidates, sampleCandidates } from './candidates.ts';
+import { framed } from '../model/frames.ts';
 import type { Network } from '../model/network.ts';
 import { PackedSide, packInto } from '../model/packed-side.ts';
 import { fixedPaddings, snugPadding, type Padding } from './padding.ts';
@@ -47,7 +48,7 @@ export class BatchLoss {
     private readonly network: Network,
     private readonly settings: LossSettings,
   ) {
-    const { graph, tokenTable } = network;
+    const { graph, outputTable, outputBias } = network;
     const encoder = new PackedSide(network, graph.engine.compilesShapes);
     this.encoder = encoder;
     this.targets = graph.placeholder('int32', [-1]);
@@ -58,13 +59,14 @@ export class BatchLoss {
     }
 
     const dropout = createDropout(settings.dropout, network.architecture.width, this.seed);
-    const states = network.encode(encoder, encoder.attention(encoder.paddingBias), dropout);
+    const states = network.encode(encoder, encoder.selfAttention('encoder'), dropout);
     if (settings.sides?.encoder) this.predictions.push(encoderPredictions(network, states));
     if (settings.sides?.decoder ?? true)
       this.predictions.push(decoderPredictions(network, { side: encoder, states }, dropout));
     ({ loss: this.loss, nll: this.nll } = crossEntropy({
       hidden: layers.joinRows(this.predictions.map(({ hidden }) => hidden)),
-      table: this.candidates ? layers.lookUp(tokenTable, this.candidates.ids) : tokenTable,
+      table: this.candidates ? layers.lookUp(outputTable, this.candidates.ids) : outputTable,
+      bias: outputBias && this.candidates ? ops.gather(outputBias, this.candidates.ids) : outputBias,
       multiplicities: this.candidates?.multiplicities,
       targets: this.targets,
       weights: this.weights,
@@ -88,7 +90,8 @@ export class BatchLoss {
   }
 
   /** Gives the feeds of each replica's batch, which all have the same shapes. */
-  replicaFeeds(batches: readonly (readonly Example[])[], weight: number, random: Random): Feed[][] {
+  replicaFeeds(stored: readonly (readonly Example[])[], weight: number, random: Random): Feed[][] {
+    const batches = stored.map((examples) => examples.map((example) => framed(example, this.network.size.frames)));
     const paddings = this.network.graph.engine.compilesShapes
       ? fixedPaddings(batches, this.settings.batchTokens ?? SMALLEST_BATCH)
       : batches.map(snugPadding);

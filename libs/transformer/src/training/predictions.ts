@@ -53,7 +53,7 @@ export function decoderPredictions(
   const decoder = new PackedSide(network, network.graph.engine.compilesShapes);
   const languages = network.graph.placeholder('int32', [-1]);
   const memoryBias = network.graph.placeholder('float32', [-1, 1, 1, -1]);
-  const self = decoder.attention(decoder.causalBias());
+  const self = decoder.selfAttention('decoder');
   const cross = decoder.attention(memoryBias, memory);
   return {
     hidden: network.decode(decoder, languages, self, cross, dropout),

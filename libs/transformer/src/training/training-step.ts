@@ -1,10 +1,10 @@
-import { OptimizerKind } from '@macaronic/contracts';
+import { badInput, OptimizerKind, type ModelPart } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
 import { gradients, layers, ops, Optimizer, Variable, type Feed, type Pending, type Tensor } from '@macaronic/graph';
 import type { Random } from '@macaronic/random';
 import { BatchLoss, countTargets, type LossSettings } from './batch-loss.ts';
 import type { Network } from '../model/network.ts';
-import { isLayerMatrix } from '../model/parameters.ts';
+import { isLayerMatrix, isLearned, partOf } from '../model/parameters.ts';
 
 const MAX_GRADIENT_NORM = 1;
 /** Examples are dealt to the replicas whole, so one replica may get about this many tokens more than its share. */
@@ -18,6 +18,8 @@ export interface StepSettings extends LossSettings {
   /** The default is Adam. */
   readonly optimizer?: OptimizerKind;
   readonly weightDecay?: number;
+  /** These parts keep their weights. */
+  readonly freeze?: readonly ModelPart[];
 }
 
 /** These are the feeds of a step: for each of its passes, those of each replica. */
@@ -39,9 +41,12 @@ export class TrainingStep {
     settings: StepSettings,
   ) {
     const { graph, parameters } = network;
-    const trained = parameters.shapes.filter(
-      ([name]) => (settings.sides?.decoder ?? true) || !name.startsWith('decoder.'),
-    );
+    const isTrained = (name: string): boolean =>
+      isLearned(name, network.architecture) &&
+      !settings.freeze?.includes(partOf(name)) &&
+      ((settings.sides?.decoder ?? true) || !name.startsWith('decoder.'));
+    const trained = parameters.shapes.filter(([name]) => isTrained(name));
+    if (trained.length === 0) throw badInput('Every part that these examples train is frozen. Freeze fewer parts.');
     const forMuon = settings.optimizer === OptimizerKind.MUON ? trained.filter(isLayerMatrix) : [];
     this.optimizer = new Optimizer(graph, parameters, trained, {
       maxNorm: MAX_GRADIENT_NORM,

@@ -1,9 +1,8 @@
 // A few pairs show a small part of a language's words, and few of each word's forms. Spelling reaches the others.
 import { foldWord } from '@macaronic/corpus';
 import { withoutOmissions, type Lexicon, type Translation } from '@macaronic/formats';
-import { distance } from 'fastest-levenshtein';
-import type { FrequentWord } from '../frequent-words.ts';
-import { SpellingIndex, withoutAccents } from './spelling-index.ts';
+import { sizeOf, type FrequentWord } from '../frequent-words.ts';
+import { differenceOf, SpellingIndex } from './spelling-index.ts';
 
 /** A word is taken for a form of a known word from this similarity on. */
 const MIN_STEM_SIMILARITY = 0.35;
@@ -69,12 +68,4 @@ function cognateGuesser(sources: Words, targets: Words): (word: string) => Guess
     const likeness = 1 - ((1 - MIN_STEM_SIMILARITY) * best.difference) / MAX_COGNATE_DIFFERENCE;
     return { translations: [{ target: targets.get(best.word)!.spelling, probability: 1 }], likeness };
   };
-}
-
-function differenceOf(a: string, b: string): number {
-  return distance(withoutAccents(a), withoutAccents(b)) / Math.max(a.length, b.length);
-}
-
-function sizeOf(words: Words): number {
-  return [...words.values()].reduce((sum, { count }) => sum + count, 0);
 }

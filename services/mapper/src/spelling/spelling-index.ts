@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** Words are compared by their runs of this many letters. */
 const RUN = 3;
 /** A run that more words than this share says little, and would make every search slow. */
@@ -67,4 +69,9 @@ export class SpellingIndex {
 function runsOf(word: string): string[] {
   const letters = Array.from(` ${withoutAccents(word)} `);
   return [...new Set(letters.slice(RUN - 1).map((_, start) => letters.slice(start, start + RUN).join('')))];
+}
+
+/** Gives the share of two words' letters that differ, apart from their accents. */
+export function differenceOf(a: string, b: string): number {
+  return distance(withoutAccents(a), withoutAccents(b)) / Math.max(a.length, b.length);
 }

@@ -2,9 +2,9 @@ import type { ArtifactStore } from '@macaronic/artifacts';
 import { type Direction, type Model, required } from '@macaronic/contracts';
 import type { ModelCard } from '@macaronic/formats';
 import { renderModelCard } from '@macaronic/report';
-import { loadTokenizer, SPECIAL, type Preparation } from '@macaronic/subword';
-import { readWeights, tokenizerOf } from '@macaronic/transformer';
-import { generationConfig, modelConfig } from './configs.ts';
+import { loadTokenizer, type Preparation } from '@macaronic/subword';
+import { readWeights, tagsOf, tokenizerOf } from '@macaronic/transformer';
+import { generationConfig, modelConfig, paddingOf, PLAIN_FRAME } from './configs.ts';
 import { limitsOf, USAGE } from './read-me.ts';
 import { exportTokenizer, tokenizerConfig } from './tokenizer.ts';
 import { exportWeights } from './weights.ts';
@@ -18,7 +18,7 @@ export interface Exported {
   readonly warnings: string[];
 }
 
-/** Writes one direction of a model as a Hugging Face folder: mBART if it is pre-norm, and BART if it is post-norm. */
+/** Writes one direction of a model as a Hugging Face folder of its parent's family, or else as mBART or BART. */
 export async function exportModel(
   store: ArtifactStore,
   model: Model,
@@ -39,15 +39,19 @@ export async function exportModel(
     target: preparationOf(direction.to),
     textVersion: tokenizer.textVersion,
   };
+  const language = model.languages.indexOf(direction.to);
+  const frame = vocabulary.frames.at(language) ?? PLAIN_FRAME;
   const limits = limitsOf(sides.source);
   const json = (value: object): Uint8Array => Buffer.from(`${JSON.stringify(value, undefined, 2)}\n`);
   return {
     files: {
-      'model.safetensors': exportWeights(await readWeights(store, model), model.languages.indexOf(direction.to)),
-      'config.json': json(modelConfig(architecture, vocabulary.size, direction)),
-      'generation_config.json': json(generationConfig(architecture, beam)),
-      'tokenizer.json': Buffer.from(exportTokenizer(tokenizerJson, tokenizer.token(SPECIAL.end), sides)),
-      'tokenizer_config.json': json(tokenizerConfig((id) => tokenizer.token(id), architecture.positions)),
+      'model.safetensors': exportWeights(await readWeights(store, model), architecture, language),
+      'config.json': json(modelConfig(architecture, vocabulary.size, direction, frame)),
+      'generation_config.json': json(generationConfig(architecture, frame, tagsOf(vocabulary.frames), beam)),
+      'tokenizer.json': Buffer.from(exportTokenizer(tokenizerJson, sides, frame)),
+      'tokenizer_config.json': json(
+        tokenizerConfig((id) => tokenizer.token(id), architecture.positions, paddingOf(architecture)),
+      ),
       'README.md': Buffer.from(
         renderModelCard(model, { card, memory: false }, { directions: [direction], usage: USAGE, limits }),
       ),

@@ -17,7 +17,7 @@ test.each([false, true])(
     const json = await learnTokenizer([['abc cab Abc', 'abc cab']], { size: 300, lowercase });
     const agrees = async (replacements, texts) => {
       const ours = Tokenizer.fromJson(json, [{ language: 'gn', replacements }]);
-      const theirs = Reference.fromString(exportTokenizer(json, '</s>', sidesOf({ language: 'gn', replacements })));
+      const theirs = Reference.fromString(exportTokenizer(json, sidesOf({ language: 'gn', replacements })));
       for (const text of texts) {
         expect((await theirs.encode(text)).getIds(), text).toEqual([...ours.encodeAs('source', text), SPECIAL.end]);
       }
@@ -42,7 +42,7 @@ test.each([
     const settings = { size: 330, lowercase, caseMarks: !lowercase, preparation, textVersion: 2 };
     const json = await learnTokenizer([sample, sample], settings);
     const ours = Tokenizer.fromJson(json, preparation, { textVersion: 2 });
-    const theirs = Reference.fromString(exportTokenizer(json, '</s>', sidesOf(preparation[0], 2)));
+    const theirs = Reference.fromString(exportTokenizer(json, sidesOf(preparation[0], 2)));
     expect(ours.hasCaseMarks).toBe(!lowercase);
     const agrees = async (text) => {
       const ids = ours.encodeAs(language, text);
@@ -63,6 +63,6 @@ test.each([
   const preparation = [conventions, { language: 'xx' }].map((side) => ({ replacements: [], ...side }));
   const json = await learnTokenizer([[text], [text]], { size: 330, lowercase: false, preparation, textVersion: 2 });
   const ids = Tokenizer.fromJson(json, preparation, { textVersion: 2 }).encodeAs(conventions.language, text);
-  const theirs = Reference.fromString(exportTokenizer(json, '</s>', sidesOf(preparation[0], 2)));
+  const theirs = Reference.fromString(exportTokenizer(json, sidesOf(preparation[0], 2)));
   expect(await theirs.decode(ids, true)).toBe(text);
 });

@@ -1,26 +1,38 @@
-import { badInput } from '@macaronic/contracts';
+import { badInput, Family, type Architecture } from '@macaronic/contracts';
 import { encodeSafetensors, type StoredTensor } from '@macaronic/formats';
-import { LANGUAGE_TABLE, TOKEN_TABLE, type Weights } from '@macaronic/transformer';
+import { parentNamesOf, scaleOf } from '@macaronic/parents';
+import {
+  LANGUAGE_TABLE,
+  OUTPUT_BIAS,
+  POSITION_OFFSET,
+  TOKEN_TABLE,
+  traitsOf,
+  type Weights,
+} from '@macaronic/transformer';
 
-/** BART and mBART look position p up in row p + 2. */
-const POSITION_OFFSET = 2;
-
-/** Gives model.safetensors for a BART or mBART that writes the model's `language`-th language. */
-export function exportWeights(weights: Weights, language: number): Uint8Array {
+/** Gives model.safetensors for a model of its family that writes the `language`-th language. */
+export function exportWeights(weights: Weights, architecture: Architecture, language: number): Uint8Array {
   const tokens = weights.get(TOKEN_TABLE);
-  const languages = weights.get(LANGUAGE_TABLE);
-  if (!tokens || !languages) throw badInput('The weights are not those of a translation model.');
+  if (!tokens) throw badInput('The weights are not those of a translation model.');
   const [vocabulary, width] = tokens.shape;
-  const languageVector = languages.values.subarray(language * width, (language + 1) * width);
+  const languageVector = weights.get(LANGUAGE_TABLE)?.values.subarray(language * width, (language + 1) * width);
 
   const tensors = new Map<string, StoredTensor>();
   for (const [name, tensor] of weights) {
-    if (name === 'encoder.embed_positions.weight') tensors.set(`model.${name}`, positionTable(tensor));
-    else if (name === 'decoder.embed_positions.weight')
-      tensors.set(`model.${name}`, positionTable(tensor, languageVector));
-    else if (name !== LANGUAGE_TABLE) tensors.set(`model.${name}`, tensor);
+    const [theirs] = parentNamesOf(name, architecture);
+    const scale = scaleOf(name, architecture);
+    if (name.includes('.embed_positions.')) {
+      // The library computes sinusoids itself.
+      if (traitsOf(architecture).positions !== 'learned') continue;
+      tensors.set(theirs, positionTable(tensor, name.startsWith('decoder.') ? languageVector : undefined));
+    } else if (name !== LANGUAGE_TABLE) {
+      tensors.set(theirs, scale === 1 ? tensor : { ...tensor, values: tensor.values.map((value) => value / scale) });
+    }
   }
-  tensors.set('final_logits_bias', { shape: [1, vocabulary], values: new Float32Array(vocabulary) });
+  if ([Family.BART, Family.MARIAN].includes(architecture.design?.family ?? Family.BART)) {
+    const values = weights.get(OUTPUT_BIAS)?.values ?? new Float32Array(vocabulary);
+    tensors.set(OUTPUT_BIAS, { shape: [1, vocabulary], values });
+  }
   return encodeSafetensors({ kind: 'export', version: 1 }, { tensors, metadata: { format: 'pt' } });
 }
 

@@ -1,3 +1,4 @@
+import { mainDirectionsOf } from '@macaronic/contracts';
 // This is the entry of a TranslatorProcess.
 import { serveParent } from '@macaronic/processes';
 import { readGlossaries } from '../glossaries.ts';
@@ -11,7 +12,7 @@ let translator: Translator;
 serveParent({
   async load({ folder, precision, glossary, memory = [] }) {
     const { model, notes, store } = await readModelFolder(folder);
-    const glossaries = glossary && (await readGlossaries(glossary, model.directions));
+    const glossaries = glossary && (await readGlossaries(glossary, mainDirectionsOf(model)));
     const lists = await readMemoryFiles(memory, model);
     if (notes.memory) lists.push(await readModelMemory(folder, model));
     const memories = lists.length > 0 ? memoriesOf(lists, model) : undefined;

@@ -116,11 +116,11 @@ export class TranslationService implements Handlers<typeof ServingService> {
       const offered = [...this.#batchers].flatMap(([{ model }, batcher]) =>
         model.directions.map(({ from, to }) => ({ from, to, batcher })),
       );
-      const { to, batcher } = chooseDirection(offered, request);
+      const { from, to, batcher } = chooseDirection(offered, request);
       const { texts, beam = this.#options.beam, nBest = 1, glossary = [] } = request;
       this.#admit({ texts, beam, nBest, glossary });
       const terms = glossary.map(({ source, target }) => ({ source: source.trim(), target: target.trim(), weight: 1 }));
-      const answer = await work((some) => batcher.submit(some, { to, beam, nBest, terms }, signal));
+      const answer = await work((some) => batcher.submit(some, { from, to, beam, nBest, terms }, signal));
       record({ outcome: 'answered' });
       return answer;
     } catch (error) {

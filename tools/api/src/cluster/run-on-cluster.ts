@@ -13,7 +13,7 @@ export function runOnCluster(loaded: LoadedRecipe, out: string, address: string,
     const store = remoteStore(coordinator);
     loaded.notes.forEach(caller.warn);
     caller.say(`Uploading to ${address}`);
-    const plan = await planRun(loaded, (content) => store.put(content));
+    const plan = await planRun(loaded, (content) => store.put(content), caller.say);
     const { id } = required((await coordinator.submit({ plan, name: basename(resolve(out)) })).run, 'run');
     caller.say(
       `Run ${id} goes on if you leave. "macaronic watch ${id}" rejoins it, and "macaronic cancel ${id}" stops it.`,

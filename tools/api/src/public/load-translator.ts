@@ -26,6 +26,7 @@ const loadSchema = z.strictObject({
 });
 const translateSchema = z.strictObject({
   to: z.string().optional(),
+  from: z.string().optional(),
   beam: z.int().default(DEFAULT_BEAM),
   nBest: z.int().default(1),
   signal: signalSchema,

@@ -91,6 +91,8 @@ export interface LoadOptions extends Following {
 export interface TranslateOptions {
   /** This is the language to write. The default is that of the model's first direction. */
   to?: string;
+  /** This is the language to read, which matters only to a model of more than two. */
+  from?: string;
   /** 1 is greedy search. The default is 5. */
   beam?: number;
   /** At most this many translations are given of each text. The default is 1. The beam widens to match. */

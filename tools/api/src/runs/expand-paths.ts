@@ -33,6 +33,8 @@ async function expandData({ data = {} }: System, expansion: Expansion): Promise<
     const expanded = await expandList(listOf(data[part]), (files) => expandPairFiles(files, expansion));
     if (expanded) data[part] = expanded;
   }
+  for (const set of data.related ?? [])
+    await expandData({ data: set }, { ...expansion, languages: forwardOf(set.languages) });
 }
 
 async function expandPairFiles(files: PairFiles, expansion: Expansion): Promise<PairFiles[] | undefined> {

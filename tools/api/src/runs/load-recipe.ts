@@ -5,10 +5,14 @@ import type { Content } from '@macaronic/artifacts';
 import { badInput, RunPlanSchema, type Artifact, type RunPlan } from '@macaronic/contracts';
 import { checkReadable, openFile, readLines } from '@macaronic/corpus';
 import { filesOf, MAX_RECIPE_BYTES, optionalFilesOf, parseRecipe, type Recipe } from '@macaronic/recipe';
+import type { Say } from '@macaronic/setup';
 import { expandPaths } from './expand-paths.ts';
+import { provideParents } from './provide-parents.ts';
 
 export interface LoadedRecipe {
   readonly recipe: Recipe;
+  /** Its paths are relative to this. */
+  readonly folder: string;
   /** This maps each path, as the recipe writes it, to a file that exists. */
   readonly files: ReadonlyMap<string, string>;
   /** These say which files of a folder were left out. */
@@ -37,16 +41,22 @@ export async function locateFiles(written: Recipe, folder: string): Promise<Load
   for (const name of optionalFilesOf(recipe)) {
     if (existsSync(resolve(folder, name))) files.set(name, resolve(folder, name));
   }
-  return { recipe, files, notes };
+  return { recipe, folder, files, notes };
 }
 
-/** Stores or uploads the recipe's files with `put`. */
+/** Stores or uploads the recipe's files with `put`, and those of its parents, which may have to be downloaded. */
 export async function planRun(
-  { recipe, files }: LoadedRecipe,
+  { recipe: written, folder, files }: LoadedRecipe,
   put: (content: Content) => Promise<Artifact>,
-  hardware?: Pick<RunPlan, 'automaticEngine' | 'automaticPrecision' | 'trainsOnGpu'>,
+  say: Say,
+  hardware?: Pick<RunPlan, 'automaticEngine' | 'automaticPrecision' | 'trainsOnGpu' | 'memoryBytes'>,
 ): Promise<RunPlan> {
+  const { recipe, files: ofParents } = await provideParents(written, {
+    folder,
+    memory: hardware?.memoryBytes ?? 0,
+    say,
+  });
   const stored = [];
-  for (const [name, path] of files) stored.push({ name, content: await put(openFile(path)) });
+  for (const [name, path] of [...files, ...ofParents]) stored.push({ name, content: await put(openFile(path)) });
   return create(RunPlanSchema, { recipe: JSON.stringify(recipe), files: stored, ...hardware });
 }

@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { ENGINE_KINDS, type Preview, type RunPlan } from '@macaronic/contracts';
 import { withRepair, type JobHost } from '@macaronic/jobs';
 import { dryRun, previewPipeline, runPipeline, type PipelineOptions } from '@macaronic/pipeline';
@@ -42,11 +43,13 @@ function withLocalPlan<T>(
     automaticEngine: ENGINE_KINDS[machine.engine],
     automaticPrecision: PRECISIONS[machine.precision],
     trainsOnGpu: machine.gpus.length > 0,
+    // A container may have less than its machine.
+    memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
   };
   loaded.notes.forEach(caller.warn);
   return withLocalHost(homeFolder(), caller, ({ store, host }) =>
     withRepair(host, async () => {
-      const plan = await planRun(loaded, (content) => store.put(content), hardware);
+      const plan = await planRun(loaded, (content) => store.put(content), caller.say, hardware);
       return work(plan, { host, store, signal: caller.signal, onEvent: caller.onEvent });
     }),
   );

@@ -11,10 +11,10 @@ import { checkOutputFolder, writeOutputFolder } from '../runs/output-folder.ts';
 /** Writes the direction of a model that translates into `to` as a Hugging Face folder. */
 export async function exportFolder(
   folder: string,
-  { to, out }: { to?: string; out: string },
+  { from, to, out }: { from?: string; to?: string; out: string },
 ): Promise<{ direction: Direction; warnings: string[] }> {
   const { model, notes, store } = await readModelFolder(folder);
-  const direction = directionTo(model, to);
+  const direction = directionTo(model, to, from);
   await checkOutputFolder(out);
   await checkReplaceable(out);
   const exported = await exportModel(store, model, direction, { beam: DEFAULT_BEAM, card: notes.card });

@@ -16,17 +16,17 @@ export async function translateDocumentFile(
   { say, warn, onEvent }: Caller,
 ): ReturnType<typeof translateDocument> {
   await using translator = await startTranslator(folder, file, options, say);
-  const { to, beam, encoding } = options;
+  const { from, to, beam, encoding } = options;
   const translate = async (texts: string[]): Promise<Translated[]> => {
     const translations: Translated[] = [];
     for (let done = 0; done < texts.length; done += WINDOW_TEXTS) {
       onEvent(progressEvent('translate', { activity: 'translating', done, total: texts.length, unit: 'texts' }));
-      translations.push(...(await translator.translate(texts.slice(done, done + WINDOW_TEXTS), { to, beam })));
+      translations.push(...(await translator.translate(texts.slice(done, done + WINDOW_TEXTS), { from, to, beam })));
     }
     return translations;
   };
   const name = file === '-' ? 'standard input' : file;
   const replaced = out === undefined ? undefined : await readReplaced(out);
-  const direction = directionTo(translator.model, to);
+  const direction = directionTo(translator.model, to, from);
   return await translateDocument(openFile(file), { name, format, encoding, direction, warn, replaced }, translate);
 }

@@ -56,11 +56,11 @@ export async function* translateFile(
   say: Say,
 ): AsyncIterable<TranslatedLine[]> {
   await using translator = await startTranslator(folder, file, options, say);
-  const { to, beam, nBest, encoding } = options;
+  const { from, to, beam, nBest, encoding } = options;
   const lines = readLines(openFile(file), file === '-' ? 'standard input' : file, encoding);
   const mayPause = file === '-' || !(await stat(file)).isFile();
   for await (const sources of windowsOf(lines, mayPause ? PATIENCE_MS : undefined)) {
-    const translations = await translator.translate(sources, { to, beam, nBest });
+    const translations = await translator.translate(sources, { from, to, beam, nBest });
     yield translations.map((translation, index) => ({ source: sources[index], translation }));
   }
 }

@@ -8,6 +8,7 @@ import {
   badInput,
   byLanguage,
   forwardOf,
+  mainDirectionsOf,
   required,
   type ByLanguage,
   type Direction,
@@ -71,7 +72,11 @@ export async function updateFolder(
   planRuntime(machine);
   return withLocalHost(homeFolder(), caller, async ({ store, host }) => {
     const { model, notes } = await readModelFolder(folder, store);
-    const direction = directionTo(model, options.to);
+    const directions = mainDirectionsOf(model);
+    const direction = directionTo({ directions }, options.to);
+    if (directions.length < model.directions.length) {
+      caller.warn('Only the main pair is rehearsed, so the other directions of this model may get worse.');
+    }
     const read = (files: readonly string[], most: number): Promise<SentencePair[]> =>
       readPairs(files, model, most, encoding);
     const written = await read(paths, MAX_CORRECTIONS);

@@ -5,7 +5,14 @@ import { DOCUMENT_FORMATS, documentFormatOf, type DocumentFormat } from '@macaro
 import { DEFAULT_BEAM } from '@macaronic/recipe';
 import { notesOn, toJsonLine, TranslationWatch } from '@macaronic/translator';
 import { Command, Option } from 'commander';
-import { encodingOption, engineOption, memoryOption, positiveInteger, precisionOption } from '../options.ts';
+import {
+  encodingOption,
+  engineOption,
+  fromOption,
+  memoryOption,
+  positiveInteger,
+  precisionOption,
+} from '../options.ts';
 import { describeDocument } from '../print/document.ts';
 import { display } from '../print/progress.ts';
 import { print, showing } from '../print/terminal.ts';
@@ -24,6 +31,7 @@ export const translateCommand = new Command('translate')
     ]),
   )
   .option('--to <language>', "Translate into this language. The default is the recipe's target language.")
+  .addOption(fromOption())
   .option('--beam <n>', 'Search with a beam of this size. 1 is greedy.', positiveInteger, DEFAULT_BEAM)
   .option('--n-best <n>', "Write up to n rows for a line, each with the line's number and a score.", positiveInteger)
   .addOption(

@@ -1,0 +1,70 @@
+import type { Artifact, Model, RunPlan, Vocabulary } from '@macaronic/contracts';
+import {
+  fromArchitecture,
+  toArchitecture,
+  withDefaults,
+  withParentSchedules,
+  type Settings,
+  type SystemRecipe,
+} from '@macaronic/recipe';
+import { checkMemory } from './memory.ts';
+import type { SystemRunner } from './runner.ts';
+import { countPairs, factsOf, readCorpus, type Corpus } from './steps/corpus.ts';
+import { withEarlierModel } from './steps/earlier-model.ts';
+import { openParent, type OpenedParent } from './steps/parent.ts';
+import { readRelated, type RelatedCorpus } from './steps/related.ts';
+import { learnVocabulary } from './steps/vocabulary.ts';
+
+/** This is a system whose text has been read, and whose settings are therefore known. */
+export interface ReadSystem {
+  /** The recipe has the sizes and the defaults of the model that it starts from. */
+  readonly recipe: SystemRecipe;
+  readonly settings: Settings;
+  readonly corpus: Corpus;
+  readonly related: RelatedCorpus[];
+  readonly vocabulary: Vocabulary;
+  /** This is the model of `finetune.from`, and `trainedOn` holds the fingerprints of its pairs. */
+  readonly earlier?: Model;
+  readonly trainedOn?: Artifact;
+  /** `origins` ties the vocabulary to the parent's. */
+  readonly parent?: OpenedParent;
+  readonly origins?: Artifact;
+  /** The model card names this parent, which may be that of the earlier model. */
+  readonly ancestor?: OpenedParent['card'];
+}
+
+/** Takes a system from its recipe to its vocabulary. */
+export async function readSystem(runner: SystemRunner, written: SystemRecipe, plan: RunPlan): Promise<ReadSystem> {
+  const { recipe: continued, earlier, trainedOn, card } = await withEarlierModel(runner, written);
+  const parent = await openParent(runner, continued);
+  const corpus = await readCorpus(runner, continued, { trainedOn });
+  const related = await readRelated(runner, continued, corpus);
+
+  const inherited = parent?.architecture ?? earlier?.architecture;
+  const data = related.length > 0 ? { ...continued.data, related: related.map(({ set }) => set) } : continued.data;
+  const recipe = inherited
+    ? withParentSchedules(
+        { ...continued, data, model: fromArchitecture(inherited) },
+        inherited,
+        countPairs(corpus.train),
+      )
+    : { ...continued, data };
+  const settings = withDefaults(recipe, factsOf(corpus, plan));
+  checkMemory(settings, inherited ?? toArchitecture(settings.model), plan.memoryBytes);
+
+  const corpora = [corpus, ...related.map((set) => set.corpus)];
+  const learned = earlier?.vocabulary
+    ? { vocabulary: earlier.vocabulary }
+    : await learnVocabulary(runner, settings, corpora, parent);
+  return {
+    recipe,
+    settings,
+    corpus,
+    related,
+    earlier,
+    trainedOn,
+    parent,
+    ancestor: parent?.card ?? card?.parent,
+    ...learned,
+  };
+}

@@ -1,0 +1,94 @@
+// A segmenter spells a word in a vocabulary's sub-words. Ours are BPE, and a parent's are BPE or Unigram.
+import { BPE, Unigram } from '@huggingface/tokenizers';
+import { FIRST_TEXT_ID, SPECIAL, SPECIAL_TOKENS } from './special.ts';
+
+const CACHED_WORDS = 2 ** 17;
+
+export type Merges = readonly (readonly [string, string])[];
+
+/** BPE applies its merges in their order. Unigram takes the likeliest spelling, by a log-probability for each id. */
+export type Segmentation = { readonly merges: Merges } | { readonly scores: readonly number[] };
+
+/** Gives a word's ids. A character that the vocabulary lacks falls back to its bytes. */
+export type Segmenter = (word: string) => number[];
+
+type Ids = ReadonlyMap<string, number>;
+
+/** Gives the segmenter of a vocabulary that we learned. Its ids follow the order of the merges, so the lowest goes first. */
+export function ownSegmenter(merges: Merges, ids: Ids): Segmenter {
+  // This finds a merged token's id by its left id, and then its right one.
+  const merged = Array.from(ids, (): Map<number, number> | undefined => undefined);
+  for (const [left, right] of merges) {
+    const leftId = ids.get(left)!;
+    merged[leftId] ??= new Map();
+    merged[leftId].set(ids.get(right)!, ids.get(left + right)!);
+  }
+  return (word) => {
+    const spelled = [...word].flatMap((character) => ids.get(character) ?? bytesOf(character));
+    for (;;) {
+      let first = ids.size;
+      let place = -1;
+      for (let index = 0; index + 1 < spelled.length; index++) {
+        const id = merged[spelled[index]]?.get(spelled[index + 1]);
+        if (id === undefined || id >= first) continue;
+        first = id;
+        place = index;
+      }
+      if (place < 0) return spelled;
+      spelled.splice(place, 2, first);
+    }
+  };
+}
+
+/** Gives the segmenter of a vocabulary that came from a parent. */
+export function parentSegmenter(segmentation: Segmentation, ids: Ids): Segmenter {
+  const cut = cutterOf(segmentation, [...ids.keys()]);
+  return (word) => cut(word).flatMap((piece) => ids.get(piece) ?? bytesOf(piece));
+}
+
+/** Has Hugging Face's library cut a word into pieces. A character that is not among the `tokens` is a piece too. */
+export function cutterOf(segmentation: Segmentation, tokens: readonly string[]): (word: string) => string[] {
+  const config = libraryModelOf(segmentation, tokens);
+  if (config.type === 'BPE') {
+    const bpe = new BPE({ ...config, ignore_merges: false });
+    return (word) => bpe.bpe(word);
+  }
+  // The library makes its unknown token unusable, so that must be none of a parent's.
+  const vocab = [...config.vocab, ['<unknown>', 0] as [string, number]];
+  const unigram = new Unigram({ ...config, vocab, unk_id: tokens.length }, SPECIAL_TOKENS[SPECIAL.end]);
+  return (word) => unigram.tokenize(word);
+}
+
+type LibraryModel = (
+  | { type: 'BPE'; vocab: Record<string, number>; merges: [string, string][] }
+  | { type: 'Unigram'; vocab: [string, number][]; unk_id: number }
+) & { byte_fallback: true };
+
+/** Gives a segmentation as the `model` of a tokenizer.json. */
+export function libraryModelOf(segmentation: Segmentation, tokens: readonly string[]): LibraryModel {
+  if ('merges' in segmentation) {
+    const vocab = Object.fromEntries(tokens.map((token, id) => [token, id]));
+    return { type: 'BPE', byte_fallback: true, vocab, merges: segmentation.merges as [string, string][] };
+  }
+  // Unigram needs an id for unknown text, though the bytes leave none.
+  const vocab = tokens.map((token, id): [string, number] => [token, segmentation.scores[id]]);
+  return { type: 'Unigram', byte_fallback: true, vocab, unk_id: SPECIAL.mask };
+}
+
+/** Makes a segmenter remember its words. */
+export function cached(segment: Segmenter): Segmenter {
+  const cache = new Map<string, number[]>();
+  return (word) => {
+    let ids = cache.get(word);
+    if (ids) return ids;
+    // Frequent words are back within a few sentences, so starting afresh does as well as tracking their use.
+    if (cache.size === CACHED_WORDS) cache.clear();
+    ids = segment(word);
+    cache.set(word, ids);
+    return ids;
+  };
+}
+
+function bytesOf(text: string): number[] {
+  return Array.from(Buffer.from(text), (byte) => FIRST_TEXT_ID + byte);
+}
