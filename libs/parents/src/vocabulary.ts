@@ -12,6 +12,13 @@ const FAIRSEQ_SPECIALS = ['<s>', '<pad>', '</s>', '<unk>'];
 /** Special tokens, bytes and placeholders all have this form. */
 const IN_BRACKETS = /^ ?<.+>$/;
 
+/** M2M-100 has a tag for each of these, in this order, which its files need not say. */
+const M2M_LANGUAGES = (
+  'af am ar ast az ba be bg bn br bs ca ceb cs cy da de el en es et fa ff fi fr fy ga gd gl gu ha he hi hr ht ' +
+  'hu hy id ig ilo is it ja jv ka kk km kn ko lb lg ln lo lt lv mg mk ml mn mr ms my ne nl no ns oc or pa pl ps ' +
+  'pt ro ru sd si sk sl so sq sr ss su sv sw ta th tl tn tr uk ur uz vi wo xh yi yo zh zu'
+).split(' ');
+
 const idsSchema = z.record(z.string(), z.int().nonnegative());
 const tokenizerSchema = z.object({
   added_tokens: z.array(z.object({ id: z.int().nonnegative(), content: z.string() })).default([]),
@@ -63,10 +70,14 @@ async function fromSentencePiece(files: ParentFiles, { architecture }: ParentCon
   }
   const model = await open(family === Family.T5 ? 'spiece.model' : 'sentencepiece.bpe.model');
   const pieces = model.pieces.map(({ text }) => spaced(text));
-  const fairseq = files.has('vocab.json')
-    ? byId(Object.entries(await files.json('vocab.json', idsSchema)))
-    : [...FAIRSEQ_SPECIALS, ...pieces.slice(3)];
-  const tokens = family === Family.T5 ? pieces : [...fairseq, ...(await listedTags(files))];
+  const afterFairseq = async (): Promise<string[]> =>
+    files.has('vocab.json')
+      ? [
+          ...byId(Object.entries(await files.json('vocab.json', idsSchema))),
+          ...M2M_LANGUAGES.map((code) => `__${code}__`),
+        ]
+      : [...FAIRSEQ_SPECIALS, ...pieces.slice(3), ...(await listedTags(files))];
+  const tokens = family === Family.T5 ? pieces : await afterFairseq();
   const segmentation = segmentationOf(tokens, model);
   return { tokens, source: segmentation, target: segmentation };
 }

@@ -4,6 +4,7 @@ import { Random } from '@macaronic/random';
 import { programs, tensorflow, xlaEngine } from '@macaronic/testing/engines';
 import { expectJaxToCompile } from '@macaronic/testing/jax';
 import { expect, test } from 'vitest';
+import { DESIGNS, parentNetwork } from './model/designs.fixture.ts';
 import { decoderSide, encoderSide } from './model/sequences.ts';
 import {
   largestDifference,
@@ -112,6 +113,24 @@ test.each([
       String(tokens) === String(actual[at].tokens) && Math.abs(score - actual[at].score) < 1e-4,
   );
   expect(agreeing.length / count).toBeGreaterThanOrEqual(0.99);
+});
+
+test.each(DESIGNS)('%s trains and translates alike on both engines', (_, norm, design) => {
+  const sources = randomPairs(8, 5).map(({ encoder }) => encoder.ids.slice(0, -1));
+  const [expected, actual] = [tensorflow, xla].map((engine) => {
+    using network = parentNetwork(norm, design, engine);
+    const settings = { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, lanes: 1, accumulate: 1, batchTokens: 160 };
+    const step = new TrainingStep(network, settings);
+    const decoder = new CachedDecoder(network, 1);
+    randomise(network);
+    step.optimizer.reset();
+    const losses = [1, 2, 3].map((at) =>
+      step.run([[...mixedExamples(), ...randomPairs(6, at)]], at, RATE, new Random(at)),
+    );
+    const scores = search(decoder, sources, { language: 1, beam: 2, positions: 16 }).map(({ score }) => score);
+    return [...losses, ...scores];
+  });
+  expect(largestDifference(actual, expected)).toBeLessThan(1e-3);
 });
 
 test('the current JAX compiles all of those programs', () => expectJaxToCompile(programs), 900_000);

@@ -3,6 +3,7 @@ import { OptimizerKind } from '@macaronic/contracts';
 import { CUDA_KERNELS, Graph } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { afterEach, expect, test, vi } from 'vitest';
+import { DESIGNS, parentNetwork } from './model/designs.fixture.ts';
 import { BatchLoss } from './training/batch-loss.ts';
 import { CachedDecoder } from './search/cached-decoder.ts';
 import { TrainingStep } from './training/training-step.ts';
@@ -34,6 +35,11 @@ test('every op of training and decoding has a CUDA kernel for its type', () => {
       });
       new CachedDecoder(network, 2);
     }
+  }
+  for (const [, norm, design] of DESIGNS) {
+    using network = parentNetwork(norm, design);
+    new TrainingStep(network, { ...SETTINGS, softmaxSamples: 4 });
+    new CachedDecoder(network, 1);
   }
   const missing = added.mock.calls.filter(([op, dtype]) => !CUDA_KERNELS[op]?.includes(dtype));
   expect([...new Set(missing.map(([op, dtype]) => `${op} of ${dtype}`))]).toEqual([]);

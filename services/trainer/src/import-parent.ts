@@ -34,6 +34,10 @@ export const importParent: JobFunction<typeof TrainerService.method.importParent
   const weights = new Map<string, StoredTensor>();
   for (const [name, shape] of shapes) {
     context.progress({ activity: 'reading', done: weights.size, total: shapes.length, unit: 'tensors' });
+    if (name === OUTPUT_BIAS && !tensors.has(name)) {
+      weights.set(name, { shape, values: new Float32Array(shape[0]) });
+      continue;
+    }
     const stored = await readParameter(tensors, name, shape, size.architecture);
     const values = [TOKEN_TABLE, OUTPUT_TABLE, OUTPUT_BIAS].includes(name)
       ? inheritRows(stored, shape.at(1) ?? 1, origins, name === TOKEN_TABLE ? translations : new Map())

@@ -1,6 +1,6 @@
 // Models are downloaded from the Hugging Face hub into the cache, by commit, so that a name always gives the same files.
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { badInput, MacaronicError } from '@macaronic/contracts';
 import { buildOnce, cacheFolder, fingerprint, type Say } from './cache.ts';
 
@@ -34,7 +34,8 @@ export function downloadFromHub(
   say: Say,
   firstOnly = false,
 ): Promise<string> {
-  const folder = cacheFolder('parents', model.name, model.revision, fingerprint(files.join()));
+  const root = process.env.MACARONIC_PARENTS || cacheFolder('parents');
+  const folder = resolve(root, model.name, model.revision, fingerprint(files.join()));
   return buildOnce(folder, async () => {
     await mkdir(folder, { recursive: true });
     for (const file of files) {

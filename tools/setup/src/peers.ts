@@ -14,7 +14,7 @@ const PYPI_PEERS = [
   'markdown-it-py==4.4.0',
   'mdit-py-plugins==0.8.0',
   'python-docx==1.2.0',
-  'sentencepiece==0.2.3',
+  'sentencepiece==0.2.1',
   'srt==3.5.3',
   'translate-toolkit==3.20.6',
   'webvtt-py==0.6.0',

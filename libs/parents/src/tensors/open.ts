@@ -6,6 +6,7 @@ import { placesInPickle } from './pickle.ts';
 import { readValues, type Place, type ReadAt } from './place.ts';
 
 export interface Tensors extends AsyncDisposable {
+  has(name: string): boolean;
   /** Reads the first of these names that the file has. */
   read(names: readonly string[]): Promise<StoredTensor<Float32Array>>;
 }
@@ -26,6 +27,7 @@ export async function openTensors(path: string, name: string): Promise<Tensors> 
     name.endsWith('.safetensors') ? placesInSafetensors(readAt) : placesInPickle(path, readAt)
   ).catch((error: unknown) => file.close().then(() => refuse(error)));
   return {
+    has: (wanted) => places.has(wanted),
     async read(names) {
       const place = names.map((wanted) => places.get(wanted)).find(Boolean);
       if (!place) throw badInput(`${name} has no ${names[0]}, which its config.json calls for.`);

@@ -6,6 +6,8 @@ import { VALUE_BYTES, type Place, type ReadAt } from './place.ts';
 
 /** The pickles hold only names and shapes, so they end well within this many bytes. */
 const MAX_PICKLE_BYTES = 2 ** 24;
+/** A file of the older kind begins with the pickle of this number. */
+const MAGIC = '80028a0a6cfc9c46f9206aa850192e';
 const STORAGE_TYPES = new Map([
   ['torch.FloatStorage', 'F32'],
   ['torch.HalfStorage', 'F16'],
@@ -84,11 +86,14 @@ async function readZip(path: string, readAt: ReadAt): Promise<Contents> {
   return { views: parser.parse(await readAt(starts.get('data.pkl')!, MAX_PICKLE_BYTES)), starts };
 }
 
-/** Before that, it was five pickles, and then each storage after its number of values. */
+/** Before that, it was a magic number, four pickles, and then each storage after its number of values. */
 async function readPlain(readAt: ReadAt): Promise<Contents> {
   const reader = new pickle.BufferReader(await readAt(0, MAX_PICKLE_BYTES));
-  const [, , , views, keys] = Array.from({ length: 5 }, () => parser.read(reader)) as [
-    ...header: [unknown, unknown, unknown],
+  if (Buffer.from(reader.bytes(MAGIC.length / 2)).toString('hex') !== MAGIC)
+    throw new RangeError('PyTorch did not write it');
+  const [, , views, keys] = Array.from({ length: 4 }, () => parser.read(reader)) as [
+    version: unknown,
+    machine: unknown,
     Map<string, View>,
     string[],
   ];

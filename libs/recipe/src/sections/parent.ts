@@ -12,7 +12,7 @@ const parentKeys = section({
   name: name.describe("The model's name on the Hugging Face hub, or its folder."),
   revision: z
     .string()
-    .regex(/^[\w.-]+(?:\/[\w.-]+)*$/, 'must be a commit, a branch or a tag')
+    .regex(/^\w[\w./-]*$/, 'must be a commit, a branch or a tag')
     .describe("The hub's commit, branch or tag. The default is the latest, and a run records the commit that it took."),
   newSubwords: integer(0).describe(
     'At most this many sub-words are added for a language that the parent spells badly.',

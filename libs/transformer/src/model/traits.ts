@@ -20,7 +20,7 @@ const BART: Traits = { positions: 'learned', normsEmbeddings: true, hasBiases: t
 
 const TRAITS: Record<Family, Traits> = {
   [Family.UNSPECIFIED]: BART,
-  [Family.BART]: BART,
+  [Family.BART]: { ...BART, hasOutputBias: true },
   [Family.MARIAN]: { positions: 'sinusoids', normsEmbeddings: false, hasBiases: true, hasOutputBias: true },
   [Family.M2M_100]: { positions: 'sinusoids', normsEmbeddings: false, hasBiases: true, hasOutputBias: false },
   [Family.T5]: { positions: 'distances', normsEmbeddings: false, hasBiases: false, hasOutputBias: false },

@@ -34,6 +34,7 @@ export function fixedCache(tokens: IntTensor, hypotheses: IntTensor, positions: 
 
 /** Gives [tokens, 1, 1, 1], which says how far each place of a cache lies after the latest token. */
 export function offsetsIn(cache: Tensor, positions: IntTensor): Tensor {
-  const offsets = ops.subtract(ops.range(ops.sizeOf(cache, 0)), ops.gather(positions, cache.graph.int(0)));
-  return ops.reshape(ops.cast(offsets, 'float32'), [-1, 1, 1, 1]);
+  const places = ops.cast(ops.range(ops.sizeOf(cache, 0)), 'float32');
+  const latest = ops.cast(ops.gather(positions, cache.graph.int(0)), 'float32');
+  return ops.reshape(ops.subtract(places, latest), [-1, 1, 1, 1]);
 }

@@ -3,6 +3,8 @@ import { gradients } from '@macaronic/graph';
 import { Random } from '@macaronic/random';
 import { expect, test } from 'vitest';
 import { sampleCandidates } from './candidates.ts';
+import { DESIGNS, parentNetwork } from '../model/designs.fixture.ts';
+import { isLearned } from '../model/parameters.ts';
 import { eagerly, meanLoss, tf } from '../model/eager-model.fixture.ts';
 import { BatchLoss, countTargets } from './batch-loss.ts';
 import {
@@ -28,7 +30,7 @@ function differentiate(network, settings) {
     sides: BatchLoss.sidesOf(examples),
     ...settings,
   });
-  const names = network.parameters.shapes.map(([name]) => name);
+  const names = network.parameters.shapes.map(([name]) => name).filter((name) => isLearned(name, network.architecture));
   const fetches = gradients(
     batch.loss,
     names.map((name) => network.parameters.get(name).value),
@@ -54,23 +56,26 @@ test.each(LAYOUTS)('the loss and every gradient agree with eager autodiff (%s-no
   });
 });
 
-test('with dropout and a sampled softmax, every gradient agrees with finite differences', () => {
-  using network = tinyNetwork(NormLayout.PRE, { vocabulary: 200 });
-  const evaluate = differentiate(network, { dropout: 0.2, softmaxSamples: 10 });
-  const weights = network.parameters.read();
-  const STEP = 1e-3;
-  for (const [name, gradient] of evaluate().gradients) {
-    // Along the gradient, the slope is its norm. Key biases have none, since a softmax ignores a shift.
-    const norm = Math.hypot(...gradient);
-    if (name.endsWith('k_proj.bias')) continue;
-    const [above, below] = [STEP, -STEP].map((step) => {
-      const moved = weights.get(name).values.map((value, index) => value + (step * gradient[index]) / norm);
-      network.parameters.write((other) => (other === name ? moved : weights.get(other).values));
-      return evaluate().loss;
-    });
-    expect(Math.abs((above - below) / (2 * STEP) - norm), name).toBeLessThan(0.001 + norm / 50);
-  }
-});
+test.each([['our own model', NormLayout.PRE], ...DESIGNS])(
+  'with dropout and a sampled softmax, every gradient of %s agrees with finite differences',
+  (_, norm, design) => {
+    using network = design ? parentNetwork(norm, design) : tinyNetwork(norm, { vocabulary: 200 });
+    const evaluate = differentiate(network, { dropout: 0.2, softmaxSamples: 10 });
+    const weights = network.parameters.read();
+    const STEP = 1e-3;
+    for (const [name, gradient] of evaluate().gradients) {
+      // Along the gradient, the slope is its norm. Key biases have none, since a softmax ignores a shift.
+      const norm = Math.hypot(...gradient);
+      if (name.endsWith('k_proj.bias')) continue;
+      const [above, below] = [STEP, -STEP].map((step) => {
+        const moved = weights.get(name).values.map((value, index) => value + (step * gradient[index]) / norm);
+        network.parameters.write((other) => (other === name ? moved : weights.get(other).values));
+        return evaluate().loss;
+      });
+      expect(Math.abs((above - below) / (2 * STEP) - norm), name).toBeLessThan(0.001 + norm / 50);
+    }
+  },
+);
 
 test('dropout follows from the seed alone', () => {
   using network = tinyNetwork();

@@ -79,6 +79,8 @@ for name, kind, algorithm in [
     folder = root / name
     learn(folder, "sentencepiece.bpe.model", both, model_type=algorithm)
     tokenizer = kind.from_pretrained(folder)
+    if name == "nllb":
+        tokenizer.add_special_tokens({"extra_special_tokens": ["deu_Latn", "eng_Latn", "zho_Hans"]})
     family = hf.M2M100Config if name == "nllb" else hf.MBartConfig
     config = family(vocab_size=len(tokenizer), scale_embedding=name != "mbart-25", **SIZES)
     save(folder, config, tokenizer, dtype=torch.bfloat16 if name == "nllb" else torch.float32)

@@ -11,6 +11,7 @@ export async function pythonRunner() {
         input: JSON.stringify(input),
         env: { ...process.env, LD_PRELOAD: '', HF_HUB_OFFLINE: '1' },
         stdio: 'pipe',
+        maxBuffer: 2 ** 26,
       }),
     );
 }
