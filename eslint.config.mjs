@@ -19,7 +19,7 @@ const BOUNDARIES = [
   { sourceTag: 'edge:transport', bannedExternalImports: [...TENSORFLOW, ...OBJECT_STORE] },
 ];
 /** Any test may start real servers, or the built command. */
-const TEST_TOOLS = ['@macaronic/testing/**', '@macaronic/setup/**', '@macaronic/api'];
+const TEST_TOOLS = ['@macaronic/testing/**', '@macaronic/setup/**', '@macaronic/api', '@macaronic/api/cluster'];
 
 const ONE_THING_A_STATEMENT = [
   {

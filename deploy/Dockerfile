@@ -1,9 +1,9 @@
 # From the repository's root: docker build --file deploy/Dockerfile --target cpu --tag macaronic:0.1.0-cpu .
-# The targets are cpu, cuda and minio.
+# The targets are cpu, cuda and minio. The native runtime exists only for x64, so an Arm host emulates that.
 
-FROM mambaorg/micromamba:2 AS micromamba
+FROM --platform=linux/amd64 mambaorg/micromamba:2 AS micromamba
 
-FROM node:22-bookworm AS build
+FROM --platform=linux/amd64 node:22-bookworm AS build
 WORKDIR /app
 COPY . .
 RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
@@ -18,7 +18,7 @@ COPY --from=micromamba /bin/micromamba /usr/local/bin/
 RUN micromamba create --yes --prefix /opt/minio --channel conda-forge minio-server=2025.01.20
 
 # MinIO no longer publishes images of its own.
-FROM debian:bookworm-slim AS minio
+FROM --platform=linux/amd64 debian:bookworm-slim AS minio
 COPY --from=minio-server /opt/minio/bin/minio /usr/local/bin/
 RUN install --directory --owner=1000 --group=1000 /data
 ENV HOME=/tmp MINIO_UPDATE=off MINIO_BROWSER=off
@@ -29,7 +29,7 @@ ENTRYPOINT ["minio", "server", "/data"]
 FROM build AS cuda-runtime
 RUN XDG_CACHE_HOME=/opt/cache node dist/macaronic.js doctor --install-for-gpu
 
-FROM node:22-bookworm-slim AS cuda
+FROM --platform=linux/amd64 node:22-bookworm-slim AS cuda
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
@@ -42,7 +42,7 @@ ENV XDG_CACHE_HOME=/opt/cache MACARONIC_HOME=/tmp/macaronic MACARONIC_XLA_PROGRA
 USER 1000:1000
 ENTRYPOINT ["node", "/app/dist/macaronic.js"]
 
-FROM node:22-bookworm-slim AS cpu
+FROM --platform=linux/amd64 node:22-bookworm-slim AS cpu
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist

@@ -3,8 +3,9 @@ name: macaronic
 
 x-service: &service
   build: { context: .., dockerfile: deploy/Dockerfile, target: cpu }
+  platform: linux/amd64
   restart: unless-stopped
-  # Longer than MACARONIC_DRAIN_SECONDS, in which the trainer saves a checkpoint.
+  # Longer than MACARONIC_DRAIN_SECONDS, in which a job finishes or saves a checkpoint.
   stop_grace_period: 75s
   depends_on: [nats, minio]
   environment:
@@ -27,6 +28,7 @@ services:
     volumes: [./helm/macaronic/nats.conf:/etc/nats/macaronic.conf:ro, nats:/data]
   minio:
     build: { context: .., dockerfile: deploy/Dockerfile, target: minio }
+    platform: linux/amd64
     restart: unless-stopped
     environment:
       MINIO_ROOT_USER: ${MACARONIC_S3_ACCESS_KEY:?}

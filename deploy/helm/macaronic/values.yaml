@@ -14,8 +14,9 @@ secrets: {}
 # Settings that are not secret, such as MACARONIC_S3_BUCKET.
 settings: {}
 
-# How long a pod that is scaled in or evicted has to save a checkpoint, or to answer the requests that it holds.
-drainSeconds: 60
+# How long a pod that is scaled in or evicted has to finish its job, save a checkpoint, or answer its requests.
+# A pod that is done sooner stops sooner.
+drainSeconds: 600
 
 nats:
   # Your own server, with JetStream. When empty, the chart runs one.
@@ -30,6 +31,8 @@ nats:
 s3:
   # Your own server, which must honour If-None-Match on writes. When empty, the chart runs MinIO.
   url: ''
+  # A ServiceAccount of yours whose AWS role may use the bucket. The services then need no S3 keys.
+  serviceAccount: ''
   storage: 100Gi
   resources: { requests: { cpu: 250m, memory: 1Gi } }
 
@@ -47,7 +50,7 @@ defaults:
   # Above 0, the service runs the CUDA image. A trainer spreads each training over all of its GPUs.
   gpus: 0
   resources: { requests: { cpu: 1, memory: 1Gi } }
-  nodeSelector: {}
+  nodeSelector: { kubernetes.io/arch: amd64 }
   tolerations: []
 
 services:
@@ -77,5 +80,5 @@ modelDefaults:
   replicas: 1
   gpus: 0
   resources: { requests: { cpu: 2, memory: 2Gi } }
-  nodeSelector: {}
+  nodeSelector: { kubernetes.io/arch: amd64 }
   tolerations: []

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import { type Artifact, ArtifactSchema, badInput, MacaronicError } from '@macaronic/contracts';
 import type { ArtifactStore, Content } from './store.ts';
@@ -52,13 +53,9 @@ export async function spool(content: Content, path: string): Promise<Artifact> {
       await file.appendFile(chunk);
     }
   } catch (error) {
-    throw explainFullDisk(error);
+    throw MacaronicError.from(error, dirname(path));
   } finally {
     await file.close();
   }
   return create(ArtifactSchema, { digest: hash.digest('hex') });
-}
-
-export function explainFullDisk(error: unknown): unknown {
-  return (error as NodeJS.ErrnoException).code === 'ENOSPC' ? MacaronicError.from(error) : error;
 }

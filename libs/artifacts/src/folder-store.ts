@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { Artifact } from '@macaronic/contracts';
-import { artifactName, verifyChunks, corrupt, explainFullDisk, spool, verifyBytes } from './digest.ts';
+import { MacaronicError, type Artifact } from '@macaronic/contracts';
+import { artifactName, verifyChunks, corrupt, spool, verifyBytes } from './digest.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, Store } from './store.ts';
 
@@ -90,7 +90,7 @@ export class FolderStore implements Store {
       draft = await this.#place(`${UNFINISHED}/${randomUUID()}`);
       return await write(draft);
     } catch (error) {
-      throw explainFullDisk(error);
+      throw MacaronicError.from(error, `the store ${this.location.folder}`);
     } finally {
       if (draft) await rm(draft, { force: true });
     }

@@ -1,12 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
 import { MacaronicError } from '@macaronic/contracts';
-import { Client, S3Error } from 'minio';
+import { Client, IamAwsProvider, S3Error } from 'minio';
 import pRetry from 'p-retry';
 import type { S3Location } from './store.ts';
-
-/** An upload holds a few parts in memory. With S3's 10,000 parts, this allows artifacts of 156 GiB. */
-const PART_BYTES = 16 << 20;
 
 const PASSING_REFUSALS = /^(InternalError|RequestTimeout|SlowDown|ServiceUnavailable|ConditionalRequestConflict)/;
 
@@ -24,7 +21,8 @@ export class S3Client extends Client {
       region: location.region,
       accessKey: location.accessKey,
       secretKey: location.secretKey,
-      partSize: PART_BYTES,
+      sessionToken: location.sessionToken,
+      credentialsProvider: location.accessKey ? undefined : new IamAwsProvider({}),
       retryOptions: { disableRetry: true },
       transportAgent: useSSL
         ? new https.Agent({ keepAlive: true, ca: location.authority })
@@ -32,11 +30,6 @@ export class S3Client extends Client {
       transport: { request: timed(useSSL ? https.request : http.request, location.timeoutSeconds) },
     });
     this.#location = location;
-  }
-
-  /** The client would join another writer's unfinished upload of the same name, and the two would collide. */
-  override findUploadId(): Promise<undefined> {
-    return Promise.resolve(undefined);
   }
 
   /** Repeats a request while the server is away, then throws `unavailable`. */

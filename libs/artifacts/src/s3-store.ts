@@ -1,13 +1,12 @@
-import { once } from 'node:events';
-import { createReadStream } from 'node:fs';
-import { mkdtemp, rm, stat } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import type { Artifact } from '@macaronic/contracts';
+import { MacaronicError, type Artifact } from '@macaronic/contracts';
 import type { BucketItem } from 'minio';
 import { artifactName, verifyChunks, corrupt, spool, verifyBytes } from './digest.ts';
 import { S3Client, tolerate } from './s3-client.ts';
+import { uploadFile } from './s3-upload.ts';
 import { checkStoreFormat, FORMAT_RECORD, STORE_FORMAT } from './store-format.ts';
 import type { Content, Entry, S3Location, Store } from './store.ts';
 
@@ -23,7 +22,7 @@ export class S3Store implements Store {
     this.#bucket = location.bucket;
   }
 
-  /** Makes the bucket if there is none. */
+  /** Makes the bucket if there is none, and refuses a server that lacks conditional writes. */
   static async open(location: S3Location): Promise<S3Store> {
     const store = new S3Store(location);
     const { bucket, region, url } = location;
@@ -34,7 +33,15 @@ export class S3Store implements Store {
     });
     const record = await store.readRecord(FORMAT_RECORD);
     if (record) checkStoreFormat(`${url}/${bucket}`, record);
-    else await store.createRecord(FORMAT_RECORD, Buffer.from(`${STORE_FORMAT}\n`));
+    const format = record ?? Buffer.from(`${STORE_FORMAT}\n`);
+    if (!record) await store.createRecord(FORMAT_RECORD, format);
+    // The record is there by now, so creating it must fail.
+    if (await store.createRecord(FORMAT_RECORD, format)) {
+      throw new MacaronicError(
+        'unavailable',
+        `The object store at ${url} ignores If-None-Match, so two workers could both store one result. Use one that honours it, such as MinIO or S3.`,
+      );
+    }
     return store;
   }
 
@@ -44,14 +51,7 @@ export class S3Store implements Store {
     try {
       const path = join(folder, 'content');
       const artifact = await spool(content, path);
-      const { size } = await stat(path);
-      await this.#client.withRetries(async () => {
-        const file = createReadStream(path);
-        // The client does not listen for its source's errors.
-        const unreadable = once(file, 'error').then(([error]) => Promise.reject(error as Error));
-        const upload = this.#client.putObject(this.#bucket, artifactName(artifact.digest), file, size);
-        await Promise.race([upload, unreadable]).finally(() => file.destroy());
-      });
+      await uploadFile(this.#client, this.#bucket, artifactName(artifact.digest), path);
       return artifact;
     } finally {
       await rm(folder, { recursive: true, force: true });

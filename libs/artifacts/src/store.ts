@@ -22,8 +22,10 @@ export interface S3Location {
   readonly url: string;
   readonly bucket: string;
   readonly region: string;
-  readonly accessKey: string;
-  readonly secretKey: string;
+  /** Without keys, the role that AWS gives the pod or the machine is used. */
+  readonly accessKey?: string;
+  readonly secretKey?: string;
+  readonly sessionToken?: string;
   /** This is the PEM certificate of a private authority. */
   readonly authority?: string;
   /** This says how long a request may be silent before it is tried again. */

@@ -1,3 +1,5 @@
+import { describeSystemError } from './system-error.ts';
+
 export type ErrorCode =
   /** The user's files, recipe or arguments are at fault. Trying again cannot help. */
   | 'bad-input'
@@ -24,15 +26,13 @@ export class MacaronicError extends Error {
     this.digest = details.digest;
   }
 
-  static from(error: unknown): MacaronicError {
+  /** `place` names the file or the folder that a system error is about. */
+  static from(error: unknown, place?: string): MacaronicError {
     if (error instanceof MacaronicError) return error;
     if (!(error instanceof Error)) return new MacaronicError('internal', String(error));
     if (error.name === 'AbortError') return cancelled(error);
-    if ((error as NodeJS.ErrnoException).code === 'ENOSPC') {
-      const message = `The disk is full (${error.message}). Free some space and run again: finished work is kept.`;
-      return new MacaronicError('unavailable', message, { cause: error });
-    }
-    return new MacaronicError('internal', error.message, { cause: error });
+    const described = describeSystemError(error, place);
+    return new MacaronicError(described ? 'unavailable' : 'internal', described ?? error.message, { cause: error });
   }
 }
 

@@ -18,3 +18,4 @@ export * from './job-id.ts';
 export * from './job.ts';
 export * from './lexicon-server-name.ts';
 export * from './version.ts';
+export { reasonOf } from './system-error.ts';

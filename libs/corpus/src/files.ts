@@ -1,14 +1,7 @@
 // The files on this machine that a user names.
 import { createReadStream } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
-import { getSystemErrorMap } from 'node:util';
-import { badInput } from '@macaronic/contracts';
-
-/** Gives the system's own words for a failed file operation, such as "no such file or directory". */
-export function reasonOf(error: unknown): string {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
-}
+import { badInput, reasonOf } from '@macaronic/contracts';
 
 /** Refuses a path that is missing, unreadable or a folder. `role` says where the user named it. */
 export async function checkReadable(path: string, role?: string): Promise<void> {

@@ -2,7 +2,7 @@ export { readBilingual } from './bilingual.ts';
 export { checkExpansion, gunzip } from './bytes/gunzip.ts';
 export { allLines, readLines } from './bytes/lines.ts';
 export { decodeWhole, readWhole } from './bytes/whole.ts';
-export { checkReadable, openFile, reasonOf } from './files.ts';
+export { checkReadable, openFile } from './files.ts';
 export { endingOf, FORMAT_NAMES } from './formats/endings.ts';
 export { parsePo, pluralFormula, PO_CHARSET, type PoMessage } from './formats/gettext.ts';
 export { XML_CHARSET } from './formats/xml.ts';

@@ -15,7 +15,7 @@ import { z } from 'zod';
 import type { ModelNotes } from './model-notes.ts';
 
 const FORMAT = 'macaronic-model';
-/** Version 2 adds `text.textVersion`, each language's `cutWords` and `spacing`, and a parent's `design` and `frames`. */
+/** Version 2 adds `weightsDigest`, `text.textVersion`, each language's `cutWords` and `spacing`, and a parent's `design` and `frames`. */
 const VERSION = 2;
 
 /** These are the names of the files in a model folder. */
@@ -63,6 +63,7 @@ const config = header.extend({
     frames: z.array(z.object({ before: ids, after: ids, start: ids.min(1) })).optional(),
   }),
   vocabularySize: size,
+  weightsDigest: z.string().optional(),
   architecture: z.object({
     width: size,
     feedForward: size,
@@ -98,6 +99,7 @@ export function encodeModelConfig(model: Model, notes?: ModelNotes): string {
     directions: model.directions,
     text: { ...vocabulary, frames: design && vocabulary.frames },
     vocabularySize: vocabulary.size,
+    weightsDigest: model.weights?.digest,
     architecture: {
       ...architecture,
       norm: architecture.norm === NormLayout.PRE ? 'pre' : 'post',
@@ -121,7 +123,12 @@ export function decodeModelConfig(json: string, name: string, weights: Artifact,
     }
   };
   checkVersion(name, read(header).version, VERSION);
-  const { languages, directions, text, vocabularySize, architecture } = read(config);
+  const { languages, directions, text, vocabularySize, weightsDigest = weights.digest, architecture } = read(config);
+  if (weightsDigest !== weights.digest) {
+    throw badInput(
+      `The ${MODEL_FILES.weights} beside ${name} is damaged, or is another model's. Copy the model again.`,
+    );
+  }
   const { design } = architecture;
   return create(ModelSchema, {
     weights,

@@ -38,6 +38,8 @@ const notes = z.object({
     .string()
     .regex(/^[\da-f]{64}$/)
     .optional(),
+  /** This says how it was pre-trained, such as "alm, then csp". */
+  pretraining: z.string().optional(),
   /** The folder holds a translation memory. */
   memory: z.boolean().default(false),
 });

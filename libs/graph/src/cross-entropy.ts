@@ -2,6 +2,9 @@ import { withGradient } from './gradients.ts';
 import type { IntTensor, Tensor } from './graph.ts';
 import * as ops from './ops.ts';
 
+/** A smaller probability may round to 0, whose logarithm would spoil the loss even in a row of no weight. */
+export const LEAST_PROBABILITY = 1e-37;
+
 export interface CrossEntropyInputs {
   /** [rows, width]. `rows` is a multiple of `chunks`. */
   readonly hidden: Tensor;
@@ -49,7 +52,10 @@ export function crossEntropy(inputs: CrossEntropyInputs): { loss: Tensor; nll: T
     expectedRows.push(ops.matMul(probabilities, table, { precision }));
     tableParts.push(ops.matMul(probabilities, weightedChunks[index], { transposeA: true, precision }));
   });
-  const nll = ops.multiply(ops.sum(ops.multiply(ops.log(ops.concat(likelihoods, 0)), weights), 0), -1);
+  const nll = ops.multiply(
+    ops.sum(ops.multiply(ops.log(ops.maximum(ops.concat(likelihoods, 0), LEAST_PROBABILITY)), weights), 0),
+    -1,
+  );
 
   // Smoothing moves a share of the target from the target's row of the table to the mean row.
   const targetRows = ops.gather(table, targets);

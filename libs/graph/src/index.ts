@@ -1,5 +1,5 @@
 export * as activations from './activations.ts';
-export { crossEntropy } from './cross-entropy.ts';
+export { crossEntropy, LEAST_PROBABILITY } from './cross-entropy.ts';
 export { createDropout, type Dropout } from './dropout.ts';
 export type { Device, Engine, Pending } from './engine.ts';
 export { processEngine, whyNotOnGpu } from './engines/process-engine.ts';

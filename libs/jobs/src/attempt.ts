@@ -2,24 +2,26 @@ import type { Store } from '@macaronic/artifacts';
 import type { JobRecord, Progress } from '@macaronic/contracts';
 import type { Call } from './call.ts';
 import { advanceCheckpoint, dropCheckpoint, lastCheckpoint } from './checkpoints.ts';
-import type { ComputePool } from './compute/pool.ts';
+import type { Compute } from './compute/pool.ts';
 import type { Lease } from './lease.ts';
 import { getCached, putCached } from './results.ts';
 
 export interface Attempt {
   readonly store: Store;
-  readonly pool: ComputePool;
+  readonly compute: Compute;
   readonly lease: Lease;
   /** Any of them stops the job, as does losing the lease. */
   readonly signals: readonly AbortSignal[];
   readonly onStart?: () => void;
+  /** This is called when the job shows that it resumes from checkpoints. */
+  readonly onCheckpoints?: () => void;
   readonly onProgress: (progress: Progress) => void;
 }
 
 /** Computes a call and caches its result. Every host does this once it holds the key's lease. */
 export async function attempt(
   call: Call,
-  { store, pool, lease, signals, onStart, onProgress }: Attempt,
+  { store, compute, lease, signals, onStart, onProgress, onCheckpoints }: Attempt,
 ): Promise<JobRecord> {
   // The previous holder may have finished just before it let go.
   const finished = await getCached(store, call.key);
@@ -27,11 +29,12 @@ export async function attempt(
 
   onStart?.();
   let checkpoints = false;
-  const computed = await pool.compute(call, {
+  const computed = await compute({
     signal: AbortSignal.any([...signals, lease.lost]),
     onProgress,
     lastCheckpoint: () => {
       checkpoints = true;
+      onCheckpoints?.();
       return lastCheckpoint(store, call.key);
     },
     saveCheckpoint: async (digest) => {

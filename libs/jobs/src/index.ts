@@ -6,3 +6,4 @@ export { jobVersion } from './job-options.ts';
 export { LocalHost, type LocalHostOptions } from './local/local-host.ts';
 export { withRepair } from './repair.ts';
 export { handle, type JobContext, type JobFunction, type JobHandler, type Stage } from './stage.ts';
+export { DEFAULT_STALL_SECONDS } from './compute/pool.ts';

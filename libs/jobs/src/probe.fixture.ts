@@ -104,6 +104,10 @@ const ACTIONS = {
   spin: () => {
     for (;;);
   },
+  wait: async ({ log, text }) => {
+    while (!existsSync(`${log}.go`)) await sleep(20);
+    return text;
+  },
   chatter: (_, { progress }) => {
     for (let done = 1; done <= 100_000; done++) progress({ activity: 'chattering', done, total: 100_000 });
     return 'said';

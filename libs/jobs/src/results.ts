@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import { artifactName, ARTIFACTS, type Store, verify } from '@macaronic/artifacts';
 import {
@@ -15,8 +16,11 @@ import { jobName } from './job-options.ts';
 
 export const RESULTS = 'results';
 const RECORD_FORMAT = 1;
+/** A record with no checksum begins with the tag of its format's version. */
+const UNSEALED = 0x08;
+const SEAL_BYTES = 34;
 
-/** Gives the cached result of a key. One that cannot be read is dropped, so that it is made again. */
+/** Gives the cached result of a key. One that is damaged is dropped, so that it is made again. */
 export async function getCached(store: Store, key: string): Promise<JobRecord | undefined> {
   const bytes = await store.readRecord(`${RESULTS}/${key}`);
   if (!bytes) return undefined;
@@ -29,7 +33,7 @@ export async function getCached(store: Store, key: string): Promise<JobRecord | 
 /** Stores a result, or adopts the one that another writer stored first. */
 export async function putCached(store: Store, call: Call, computed: Computed): Promise<JobRecord> {
   const record = create(JobRecordSchema, { formatVersion: RECORD_FORMAT, job: jobName(call.job), ...computed });
-  const first = await store.createRecord(`${RESULTS}/${call.key}`, toBinary(JobRecordSchema, record));
+  const first = await store.createRecord(`${RESULTS}/${call.key}`, sealed(toBinary(JobRecordSchema, record)));
   return first ? record : ((await getCached(store, call.key)) ?? record);
 }
 
@@ -56,7 +60,13 @@ export async function evict(store: Store, digest: string): Promise<void> {
   }
 }
 
+function sealed(bytes: Uint8Array): Buffer {
+  const checksum = createHash('sha256').update(bytes).digest();
+  return Buffer.concat([toBinary(JobRecordSchema, create(JobRecordSchema, { checksum })), bytes]);
+}
+
 function parse(bytes: Uint8Array): JobRecord | undefined {
+  if (bytes[0] !== UNSEALED && !sealed(bytes.subarray(SEAL_BYTES)).equals(bytes)) return undefined;
   try {
     const record = fromBinary(JobRecordSchema, bytes);
     return record.formatVersion > RECORD_FORMAT || record.response.length > 0 ? record : undefined;

@@ -1,4 +1,4 @@
-import type { Artifact, Model, RunPlan, Vocabulary } from '@macaronic/contracts';
+import type { Artifact, RunPlan, Vocabulary } from '@macaronic/contracts';
 import {
   fromArchitecture,
   toArchitecture,
@@ -10,7 +10,7 @@ import {
 import { checkMemory } from './memory.ts';
 import type { SystemRunner } from './runner.ts';
 import { countPairs, factsOf, readCorpus, type Corpus } from './steps/corpus.ts';
-import { withEarlierModel } from './steps/earlier-model.ts';
+import { withEarlierModel, type EarlierModel } from './steps/earlier-model.ts';
 import { openParent, type OpenedParent } from './steps/parent.ts';
 import { readRelated, type RelatedCorpus } from './steps/related.ts';
 import { learnVocabulary } from './steps/vocabulary.ts';
@@ -23,9 +23,7 @@ export interface ReadSystem {
   readonly corpus: Corpus;
   readonly related: RelatedCorpus[];
   readonly vocabulary: Vocabulary;
-  /** This is the model of `finetune.from`, and `trainedOn` holds the fingerprints of its pairs. */
-  readonly earlier?: Model;
-  readonly trainedOn?: Artifact;
+  readonly earlier?: EarlierModel;
   /** `origins` ties the vocabulary to the parent's. */
   readonly parent?: OpenedParent;
   readonly origins?: Artifact;
@@ -35,12 +33,12 @@ export interface ReadSystem {
 
 /** Takes a system from its recipe to its vocabulary. */
 export async function readSystem(runner: SystemRunner, written: SystemRecipe, plan: RunPlan): Promise<ReadSystem> {
-  const { recipe: continued, earlier, trainedOn, card } = await withEarlierModel(runner, written);
+  const { recipe: continued, earlier } = await withEarlierModel(runner, written);
   const parent = await openParent(runner, continued);
-  const corpus = await readCorpus(runner, continued, { trainedOn });
+  const corpus = await readCorpus(runner, continued, { trainedOn: earlier?.trainedOn });
   const related = await readRelated(runner, continued, corpus);
 
-  const inherited = parent?.architecture ?? earlier?.architecture;
+  const inherited = parent?.architecture ?? earlier?.model.architecture;
   const data = related.length > 0 ? { ...continued.data, related: related.map(({ set }) => set) } : continued.data;
   const recipe = inherited
     ? withParentSchedules(
@@ -53,8 +51,8 @@ export async function readSystem(runner: SystemRunner, written: SystemRecipe, pl
   checkMemory(settings, inherited ?? toArchitecture(settings.model), plan.memoryBytes);
 
   const corpora = [corpus, ...related.map((set) => set.corpus)];
-  const learned = earlier?.vocabulary
-    ? { vocabulary: earlier.vocabulary }
+  const learned = earlier?.model.vocabulary
+    ? { vocabulary: earlier.model.vocabulary }
     : await learnVocabulary(runner, settings, corpora, parent);
   return {
     recipe,
@@ -62,9 +60,8 @@ export async function readSystem(runner: SystemRunner, written: SystemRecipe, pl
     corpus,
     related,
     earlier,
-    trainedOn,
     parent,
-    ancestor: parent?.card ?? card?.parent,
+    ancestor: parent?.card ?? earlier?.notes.card?.parent,
     ...learned,
   };
 }

@@ -31,7 +31,7 @@ export interface PipelineOptions {
 }
 
 /** A step runs its jobs and speaks to the user through this, in the name of one system. */
-export interface SystemRunner extends Pick<Runner, 'store' | 'file' | 'optionalFile' | 'note' | 'warn'> {
+export interface SystemRunner extends Pick<Runner, 'store' | 'file' | 'optionalFile' | 'note' | 'warn' | 'once'> {
   readonly system: string;
   run<J extends Job>(step: string | Omit<JobId, 'system'>, job: J, request: RequestInit<J>): Promise<ResultOf<J>>;
 }
@@ -44,6 +44,7 @@ export class Runner implements Disposable {
   readonly finished = new Map<string, { id: JobId; seconds: number }>();
   /** This holds the losses of each training that is under way, under its label. */
   readonly losses = new Map<string, Loss[]>();
+  private readonly answers = new Map<string, Promise<string>>();
   private readonly said = new Set<string>();
   private readonly stopped = new AbortController();
   private readonly signal: AbortSignal;
@@ -64,6 +65,7 @@ export class Runner implements Disposable {
       store: this.store,
       file: (path) => this.file(path),
       optionalFile: (path) => this.optionalFile(path),
+      once: (name, ask) => this.once(name, ask),
       note: (text) => this.note(text),
       warn: (...texts) => this.warn(...texts),
       run: (step, job, request) =>
@@ -95,6 +97,12 @@ export class Runner implements Disposable {
     if (shown || !this.finished.has(key)) this.emit(label, { case: 'finished', value: { remembered, seconds } });
     if (!this.finished.has(key)) this.finished.set(key, { id, seconds });
     return result;
+  }
+
+  /** Asks the outside world a question once, so that all of a run's systems act on the same answer. */
+  once(question: string, ask: () => Promise<string>): Promise<string> {
+    if (!this.answers.has(question)) this.answers.set(question, ask());
+    return this.answers.get(question)!;
   }
 
   /** Tells the user something, unless this run has said it already. */

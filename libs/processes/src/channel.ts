@@ -20,14 +20,21 @@ export class Channel<Remote extends Methods<Remote>> {
   readonly #port: Port;
   readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   #nextId = 0;
+  #messages = 0;
   #end: Error | undefined;
 
   constructor(port: Port, methods: object) {
     this.#port = port;
     port.on('message', (message) => {
+      this.#messages++;
       if ('method' in message) void this.#answer(message, methods as Record<string, (argument: unknown) => unknown>);
       else this.#settle(message);
     });
+  }
+
+  /** This says whether the other end owes an answer, and how many messages it has sent. */
+  get state(): { hasWork: boolean; messages: number } {
+    return { hasWork: this.#waiting.size > 0, messages: this.#messages };
   }
 
   /** Gives the method's result, or throws its error with the same code and message. */

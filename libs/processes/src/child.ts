@@ -1,6 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { Channel, type Methods } from './channel.ts';
+import { watchForStall } from './stall-watch.ts';
 
 const OUTPUT_KEPT = 2000;
 
@@ -9,6 +10,8 @@ export interface Exit {
   readonly status?: number | null;
   readonly signal?: NodeJS.Signals | null;
   readonly error?: Error;
+  /** It was killed because it had made no progress for this many seconds. */
+  readonly stalled?: number;
 }
 
 export interface ChildOptions {
@@ -19,6 +22,8 @@ export interface ChildOptions {
   readonly environment: Record<string, string>;
   /** The child can call these. */
   readonly methods?: object;
+  /** A child that has work, and makes no progress for this long, is killed. */
+  readonly stallSeconds?: number;
   /** Makes the error that calls throw once the child has ended. `output` is a sentence to end its message with. */
   readonly errorFor: (exit: Exit, output: string) => Error;
 }
@@ -31,7 +36,7 @@ export class Child<Remote extends Methods<Remote>> {
   readonly #process: ChildProcess;
   #output = '';
 
-  constructor({ entry, args = [], environment, methods = {}, errorFor }: ChildOptions) {
+  constructor({ entry, args = [], environment, methods = {}, stallSeconds, errorFor }: ChildOptions) {
     this.#process = fork(entry, [String(process.pid), ...args], {
       execArgv: entry.endsWith('.ts') ? ['--import', 'tsx'] : [],
       env: { ...process.env, ...environment },
@@ -44,10 +49,18 @@ export class Child<Remote extends Methods<Remote>> {
         this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
       });
     }
+    let stalled: number | undefined;
+    const onStall = (): void => {
+      stalled = stallSeconds;
+      this.#process.kill('SIGKILL');
+    };
+    const watch =
+      stallSeconds && this.pid ? watchForStall(this.pid, stallSeconds, () => this.channel.state, onStall) : undefined;
     this.ended = new Promise<Exit>((resolve) => {
       this.#process.on('error', (error) => resolve({ error }));
-      this.#process.on('close', (status, signal) => resolve({ status, signal }));
+      this.#process.on('close', (status, signal) => resolve({ status, signal, stalled }));
     }).then((exit) => {
+      clearInterval(watch);
       const output = this.#output.trim();
       const error = errorFor(exit, output && ` Its last output:\n${output}`);
       this.channel.end(error);
@@ -83,4 +96,12 @@ export class Child<Remote extends Methods<Remote>> {
     this.#process.kill('SIGKILL');
     await this.ended;
   }
+}
+
+/** Says how a child ended, in words that follow its name. */
+export function describeExit({ status, signal, error, stalled }: Exit): string {
+  if (error) return `could not start (${error.message})`;
+  if (stalled) return `made no progress for ${stalled} seconds, and was ended`;
+  if (signal === 'SIGKILL') return 'was killed, perhaps for lack of memory';
+  return signal ? `crashed with ${signal}` : `exited with status ${status}`;
 }

@@ -6,7 +6,14 @@ export { PRECISIONS } from './sections/computing.ts';
 export { hasPairs, isStated, listOf, PAIR_PARTS, toCorpusRequest, type PairFiles } from './sections/data.ts';
 export { EMBEDDING_DEFAULTS, toEmbedRequest } from './sections/embeddings.ts';
 export { withLayout, type FileLayout } from './sections/file-layout.ts';
-export { backTranslatorOf, MODEL_PARTS, modelFiles, trainedOnFile, type Finetuning } from './sections/finetune.ts';
+export {
+  backTranslatorOf,
+  FIRST_DENOISING,
+  MODEL_PARTS,
+  modelFiles,
+  trainedOnFile,
+  type Finetuning,
+} from './sections/finetune.ts';
 export { directionsOf } from './sections/languages.ts';
 export { LEXICON_DEFAULTS, MAPPING_MODES, MAX_LEXICON_WORDS, WEIGHTINGS } from './sections/lexicon.ts';
 export type { LexiconSource, LexiconSourceName } from './sections/lexicon.ts';
@@ -27,7 +34,7 @@ export { toSchedule, type Schedule } from './sections/schedule.ts';
 export { toBleuTokenizer } from './sections/score.ts';
 export { textVersionOf, toTextVersion } from './sections/text-version.ts';
 export { DEFAULT_BEAM } from './sections/translate.ts';
-export { toVocabularyRequest } from './sections/vocabulary.ts';
+export { toReplacements, toVocabularyRequest } from './sections/vocabulary.ts';
 export type { Hardware } from './sections/computing.ts';
 export { budgetOf, withDefaults, type Amounts, type Settings } from './settings.ts';
 export { systemsOf } from './systems.ts';

@@ -136,3 +136,13 @@ test.each(readdirSync(RECIPES, { recursive: true }).filter((name) => name.endsWi
     }
   },
 );
+
+test('a setting of the lexicon applies to each source of a list, from --set and from compare', () => {
+  const lexicon = 'lexicon: [{ source: aligned }, { source: dictionary, file: d.tsv, top: 1 }]';
+  const yaml = `languages: [en, de]\ndata: { parallel: p.tsv }\n${lexicon}\ncompare: { x: { lexicon: { weight: 2 } } }`;
+  const [, [, compared]] = systemsOf(parseRecipe(yaml, 'R', ['lexicon.top=5']));
+  expect(compared.lexicon).toEqual([
+    { source: 'aligned', top: 5, weight: 2 },
+    { source: 'dictionary', file: 'd.tsv', top: 5, weight: 2 },
+  ]);
+});

@@ -2,6 +2,11 @@
 import { MAIN_SYSTEM } from '@macaronic/contracts';
 import type { Recipe, SystemRecipe } from './schema.ts';
 
+const NAMING_KEYS = new Map([
+  ['pretrain', 'objective'],
+  ['lexicon', 'source'],
+]);
+
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -25,8 +30,10 @@ function mergeKey(key: string, old: unknown, value: unknown): unknown {
     return 'name' in value ? value : merge(typeof old === 'string' ? { name: old } : old, value);
   // Another mix of objectives is not the old one with additions.
   if (key === 'objective') return value ?? old;
-  if (key === 'pretrain' && Array.isArray(old) && isMapping(value) && !('objective' in value)) {
-    return old.map((phase) => merge(phase, value));
+  // A setting applies to each phase or source of a list, unless it says what the phase or the source is.
+  const naming = NAMING_KEYS.get(key);
+  if (naming && Array.isArray(old) && isMapping(value) && !(naming in value)) {
+    return old.map((item) => merge(item, value));
   }
   return merge(old, value);
 }

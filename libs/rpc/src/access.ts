@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIPv6 } from 'node:net';
+import { createSecureContext } from 'node:tls';
 import { badInput } from '@macaronic/contracts';
 import type { Settings } from './settings.ts';
 
@@ -29,9 +30,20 @@ export function accessTo(host: string, settings: Settings): Access {
   const expected = hash(`Bearer ${token}`);
   return {
     admits: token ? (header) => timingSafeEqual(hash(header), expected) : undefined,
-    tls:
-      settings.optional('TLS_CERT') || settings.optional('TLS_KEY')
-        ? { cert: settings.required('TLS_CERT'), key: settings.required('TLS_KEY') }
-        : undefined,
+    tls: settings.optional('TLS_CERT') || settings.optional('TLS_KEY') ? certificateOf(settings) : undefined,
   };
+}
+
+function certificateOf(settings: Settings): Access['tls'] {
+  const tls = { cert: settings.required('TLS_CERT'), key: settings.required('TLS_KEY') };
+  try {
+    createSecureContext(tls);
+  } catch (cause) {
+    const { reason = 'unreadable' } = cause as { reason?: string };
+    throw badInput(
+      `MACARONIC_TLS_CERT and MACARONIC_TLS_KEY must be a PEM certificate and its own key (${reason}).`,
+      cause,
+    );
+  }
+  return tls;
 }

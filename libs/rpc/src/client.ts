@@ -1,8 +1,9 @@
-import type { Writable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { DescMethod, DescService } from '@bufbuild/protobuf';
 import { Client, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
-import { badInput, cancelled } from '@macaronic/contracts';
+import { badInput, cancelled, MacaronicError } from '@macaronic/contracts';
+import { isLoopback } from './access.ts';
 import { Settings } from './settings.ts';
 import { definitionOf, type Stubs } from './methods.ts';
 import { fromStatus } from './status.ts';
@@ -23,22 +24,32 @@ export function connect<S extends DescService>(
     authority || scheme?.toLowerCase() === 'https'
       ? credentials.createSsl(authority ? Buffer.from(authority) : null)
       : credentials.createInsecure();
-  const client = new Client(`dns:${target}`, security, CHANNEL);
+  // A proxy's loopback is not ours.
+  const useProxy = !isLoopback(target.replace(/^\[|\]?:\d+$/g, '').toLowerCase());
+  const client = new Client(`dns:${target}`, security, { ...CHANNEL, 'grpc.enable_http_proxy': Number(useProxy) });
   const token = settings.optional('TOKEN');
   if (token && !/^[ -~]+$/.test(token)) throw badInput('MACARONIC_TOKEN must be one line of ASCII.');
   const headers = (): Metadata => Metadata.fromHttp2Headers(token ? { authorization: `Bearer ${token}` } : {});
 
   async function* stream(method: DescMethod, request: object, signal?: AbortSignal): AsyncGenerator<object> {
     if (signal?.aborted) throw cancelled();
-    const { path, requestSerialize, responseDeserialize } = definitionOf(method);
-    const call = client.makeServerStreamRequest(path, requestSerialize, responseDeserialize, request, headers());
+    const { path, requestStream, requestSerialize, responseDeserialize } = definitionOf(method);
+    const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, headers());
     const cancel = (): void => call.cancel();
     signal?.addEventListener('abort', cancel);
+    let unreadable: unknown;
+    const requests = Readable.from(requestStream ? (request as AsyncIterable<object>) : [request]);
+    requests.on('error', (error) => {
+      unreadable = error;
+      cancel();
+    });
+    requests.pipe(call as Writable);
     try {
       yield* call.on('error', () => {}) as AsyncIterable<object>;
     } catch (error) {
-      throw fromStatus(error as ServiceError, target);
+      throw unreadable ? MacaronicError.from(unreadable) : fromStatus(error as ServiceError, target);
     } finally {
+      requests.destroy();
       signal?.removeEventListener('abort', cancel);
       cancel();
     }
@@ -75,7 +86,7 @@ export function connect<S extends DescService>(
   const stubs = service.methods.map((method) => [
     method.localName,
     (request: object, signal?: AbortSignal) =>
-      (method.methodKind === 'server_streaming' ? stream : single)(method, request, signal),
+      (definitionOf(method).responseStream ? stream : single)(method, request, signal),
   ]);
   return { ...(Object.fromEntries(stubs) as Stubs<S>), close: () => client.close() };
 }

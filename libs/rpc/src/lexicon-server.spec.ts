@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { ServerCredentials, status } from '@grpc/grpc-js';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LexiconServer } from './lexicon-server.ts';
 import { startOutsideServer } from './outside-server.fixture.ts';
 import { Settings } from './settings.ts';
@@ -21,6 +23,15 @@ test("a server gets its own token, and never the cluster's", async () => {
   expect(await (await register(echoToken, { MACARONIC_LEXICON_TERM_BASE_TOKEN: 'own' })).version()).toBe(
     '[Bearer own]',
   );
+});
+
+test('a call to loopback does not go through a proxy', async () => {
+  const proxy = createServer().on('connect', (_, socket) => socket.destroy());
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void (vi.unstubAllEnvs(), proxy.close()));
+  vi.stubEnv('https_proxy', `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv('no_proxy', '');
+  expect(await (await register(echoToken)).version()).toBe('[]');
 });
 
 test('over TLS, a private certificate needs its authority', async () => {

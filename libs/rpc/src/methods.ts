@@ -15,7 +15,9 @@ type Signature<Kind, Request, Response, Extra extends unknown[]> = Kind extends 
   ? (request: Request, ...extra: Extra) => AsyncIterable<Response>
   : Kind extends 'client_streaming'
     ? (requests: AsyncIterable<Request>, ...extra: Extra) => Promise<Response>
-    : (request: Request, ...extra: Extra) => Promise<Response>;
+    : Kind extends 'bidi_streaming'
+      ? (requests: AsyncIterable<Request>, ...extra: Extra) => AsyncIterable<Response>
+      : (request: Request, ...extra: Extra) => Promise<Response>;
 
 type Parts = { methodKind: string; input: DescMessage; output: DescMessage };
 type Served<M extends Parts> = Signature<
@@ -56,8 +58,8 @@ export function definitionOf({
     Buffer.from(toBinary(schema, create(schema, message as never)));
   return {
     path: `/${parent.typeName}/${name}`,
-    requestStream: methodKind === 'client_streaming',
-    responseStream: methodKind === 'server_streaming',
+    requestStream: methodKind === 'client_streaming' || methodKind === 'bidi_streaming',
+    responseStream: methodKind === 'server_streaming' || methodKind === 'bidi_streaming',
     requestSerialize: encode(input),
     requestDeserialize: (bytes) => fromBinary(input, bytes),
     responseSerialize: encode(output),

@@ -67,20 +67,23 @@ export class RpcServer {
 
 type AnyCall = ServerDuplexStream<object, object> & { request: object };
 
-function adapt({ methodKind }: DescMethod, handler: Implementation['handlers'][string]): UntypedHandleCall {
+function adapt(method: DescMethod, handler: Implementation['handlers'][string]): UntypedHandleCall {
+  const { requestStream, responseStream } = definitionOf(method);
   const serve = async (call: AnyCall, respond: sendUnaryData<unknown>): Promise<void> => {
     const stop = new AbortController();
     const { signal } = stop;
     call.on('cancelled', () => stop.abort());
     try {
-      const answer = handler((methodKind === 'client_streaming' ? call : call.request) as never, signal);
-      if (methodKind !== 'server_streaming') return respond(null, await answer);
+      // Reading to the end must leave the call open for its responses.
+      const request = requestStream ? call.iterator({ destroyOnReturn: false }) : call.request;
+      const answer = handler(request as never, signal);
+      if (!responseStream) return respond(null, await answer);
       for await (const message of answer as AsyncIterable<object>) {
         if (!call.write(message)) await once(call, 'drain', { signal });
       }
       call.end();
     } catch (error) {
-      if (methodKind === 'server_streaming') call.emit('error', toStatus(error));
+      if (responseStream) call.emit('error', toStatus(error));
       else respond(toStatus(error));
     }
   };

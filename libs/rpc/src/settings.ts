@@ -11,14 +11,19 @@ export class Settings {
 
   optional(name: string): string | undefined {
     const path = this.#environment[`MACARONIC_${name}_FILE`];
+    if (!path) return this.#environment[`MACARONIC_${name}`]?.trim() || undefined;
+    let value: string;
     try {
-      return (path ? readFileSync(path, 'utf8') : this.#environment[`MACARONIC_${name}`])?.trim() || undefined;
+      value = readFileSync(path, 'utf8').trim();
     } catch (cause) {
       // The path is not shown, in case the secret itself was put there.
       throw badInput(
         `Cannot read the file that MACARONIC_${name}_FILE names (${(cause as NodeJS.ErrnoException).code}).`,
       );
     }
+    // A secret that failed to mount must not pass for one that nobody wanted.
+    if (!value) throw badInput(`The file that MACARONIC_${name}_FILE names is empty. Fill it, or unset the variable.`);
+    return value;
   }
 
   required(name: string): string {
@@ -33,9 +38,15 @@ export class Settings {
     return Number(value);
   }
 
+  /** Reads a list of addresses that commas separate. */
+  urls(name: string, protocols: readonly string[]): string[] {
+    return this.required(name)
+      .split(',')
+      .map((value) => this.url(name, protocols, value.trim()));
+  }
+
   /** An address appears in messages, so it may hold no credentials. */
-  url(name: string, protocols: readonly string[]): string {
-    const value = this.required(name);
+  url(name: string, protocols: readonly string[], value = this.required(name)): string {
     const url = URL.canParse(value) ? new URL(value) : undefined;
     if (!url?.host || !protocols.includes(url.protocol.slice(0, -1)) || url.pathname.length > 1) {
       throw badInput(

@@ -29,4 +29,5 @@ export {
   WIDE,
 } from './scripts.ts';
 export { splitSentences } from './sentences.ts';
-export { translateTexts, type TextTranslation } from './translate-texts.ts';
+export { translateInSteps, translateTexts, type TextTranslation } from './translate-texts.ts';
+export { finish, type Steps } from './steps.ts';

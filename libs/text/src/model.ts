@@ -1,4 +1,5 @@
 import type { Direction } from '@macaronic/contracts';
+import type { Steps } from './steps.ts';
 
 export interface Scored {
   readonly text: string;
@@ -34,7 +35,7 @@ export interface SentenceModel {
   /** Cuts a term of the target language into words as the model expects them, so that it can stand in a source. */
   cutTerm(term: string): string;
   /** Gives the translations of each source, best first. */
-  search(sources: readonly string[]): Scored[][];
+  search(sources: readonly string[]): Steps<Scored[][]>;
   /** Gives only translations that meet the constraints. A source may get none. */
-  searchConstrained(sources: readonly ConstrainedSource[]): Scored[][];
+  searchConstrained(sources: readonly ConstrainedSource[]): Steps<Scored[][]>;
 }

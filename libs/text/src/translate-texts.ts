@@ -5,6 +5,7 @@ import type { Scored } from './model.ts';
 import { Outline } from './outline.ts';
 import type { Phrase, TextContext } from './phrase.ts';
 import { checkSpans } from './restore-placeholders.ts';
+import { finish, type Steps } from './steps.ts';
 
 export interface TextTranslation extends Scored {
   /** These are distinct translations, best first. The first is `text`. */
@@ -32,9 +33,18 @@ type Translations = ReadonlyMap<Phrase, Scored[]>;
 
 /** Translates each text a sentence at a time, keeps what must not change, and checks the result. */
 export function translateTexts(texts: readonly string[], context: TextContext, nBest = 1): TextTranslation[] {
-  const outlines = texts.map((text) => new Outline(text, context));
+  return finish(translateInSteps(texts, context, nBest));
+}
+
+/** Does the same, and pauses after each text that it reads and each token that the model writes. */
+export function* translateInSteps(texts: readonly string[], context: TextContext, nBest = 1): Steps<TextTranslation[]> {
+  const outlines: Outline[] = [];
+  for (const text of texts) {
+    outlines.push(new Outline(text, context));
+    yield;
+  }
   const phrases = outlines.flatMap(({ sentences }) => sentences.flatMap((sentence) => sentence.phrases));
-  const translations = translatePhrases(
+  const translations = yield* translatePhrases(
     phrases.filter(({ needsModel }) => needsModel),
     context,
     nBest,
@@ -54,11 +64,12 @@ export function translateTexts(texts: readonly string[], context: TextContext, n
  * Every phrase gets the plain search. Where its best translation lacks something, a constrained search follows. If that
  * finds nothing either, the first one's result is repaired as far as it can be.
  */
-function translatePhrases(phrases: readonly Phrase[], { model }: TextContext, nBest: number): Translations {
-  const plain = model.search(phrases.map(({ input }) => input));
+function* translatePhrases(phrases: readonly Phrase[], { model }: TextContext, nBest: number): Steps<Translations> {
+  const plain = yield* model.search(phrases.map(({ input }) => input));
   const found = new Map(phrases.map((phrase, index) => [phrase, plain[index]]));
   const lacking = phrases.filter((phrase, index) => !phrase.accepts(plain[index][0].text));
-  model.searchConstrained(lacking.map(({ constraints }) => constraints)).forEach((constrained, index) => {
+  const repaired = yield* model.searchConstrained(lacking.map(({ constraints }) => constraints));
+  repaired.forEach((constrained, index) => {
     if (constrained.length > 0) found.set(lacking[index], constrained);
   });
   for (const [phrase, [best, ...others]] of found) {

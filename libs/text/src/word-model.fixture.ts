@@ -32,6 +32,11 @@ export function wordForWord(text) {
   });
 }
 
+function* inOneStep(result) {
+  yield;
+  return result;
+}
+
 /** Gives a translator whose model knows ASCII and a few more letters, and writes what `say` gives for a sentence. */
 export function translatorWith({ say = wordForWord, glossary, memory, from = 'en', to = 'ast', ...traits } = {}) {
   const read = [];
@@ -58,8 +63,8 @@ export function translatorWith({ say = wordForWord, glossary, memory, from = 'en
     recase: (text) => text[0] + text.slice(1).toLowerCase(),
     normalise: (text) => text,
     cutTerm: (term) => term,
-    search,
-    searchConstrained: (sources) => sources.map(() => []),
+    search: (sources) => inOneStep(search(sources)),
+    searchConstrained: (sources) => inOneStep(sources.map(() => [])),
     ...traits,
   };
   const entries = Object.entries(glossary ?? {}).map(([source, target]) => ({ source, target, weight: 1 }));

@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { fromBinary, toJsonString } from '@bufbuild/protobuf';
-import { QueuedJobSchema, WatchResponseSchema } from '@macaronic/contracts';
+import { CoordinatorService, QueuedJobSchema, WatchResponseSchema } from '@macaronic/contracts';
 import { isRunning } from '@macaronic/jobs/probe';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { STAGES } from '@macaronic/api';
+import { download, upload } from '@macaronic/api/cluster';
+import { connect, Settings } from '@macaronic/rpc';
+import { writeToyParent } from '@macaronic/testing/toy-parent';
 import { until } from '@macaronic/testing/helpers';
 import { childrenOf, startUp, TOKEN } from './up.fixture.ts';
 
@@ -106,6 +109,64 @@ test('a run outlasts its terminal, its coordinator and its trainer, which loses 
   await until(async () => (await machine.macaronic('status').status) === 0);
   await givesLocalResult(Object.assign(machine.macaronic('watch', id, '--out', 'rejoined'), { out: 'rejoined' }));
   expect(machine.up.stderr).toMatch(/trainer-\d died \(SIGKILL\), and is started again/);
+});
+
+describe('a transfer', () => {
+  const LARGE = randomBytes(40 << 20);
+  const digest = createHash('sha256').update(LARGE).digest('hex');
+  const killCoordinator = () => process.kill(machine.pidsOf('coordinator')[0], 'SIGKILL');
+  let coordinator;
+  beforeAll(
+    () =>
+      void (coordinator = connect(
+        CoordinatorService,
+        machine.addresses.coordinator,
+        new Settings({ MACARONIC_TOKEN: TOKEN }),
+      )),
+  );
+  afterAll(() => coordinator.close());
+
+  test('outlasts its coordinator, in either direction', async () => {
+    const onInterrupted = vi.fn();
+    let opened = 0;
+    async function* open() {
+      yield LARGE.subarray(0, 20 << 20);
+      if (++opened === 1) killCoordinator();
+      yield LARGE.subarray(20 << 20);
+    }
+    const artifact = await upload(coordinator, open, onInterrupted);
+    expect([artifact.digest, onInterrupted.mock.calls.length]).toEqual([digest, 1]);
+    const chunks = [];
+    for await (const chunk of download(coordinator, artifact, onInterrupted))
+      if (chunks.push(chunk) === 3) killCoordinator();
+    expect([Buffer.concat(chunks).equals(LARGE), onInterrupted.mock.calls.length]).toEqual([true, 2]);
+  });
+
+  test('keeps talking while the store is slow', async () => {
+    const [minio] = machine.pidsOf('minio');
+    process.kill(minio, 'SIGSTOP');
+    const heard = [];
+    for await (const { artifact } of coordinator.uploadFile([{ chunk: LARGE.subarray(0, 1000) }])) {
+      heard.push(artifact !== undefined);
+      process.kill(minio, 'SIGCONT');
+    }
+    expect([heard[0], heard.at(-1)]).toEqual([false, true]);
+  });
+});
+
+test('a parent and related pairs give the same model as they do locally', async () => {
+  writeToyParent(join(machine.folder, 'parent'));
+  const related = 'data.related=[{ languages: [cc, bb], parallel: { cc: related.cc, bb: text.bb } }]';
+  writeFileSync(
+    join(machine.folder, 'related.cc'),
+    readFileSync(join(machine.folder, 'text.aa'), 'utf8').replaceAll('t', 'c'),
+  );
+  const settings = ['parent=parent', related, 'lexicon.source=aligned', 'pretrain.steps=4'];
+  const { out } = await succeeds(submit(...settings));
+  await succeeds(
+    machine.macaronic('run', 'recipe.yaml', '--out', 'borrowed', ...settings.flatMap((setting) => ['--set', setting])),
+  );
+  expect(filesIn(out)).toEqual(filesIn('borrowed'));
 });
 
 test('bad input ends its run at the first attempt, with its cause and status 2', async () => {

@@ -1,8 +1,17 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { create } from '@bufbuild/protobuf';
 import { timestampMs, timestampNow } from '@bufbuild/protobuf/wkt';
 import { artifactName } from '@macaronic/artifacts';
-import { badInput, CoordinatorService, required, type RunPlan, RunSchema, RunState } from '@macaronic/contracts';
+import {
+  type Artifact,
+  badInput,
+  CoordinatorService,
+  required,
+  type RunPlan,
+  RunSchema,
+  RunState,
+} from '@macaronic/contracts';
 import { artifactsIn, collectGarbage, DEFAULT_KEEP_DAYS } from '@macaronic/jobs';
 import type { StartService } from '@macaronic/jobs/cluster';
 import { implement, type Implementation, NotFound } from '@macaronic/rpc';
@@ -52,22 +61,35 @@ function implementation(
   runs: Map<string, ClusterRun>,
   hardware: CoordinatorOptions['hardware'],
 ): Implementation {
-  const { store } = context.cluster;
+  const { store, settings } = context.cluster;
   const find = (id: string): ClusterRun => {
     const run = runs.get(id.trim().toLowerCase());
     if (!run) throw new NotFound(`There is no run ${JSON.stringify(id)}. "macaronic status" lists them.`);
     return run;
   };
+  const put = (requests: AsyncIterable<{ chunk: Uint8Array }>, signal: AbortSignal): Promise<Artifact> => {
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      for await (const { chunk } of requests) yield chunk;
+      signal.throwIfAborted();
+    }
+    return store.put(chunks());
+  };
   return implement(CoordinatorService, {
-    async upload(requests, signal) {
-      async function* chunks(): AsyncGenerator<Uint8Array> {
-        for await (const { chunk } of requests) yield chunk;
-        signal.throwIfAborted();
+    upload: async (requests, signal) => ({ artifact: await put(requests, signal) }),
+    async *uploadFile(requests, signal) {
+      const stored = put(requests, signal);
+      for (;;) {
+        const artifact = await Promise.race([stored, sleep(settings.leaseMs / 2, undefined, { ref: false })]);
+        yield { artifact };
+        if (artifact) return;
       }
-      return { artifact: await store.put(chunks()) };
     },
-    async *download({ artifact }) {
-      for await (const chunk of store.open(required(artifact, 'artifact'))) yield { chunk };
+    async *download({ artifact, offset }) {
+      let read = 0;
+      for await (const chunk of store.open(required(artifact, 'artifact'))) {
+        if (read + chunk.length > offset) yield { chunk: chunk.subarray(Math.max(0, offset - read)) };
+        read += chunk.length;
+      }
     },
     async submit(request) {
       const { name } = request;

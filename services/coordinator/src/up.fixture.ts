@@ -15,7 +15,7 @@ export const childrenOf = (pid) =>
   readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
 
 /** A made-up language, and one that spells half of its words otherwise. Each word has three that may follow it. */
-function writeRecipe(folder) {
+export function writeRecipe(folder) {
   const random = new Random(1);
   const words = [...'bdgklmnprs'].flatMap((first) =>
     [...'aeiou'].flatMap((vowel) => [`${first}${vowel}t`, `${first}${vowel}v`]),
@@ -45,7 +45,7 @@ function writeRecipe(folder) {
 }
 
 /** The built command line, with `macaronic up` running and `recipe.yaml` in its working folder. */
-export async function startUp(replicas) {
+export async function startUp(replicas, more = {}) {
   const folder = temporaryFolder();
   writeRecipe(folder);
   mkdirSync(join(folder, 'tmp'));
@@ -56,6 +56,7 @@ export async function startUp(replicas) {
     MACARONIC_LEASE_SECONDS: '6',
     TF_NUM_INTRAOP_THREADS: '1',
     TMPDIR: join(folder, 'tmp'),
+    ...more,
   };
   const started = [];
 

@@ -6,6 +6,7 @@ import { mixBatches } from './batch-stream.ts';
 import { learningRate } from './learning-rate.ts';
 import { bestSteps, outOfPatience } from './selection.ts';
 import { Snapshots } from './snapshots.ts';
+import { chooseWeights } from './training.ts';
 
 test.each([
   [Decay.INVERSE_SQRT, [0.25, 1, 2 / 3, 0.5]],
@@ -27,6 +28,9 @@ test.each([
   [historyOf([9, 5], [10, 6], [8, 7]), 2, false],
   [historyOf([0, 50], [0, 40], [0, 45]), 2, false],
   [historyOf([], [], [], []), 2, false],
+  // A round trip has BLEU alone.
+  [historyOf([5], [9], [8], [7]), 2, true],
+  [historyOf([5], [9], [8], [10]), 2, false],
 ])('patience ends only when neither measure improves (%#)', (history, patience, expected) => {
   expect(outOfPatience(history, patience)).toBe(expected);
 });
@@ -76,4 +80,15 @@ test('every batch holds each source in its share', async () => {
   for (let batch = 0; batch < 20; batch++) {
     expect((await stream.next()).value.map(({ encoder }) => encoder.ids[0])).toEqual([7, 7, 7, 9]);
   }
+});
+
+test('the mean of the best checkpoints is kept on a tie, and not if it validates worse', async () => {
+  await using context = await createTestContext();
+  const snapshots = new Snapshots(context.scratch);
+  for (const step of [1, 2]) await snapshots.add(step, new Map([['w', { shape: [1], values: Float32Array.of(step) }]]));
+  const choose = async (bleu) => {
+    const training = { schedule: { average: 2 }, snapshots, parameters: { write() {} }, validate: () => ({ bleu }) };
+    return (await chooseWeights(training, { history: historyOf([3], [7]) })).steps;
+  };
+  expect([await choose(7), await choose(6)]).toEqual([[2, 1], [2]]);
 });

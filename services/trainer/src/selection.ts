@@ -22,10 +22,11 @@ export function bestSteps(history: readonly Measured[], count: number): number[]
 
 /** Says whether `patience` validations in a row have improved neither BLEU nor perplexity. */
 export function outOfPatience(history: readonly Measured[], patience: number): boolean {
-  if (patience === 0 || history.length <= patience) return false;
+  const isMeasured = history.some(({ bleu, perplexity }) => (bleu ?? perplexity) !== undefined);
+  if (patience === 0 || history.length <= patience || !isMeasured) return false;
   const earlier = history.slice(0, -patience);
   const improves = ({ bleu, perplexity }: Measured): boolean =>
     earlier.every((other) => (bleu ?? 0) > (other.bleu ?? 0)) ||
-    earlier.every((other) => (perplexity ?? 0) < (other.perplexity ?? Infinity));
+    (perplexity !== undefined && earlier.every((other) => perplexity < (other.perplexity ?? Infinity)));
   return !history.slice(-patience).some(improves);
 }

@@ -116,7 +116,7 @@ export async function chooseWeights(
   if (steps.length > 1) {
     const weights = await training.snapshots.mean(steps);
     restore(training.parameters, weights);
-    if (bestFirst({ ...best, ...training.validate() }, best) < 0) return { weights, steps };
+    if (bestFirst({ ...best, ...training.validate() }, best) <= 0) return { weights, steps };
   }
   return { weights: await training.snapshots.read(best.step), steps: [best.step] };
 }

@@ -44,3 +44,13 @@ test('a request that is aborted leaves the queue', async () => {
   expect(await batcher.submit(['b'], { mark: '' })).toEqual(['b']);
   expect(batches).toEqual([['b']]);
 });
+
+test('a batch is stopped once all of its requests are aborted, and not before', async () => {
+  let running;
+  const batcher = new Batcher((_, __, signal) => new Promise(() => (running = signal)));
+  const controllers = [new AbortController(), new AbortController()];
+  const requests = Promise.allSettled(controllers.map(({ signal }) => batcher.submit(['a'], {}, signal)));
+  await new Promise(setImmediate);
+  expect(controllers.map((controller) => (controller.abort(), running.aborted))).toEqual([false, true]);
+  await requests;
+});

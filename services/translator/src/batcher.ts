@@ -3,7 +3,7 @@ import { cancelled } from '@macaronic/contracts';
 /** A batch takes no more requests once it has this much text, so that none waits long for the others. */
 const BATCH_CHARACTERS = 8000;
 
-type TranslateBatch<Options, Result> = (texts: string[], options: Options) => Promise<Result[]>;
+type TranslateBatch<Options, Result> = (texts: string[], options: Options, signal: AbortSignal) => Promise<Result[]>;
 
 interface Request<Options, Result> {
   readonly texts: readonly string[];
@@ -21,6 +21,8 @@ interface Request<Options, Result> {
 export class Batcher<Options, Result> {
   readonly #translate: TranslateBatch<Options, Result>;
   readonly #waiting = new Set<Request<Options, Result>>();
+  /** These are the requests of the batch that is being translated, less those that were aborted. */
+  #running = { wanted: new Set<Request<Options, Result>>(), stop: new AbortController() };
   #working: Promise<void> | undefined;
 
   constructor(translate: TranslateBatch<Options, Result>) {
@@ -37,13 +39,15 @@ export class Batcher<Options, Result> {
     await this.#working;
   }
 
-  /** A request that is aborted while it waits is never translated. */
+  /** A request that is aborted while it waits is never translated, and a batch stops once all of its requests are aborted. */
   submit(texts: readonly string[], options: Options, signal?: AbortSignal): Promise<Result[]> {
     let abort: () => void;
     return new Promise<Result[]>((resolve, reject) => {
       const request = { texts, options, key: JSON.stringify(options), resolve, reject };
       abort = () => {
+        const { wanted, stop } = this.#running;
         this.#waiting.delete(request);
+        if (wanted.delete(request) && wanted.size === 0) stop.abort();
         reject(cancelled());
       };
       if (signal?.aborted) return abort();
@@ -56,10 +60,12 @@ export class Batcher<Options, Result> {
   async #work(): Promise<void> {
     while (this.#waiting.size > 0) {
       const batch = this.#takeBatch();
+      this.#running = { wanted: new Set(batch), stop: new AbortController() };
       try {
         const results = await this.#translate(
           batch.flatMap(({ texts }) => texts),
           batch[0].options,
+          this.#running.stop.signal,
         );
         let taken = 0;
         for (const request of batch) {

@@ -4,9 +4,11 @@ import { directionTo } from '@macaronic/formats';
 import { loadTokenizer, type Tokenizer } from '@macaronic/subword';
 import {
   Glossary,
-  translateTexts,
+  finish,
+  translateInSteps,
   type Calibration,
   type GlossaryEntry,
+  type Steps,
   type TextTranslation,
   type TranslationMemory,
 } from '@macaronic/text';
@@ -22,6 +24,9 @@ import {
 const MAX_BEAM = 100;
 
 export type { TextTranslation };
+
+/** A server translates a small request while a large one waits, so each size has a decoder of its own. */
+export type Size = 'small' | 'large';
 
 export type Glossaries = ByLanguage<readonly GlossaryEntry[] | undefined>;
 
@@ -57,7 +62,7 @@ export function checkOptions(model: Model, { to, from, beam, nBest = 1 }: Transl
 
 /** This is a model that is loaded in this process, which needs the native runtime. */
 export class Translator implements Disposable {
-  private readonly decoder: CachedDecoder;
+  private readonly decoders: Record<Size, CachedDecoder>;
   private readonly glossaries = new Map<string, Glossary>();
 
   private constructor(
@@ -65,20 +70,22 @@ export class Translator implements Disposable {
     private readonly tokenizer: Tokenizer,
     private readonly network: Network,
     private readonly aids: Aids,
+    bothSizes: boolean,
   ) {
-    this.decoder = new CachedDecoder(network, network.graph.engine.claimLanes());
+    const large = new CachedDecoder(network, network.graph.engine.claimLanes());
+    this.decoders = { large, small: bothSizes ? new CachedDecoder(network, 1, 'small') : large };
   }
 
   static async load(
     store: ArtifactStore,
     model: Model,
-    { precision, ...aids }: Aids & { precision: Precision },
+    { precision, bothSizes = false, ...aids }: Aids & { precision: Precision; bothSizes?: boolean },
   ): Promise<Translator> {
     const tokenizer = await loadTokenizer(store, required(model.vocabulary, 'vocabulary'), model.languages);
     const weights = await readWeights(store, model);
     const network = createNetwork(model, precision);
     try {
-      const translator = new Translator(model, tokenizer, network, aids);
+      const translator = new Translator(model, tokenizer, network, aids, bothSizes);
       restore(network.parameters, weights);
       return translator;
     } catch (error) {
@@ -89,18 +96,27 @@ export class Translator implements Disposable {
 
   /** Gives one translation for each text. A text's line breaks are kept. */
   translate(texts: readonly string[], options: TranslateOptions): TextTranslation[] {
+    return finish(this.translateInSteps(texts, options, 'large'));
+  }
+
+  /** Does the same a step at a time. With `bothSizes`, one translation of each size may be under way. */
+  translateInSteps(texts: readonly string[], options: TranslateOptions, size: Size): Steps<TextTranslation[]> {
     checkOptions(this.model, options);
     const { beam, nBest = 1, terms = [] } = options;
     const direction = directionTo(this.model, options.to, options.from);
     const { positions } = this.network.architecture;
-    const model = sentenceModel(this.decoder, this.tokenizer, { direction, beam: Math.max(beam, nBest), positions });
+    const model = sentenceModel(this.decoders[size], this.tokenizer, {
+      direction,
+      beam: Math.max(beam, nBest),
+      positions,
+    });
     const { glossaries, memories, calibration }: Aids = isMainDirection(this.model, direction) ? this.aids : {};
     const entries = glossaries?.[direction.to];
     if (entries && !this.glossaries.has(direction.to)) this.glossaries.set(direction.to, new Glossary(entries, model));
     const own = entries && this.glossaries.get(direction.to);
     const glossary = terms.length > 0 ? new Glossary(terms, model, own) : own;
     const context = { model, glossary, memory: memories?.[direction.to], calibration: calibration?.[direction.to] };
-    return translateTexts(texts, context, nBest);
+    return translateInSteps(texts, context, nBest);
   }
 
   [Symbol.dispose](): void {

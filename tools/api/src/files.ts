@@ -2,8 +2,8 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import type { ArtifactStore } from '@macaronic/artifacts';
-import { badInput, InputFileSchema, type InputFile } from '@macaronic/contracts';
-import { openFile, readWhole, reasonOf } from '@macaronic/corpus';
+import { badInput, InputFileSchema, reasonOf, type InputFile } from '@macaronic/contracts';
+import { openFile, readWhole } from '@macaronic/corpus';
 
 /** Finds out before the work, not after it, that its result cannot be written or would replace one of its inputs. */
 export async function checkWritable(out: string, option: string, inputs: readonly string[]): Promise<void> {

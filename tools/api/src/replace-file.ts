@@ -2,7 +2,6 @@
 import { constants } from 'node:fs';
 import { copyFile, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { MacaronicError } from '@macaronic/contracts';
-import { reasonOf } from '@macaronic/corpus';
 
 /** Reads the file that a result will replace. It gives nothing if there is none, or if the path is a device or a pipe. */
 export async function readReplaced(path: string): Promise<Uint8Array | undefined> {
@@ -10,17 +9,19 @@ export async function readReplaced(path: string): Promise<Uint8Array | undefined
 }
 
 /** Writes a file. The content that it had is lost only once all of the new content has been written. */
-export async function replaceFile(named: string, content: Uint8Array | AsyncIterable<string>): Promise<void> {
+export async function replaceFile(
+  named: string,
+  content: Uint8Array | AsyncIterable<string | Uint8Array>,
+): Promise<void> {
   const existing = await stat(named).catch(() => undefined);
   const path = existing?.isFile() ? await realpath(named) : named;
   const partial = existing && !existing.isFile() ? path : `${path}.${process.pid}.partial`;
   try {
-    await writeFile(partial, content, { mode: existing?.mode });
+    await writeFile(partial, content, { mode: existing?.mode, flush: partial !== path });
     if (partial !== path) await rename(partial, path);
   } catch (cause) {
     if (partial !== path) await rm(partial, { force: true });
-    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
-    throw new MacaronicError('unavailable', `Cannot write ${named}: ${reasonOf(cause)}.`, { cause });
+    throw MacaronicError.from(cause, named);
   }
 }
 

@@ -1,13 +1,10 @@
 // Memory as work goes on: a trainer's, and a server's.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { Random } from '@macaronic/random';
-import { inCheckout, runRecipe } from './command.ts';
 import { childrenOf, memoryOf } from './processes.ts';
 import { median } from './race.ts';
 import { pretrainingRecipe } from './scale/captions.ts';
 import { measuredRun } from './scale/measured-run.ts';
+import { serveCaptions } from './serving.ts';
 import type { Benchmark } from './workspace.ts';
 
 const STEPS = 5000;
@@ -28,33 +25,20 @@ export const trainerMemory: Benchmark = async function* (workspace) {
 };
 
 export const serverMemory: Benchmark = async function* (workspace) {
-  runRecipe(await workspace.recipe('multi30k.yaml'), workspace.path('run'));
   const lines = await workspace.lines('multi30k/mono.en.gz');
-  const command = ['serve', workspace.path('run/model'), '--port', '0', '--grpc-port', '0', '--beam', '1'];
-  const server = spawn(process.execPath, [inCheckout('dist/macaronic.js'), ...command], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  try {
-    const [greeting] = (await once(createInterface(server.stdout), 'line')) as [string];
-    const url = `${/http\S+/.exec(greeting)![0]}/v1/translate`;
-    const processes = [server.pid!, ...childrenOf(server.pid!)];
-    const trace = new Trace(REQUESTS);
-    const random = new Random(1);
-    let sent = 0;
-    const client = async (): Promise<void> => {
-      while (sent++ < REQUESTS) {
-        const body = JSON.stringify({ texts: [lines[random.below(lines.length)]] });
-        const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
-        const answer = await response.text();
-        if (!response.ok) throw new Error(answer);
-        if (sent % CLIENTS === 0) trace.add(sent, sum(processes.map((id) => memoryOf(id, 'VmRSS'))));
-      }
-    };
-    await Promise.all(Array.from({ length: CLIENTS }, client));
-    yield { work: `Serving ${REQUESTS.toLocaleString('en')} requests`, ours: trace.describe() };
-  } finally {
-    server.kill();
-  }
+  using server = await serveCaptions(workspace);
+  const processes = [server.pid, ...childrenOf(server.pid)];
+  const trace = new Trace(REQUESTS);
+  const random = new Random(1);
+  let sent = 0;
+  const client = async (): Promise<void> => {
+    while (sent++ < REQUESTS) {
+      await server.translate(lines[random.below(lines.length)], 1);
+      if (sent % CLIENTS === 0) trace.add(sent, sum(processes.map((id) => memoryOf(id, 'VmRSS'))));
+    }
+  };
+  await Promise.all(Array.from({ length: CLIENTS }, client));
+  yield { work: `Serving ${REQUESTS.toLocaleString('en')} requests`, ours: trace.describe() };
 };
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value);

@@ -5,6 +5,7 @@ import { decoding } from './decoding/index.ts';
 import { serverMemory, trainerMemory } from './endurance.ts';
 import { scale } from './scale/index.ts';
 import { scoring } from './scoring/index.ts';
+import { serverLatency } from './serving.ts';
 import { stages } from './stages.ts';
 import { training } from './training/index.ts';
 import { word2vec } from './word2vec/index.ts';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   scale,
   'trainer-memory': trainerMemory,
   'server-memory': serverMemory,
+  'server-latency': serverLatency,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -23,6 +23,7 @@ import { upCommand } from './commands/up.ts';
 import { updateCommand } from './commands/update.ts';
 import { watchCommand } from './commands/watch.ts';
 import { display } from './print/progress.ts';
+import { guardStreams } from './print/streams.ts';
 
 const COMMANDS = [
   demoCommand,
@@ -73,11 +74,11 @@ function report(thrown: unknown): number {
   return error.code === 'bad-input' ? 2 : 1;
 }
 
-// A reader that has seen enough, such as `head`, is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+/** A write that fails is heard of twice, from its stream and from its command. */
+function fail(error: unknown): void {
+  if ((error as NodeJS.ErrnoException).code !== 'EPIPE') process.exitCode ||= report(error);
+}
+
+guardStreams(fail);
 configure(program);
-await program.parseAsync().catch((error: unknown) => {
-  if ((error as NodeJS.ErrnoException).code !== 'EPIPE') process.exitCode = report(error);
-});
+await program.parseAsync().catch(fail);

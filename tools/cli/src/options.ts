@@ -70,3 +70,10 @@ export function seedOption(): Option {
 export function fromOption(): Option {
   return new Option('--from <language>', 'Name the source language, for a model that serves more than two.');
 }
+
+export function forceOption(): Option {
+  return new Option(
+    '--force',
+    'Remove another run that the output folder holds. Without this, it moves to earlier/ there.',
+  );
+}

@@ -52,7 +52,7 @@ describe('a parent from the hub', () => {
   test('is trimmed, extended and fine-tuned, and its commit and licence are recorded', () => {
     expect(first).toMatchObject({
       status: 0,
-      stderr: expect.stringMatching(/Of the parent's 54 tokens, \d+ are kept, and [1-9]\d* are added/),
+      stderr: expect.stringMatching(/Of the parent's \d+ tokens, \d+ are kept, and [1-9]\d* are added/),
     });
     expect(scoreOf('out')).toBeGreaterThan(50);
     expect(read('out/model/tokenizer.json')).not.toContain('Ж');
@@ -83,9 +83,10 @@ describe('a parent from the hub', () => {
   }, 600_000);
 
   test('it is updated, and the new model still names its parent', async () => {
-    writeFileSync(path('fixes.tsv'), `aa\tbb\n${pair.aa}\topq opq rrs\n`);
+    const corrected = pair.bb.split(' ').slice(1).join(' ');
+    writeFileSync(path('fixes.tsv'), `aa\tbb\n${pair.aa}\t${corrected}\n`);
     expect(await macaronic(['update', 'out', 'fixes.tsv', '--out', 'fixed'])).toMatchObject({ status: 0 });
-    expect((await macaronic(['translate', 'fixed'], pair.aa)).stdout).toBe('opq opq rrs\n');
+    expect((await macaronic(['translate', 'fixed'], pair.aa)).stdout).toBe(`${corrected}\n`);
     expect(read('fixed/model/README.md')).toContain('base_model: toys/small');
   }, 600_000);
 

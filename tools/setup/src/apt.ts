@@ -1,8 +1,10 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MacaronicError } from '@macaronic/contracts';
 import { buildOnce, cacheFolder, type Say } from './cache.ts';
 import { findProgram, runProgram } from './programs.ts';
+
+export const DEBIAN_KEYS = '/usr/share/keyrings/debian-archive-keyring.gpg';
 
 export function hasApt(): boolean {
   return findProgram('apt-get') !== undefined;
@@ -13,13 +15,19 @@ export function aptDownload(packages: string[], say?: Say): Promise<string> {
   return unpack(cacheFolder('apt', packages.join('+')), ['download'], packages, say);
 }
 
+/** Does the same from one release of Debian, whichever this machine has. It needs Debian's keys, in DEBIAN_KEYS. */
+export function aptDownloadFrom(release: string, packages: string[], say?: Say): Promise<string> {
+  const source = `deb [signed-by=${DEBIAN_KEYS}] http://deb.debian.org/debian ${release} main\n`;
+  return unpack(cacheFolder('apt', [...packages, release].join('+')), ['download'], packages, say, source);
+}
+
 /** Does what `aptDownload` does, with whichever of their dependencies this machine lacks. */
 export function aptDownloadWithDependencies(packages: string[], say?: Say): Promise<string> {
   const command = ['install', '--download-only', '--no-install-recommends', '--yes', '-oDebug::NoLocking=true'];
   return unpack(cacheFolder('apt', [...packages, 'dependencies'].join('+')), command, packages, say);
 }
 
-function unpack(root: string, command: string[], packages: string[], say?: Say): Promise<string> {
+function unpack(root: string, command: string[], packages: string[], say?: Say, source?: string): Promise<string> {
   const names = packages.join(', ');
   return buildOnce(root, async () => {
     if (!hasApt()) throw new MacaronicError('unavailable', `Downloading ${names} needs apt-get.`);
@@ -32,6 +40,10 @@ function unpack(root: string, command: string[], packages: string[], say?: Say):
       `-oDir::Cache=${work}`,
       `-oDir::Cache::Archives=${work}`,
     ];
+    if (source) {
+      await writeFile(join(work, 'sources.list'), source);
+      options.push(`-oDir::Etc::SourceList=${join(work, 'sources.list')}`, '-oDir::Etc::SourceParts=-');
+    }
     await runProgram('fetch the package lists', 'apt-get', [...options, 'update']);
     await runProgram(`download ${names}`, 'apt-get', [...options, ...command, ...packages], work);
     for (const file of (await readdir(work)).filter((name) => name.endsWith('.deb'))) {

@@ -2,7 +2,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { badInput, MacaronicError } from '@macaronic/contracts';
+import type { RequestInit, Response } from 'undici';
 import { buildOnce, cacheFolder, fingerprint, type Say } from './cache.ts';
+import { fetchOutside } from './download.ts';
 
 const COMMIT = /^[\da-f]{40}$/;
 
@@ -61,7 +63,7 @@ async function request(model: HubModel, file: string, options: RequestInit = {})
   const { HF_ENDPOINT: endpoint = 'https://huggingface.co', HF_TOKEN: token } = process.env;
   const url = `${endpoint.replace(/\/$/, '')}/${model.name}/resolve/${encodeURIComponent(model.revision)}/${file}`;
   const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
-  const response = await fetch(url, { ...options, headers }).catch(() => undefined);
+  const response = await fetchOutside(url, { ...options, headers }).catch(() => undefined);
   if (!response) throw unavailable(model, 'no connection');
   if (response.status < 400 || response.status === 404) return response;
   if (response.status !== 401 && response.status !== 403) throw unavailable(model, `HTTP status ${response.status}`);

@@ -4,11 +4,12 @@ import { encodeSafetensors } from '@macaronic/formats';
 import { parentNamesOf, readParentConfig, scaleOf } from '@macaronic/parents';
 import { Random } from '@macaronic/random';
 import { initialValues, parameterShapes } from '@macaronic/transformer';
+import { toyPairs } from './toy-project.fixture.ts';
 
-/** Writes a T5 with random weights. It spells the toy target in pairs of letters, and the source a letter at a time. */
+/** Writes a T5 with random weights. It has the toy target's words, and spells the source a letter at a time. */
 export function writeToyParent(folder, changes = {}) {
-  const pairs = [...'opqrs'].flatMap((first) => [...'opqrs'].map((second) => first + second));
-  const pieces = ['<pad>', '</s>', '<unk>', '▁', ...'abcdeopqrs.0123456789', ...pairs, '▁o', '▁p', '▁Ж', 'Ж'];
+  const words = new Set(toyPairs(500, 1).flatMap(({ bb }) => bb.split(' ').map((word) => `▁${word}`)));
+  const pieces = ['<pad>', '</s>', '<unk>', '▁', ...'abcdeopqrs.0123456789', ...words, '▁Ж', 'Ж'];
   const sizes = { d_model: 32, d_ff: 32, d_kv: 16, num_heads: 2, num_layers: 1, vocab_size: pieces.length };
   const config = { model_type: 't5', ...sizes };
   const { architecture } = readParentConfig(JSON.stringify(config), 'toy');

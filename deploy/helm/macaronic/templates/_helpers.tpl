@@ -41,6 +41,9 @@ securityContext: { runAsNonRoot: true, runAsUser: 1000, runAsGroup: 1000, fsGrou
 {{- define "macaronic.servicePod" -}}
 {{- $own := last . -}}
 {{ include "macaronic.pod" (first .) }}
+{{- with (first .).Values.s3.serviceAccount }}
+serviceAccountName: {{ quote . }}
+{{- end }}
 terminationGracePeriodSeconds: {{ add (first .).Values.drainSeconds 15 }}
 nodeSelector: {{ toJson $own.nodeSelector }}
 tolerations: {{ toJson $own.tolerations }}
@@ -64,6 +67,9 @@ env:
   - name: MACARONIC_S3_URL
     value: {{ $root.Values.s3.url | default (printf "http://%s:9000" (include "macaronic.name" (list $root "minio"))) | quote }}
   - { name: MACARONIC_DRAIN_SECONDS, value: {{ quote $root.Values.drainSeconds }} }
+  {{- if $root.Values.s3.serviceAccount }}
+  - { name: MACARONIC_S3_ROLE, value: 'true' }
+  {{- end }}
   {{- $onGpu := $root.Values.services.trainer.gpus | empty | not }}
   {{- $hardware := dict "MACARONIC_TRAINER_DEVICE" (ternary "gpu" "cpu" $onGpu) }}
   {{- range $setting, $value := mergeOverwrite $hardware $root.Values.settings }}

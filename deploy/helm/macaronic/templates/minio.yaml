@@ -10,6 +10,7 @@ spec:
   template:
     metadata: { labels: {{ include "macaronic.selector" $id }} }
     spec:
+      nodeSelector: { kubernetes.io/arch: amd64 }
       {{- include "macaronic.pod" $ | nindent 6 }}
       volumes: [{ name: tmp, emptyDir: {} }]
       containers:

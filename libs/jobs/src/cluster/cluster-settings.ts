@@ -1,9 +1,17 @@
 import type { S3Location } from '@macaronic/artifacts';
 import { type ConnectionOptions, credsAuthenticator } from 'nats';
 import type { Settings } from '@macaronic/rpc';
+import { DEFAULT_STALL_SECONDS } from '../compute/pool.ts';
+
+/** These apply to the work queue and to each bucket. One that is absent is left as the operator has it. */
+export interface StreamSettings {
+  readonly num_replicas?: number;
+  readonly max_bytes?: number;
+}
 
 export interface ClusterSettings {
-  readonly nats: ConnectionOptions & { readonly servers: string };
+  readonly nats: ConnectionOptions & { readonly servers: string[] };
+  readonly streams: StreamSettings;
   readonly s3: S3Location;
   /**
    * This says how long a silent worker keeps its job. The cluster's other intervals are fractions or multiples of it.
@@ -11,12 +19,14 @@ export interface ClusterSettings {
   readonly leaseMs: number;
   /** This says how often a job is tried before its failure is final. */
   readonly attempts: number;
-  /** This says how long a job has to save a checkpoint when its service is told to stop. */
+  /** A job that makes no progress for this long counts as dead. */
+  readonly stallSeconds: number;
+  /** This says how long a job has to finish, or to save a checkpoint, when its service is told to stop. */
   readonly drainMs: number;
 }
 
 export function clusterSettings(settings: Settings): ClusterSettings {
-  const servers = settings.url('NATS_URL', ['nats', 'tls']);
+  const servers = settings.urls('NATS_URL', ['nats', 'tls']);
   const creds = settings.optional('NATS_CREDS');
   const [ca, cert, key] = ['NATS_CA', 'NATS_CERT', 'NATS_KEY'].map((name) => settings.optional(name));
   return {
@@ -26,8 +36,15 @@ export function clusterSettings(settings: Settings): ClusterSettings {
       user: settings.optional('NATS_USER'),
       pass: settings.optional('NATS_PASSWORD'),
       ...(creds && { authenticator: credsAuthenticator(Buffer.from(`${creds}\n`)) }),
-      ...((servers.startsWith('tls:') || ca || cert) && { tls: { ca, cert, key } }),
+      ...((servers.some((url) => url.startsWith('tls:')) || ca || cert) && { tls: { ca, cert, key } }),
     },
+    streams: {
+      ...(settings.optional('NATS_REPLICAS') && { num_replicas: settings.wholeNumber('NATS_REPLICAS', 1) }),
+      ...(settings.optional('NATS_MAX_MEGABYTES') && {
+        max_bytes: settings.wholeNumber('NATS_MAX_MEGABYTES', 1) * 2 ** 20,
+      }),
+    },
+    stallSeconds: settings.wholeNumber('STALL_SECONDS', DEFAULT_STALL_SECONDS),
     s3: s3Settings(settings),
     leaseMs: settings.wholeNumber('LEASE_SECONDS', 20) * 1000,
     attempts: settings.wholeNumber('ATTEMPTS', 3),
@@ -40,8 +57,13 @@ export function s3Settings(settings: Settings): S3Location {
     url: settings.url('S3_URL', ['http', 'https']),
     bucket: settings.optional('S3_BUCKET') ?? 'macaronic',
     region: settings.optional('S3_REGION') ?? 'us-east-1',
-    accessKey: settings.required('S3_ACCESS_KEY'),
-    secretKey: settings.required('S3_SECRET_KEY'),
+    ...(settings.optional('S3_ROLE')?.toLowerCase() === 'true'
+      ? {}
+      : {
+          accessKey: settings.required('S3_ACCESS_KEY'),
+          secretKey: settings.required('S3_SECRET_KEY'),
+          sessionToken: settings.optional('S3_SESSION_TOKEN'),
+        }),
     authority: settings.optional('S3_CA'),
     timeoutSeconds: settings.wholeNumber('S3_TIMEOUT_SECONDS', 30),
     retrySeconds: settings.wholeNumber('S3_RETRY_SECONDS', 120),

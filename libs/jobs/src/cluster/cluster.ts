@@ -32,11 +32,11 @@ export class Cluster {
   static async join(settings: ClusterSettings): Promise<Cluster> {
     const reconnection = { maxReconnectAttempts: -1, reconnectTimeWait: 250, pingInterval: 10_000 };
     const nats = await connect({ ...settings.nats, ...reconnection }).catch((cause: Error) => {
-      const message = `Cannot connect to NATS at ${settings.nats.servers} (${cause.message}). Check that it is running, and the MACARONIC_NATS settings.`;
+      const message = `Cannot connect to NATS at ${settings.nats.servers.join(', ')} (${cause.message}). Check that it is running, and the MACARONIC_NATS settings.`;
       throw new MacaronicError('unavailable', message, { cause });
     });
     try {
-      const queue = await Queue.open(nats, settings.leaseMs);
+      const queue = await Queue.open(nats, settings);
       const leases = await queue.bucket('macaronic-leases', settings.leaseMs);
       const tallies = await queue.bucket('macaronic-attempts', TALLY_MS);
       return new Cluster(settings, await openStore(settings.s3), nats, queue, leases, tallies);

@@ -9,6 +9,7 @@ import type { Cluster } from './cluster.ts';
 import { RENEWALS_A_LEASE, tryKvLease } from './kv-lease.ts';
 import { jobsRunning, type Report } from './reporter.ts';
 import { subjects } from './subjects.ts';
+import { Handover } from './handover.ts';
 import { startHeartbeat } from './heartbeat.ts';
 import { Tally } from './tally.ts';
 
@@ -60,14 +61,18 @@ async function compute(delivery: Delivery, lease: Lease, unwanted: AbortSignal):
         `Its worker died or froze while computing ${call.job.name}. Check the service's memory and log.`,
       );
     }
-    const { seconds } = await attempt(call, {
-      store,
-      pool,
-      lease,
-      signals: [unwanted, draining],
-      onStart: () => report({ case: 'started', value: { attempt: number } }),
-      onProgress: (value) => report({ case: 'progress', value }),
-    });
+    using handover = new Handover(draining, settings.drainMs);
+    const { seconds } = await pool.reserve(call, AbortSignal.any([unwanted, draining]), (computeIt) =>
+      attempt(call, {
+        store,
+        compute: computeIt,
+        lease,
+        signals: [unwanted, handover.signal],
+        onStart: () => report({ case: 'started', value: { attempt: number } }),
+        onCheckpoints: () => handover.canResume(),
+        onProgress: (value) => report({ case: 'progress', value }),
+      }),
+    );
     report({ case: 'done', value: { seconds } });
     return 'finished';
   } catch (error) {

@@ -76,6 +76,26 @@ test('a worker that is told to stop hands its job back with nothing lost', async
   expect(eventsOf('stopped').map(({ event }) => event.value.reason)).toContain('draining');
 });
 
+test('a worker that is told to stop finishes a job that has no checkpoints', async () => {
+  const worker = await servers.startWorker();
+  const outcome = run({ action: 'wait' });
+  await until(() => logged(log, 'start').length > 0);
+  const stopped = worker.stop('SIGTERM');
+  await until(() => worker.logLines().some(({ msg }) => msg === 'draining'));
+  writeFileSync(`${log}.go`, '');
+  await Promise.all([outcome, stopped]);
+  expect(logged(log, 'start')).toHaveLength(1);
+});
+
+test("a job's process that makes no progress counts as dead", async () => {
+  await servers.startWorker({ MACARONIC_STALL_SECONDS: '3' });
+  await countThrough(async () => {
+    process.kill(Number(logged(log, 'start')[0][1]), 'SIGSTOP');
+    await until(() => logged(log, 'resume').length > 1);
+  });
+  expect(eventsOf('retrying')[0].event.value.message).toMatch(/made no progress for 3 seconds/);
+});
+
 test('a worker that wakes after its lease has passed gives way', async () => {
   const frozen = await servers.startWorker();
   await countThrough(async () => {

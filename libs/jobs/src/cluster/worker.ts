@@ -35,7 +35,11 @@ export class Worker {
     private readonly options: WorkerOptions,
   ) {
     this.#stage = stageName(options.jobs[0]);
-    this.#pool = new ComputePool(options, cluster.store.location, options.slots);
+    this.#pool = new ComputePool(
+      { ...options, stallSeconds: cluster.settings.stallSeconds },
+      cluster.store.location,
+      options.slots,
+    );
     setMaxListeners(0, this.#draining.signal);
   }
 
@@ -45,7 +49,7 @@ export class Worker {
     for (let slot = 0; slot < this.options.slots; slot++) void this.#pull(consumer);
   }
 
-  /** Takes no more jobs, and hands back those it has, after their checkpoints. */
+  /** Takes no more jobs, and finishes those that it has or hands them back. */
   async drain(): Promise<void> {
     this.#pool.graceMs = this.cluster.settings.drainMs;
     this.#draining.abort();

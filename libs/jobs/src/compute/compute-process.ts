@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StoreLocation } from '@macaronic/artifacts';
 import { cancelled, MacaronicError, required } from '@macaronic/contracts';
-import { Child, type Exit } from '@macaronic/processes';
+import { Child, describeExit, type Exit } from '@macaronic/processes';
 import type { Call } from '../call.ts';
 import { jobName } from '../job-options.ts';
 import type { Computed, ComputeMethods, HostMethods } from './protocol.ts';
@@ -26,7 +26,7 @@ export class ComputeProcess {
   readonly #cleanedUp: Promise<void>;
   #job: RunningJob | undefined;
 
-  constructor(entry: string, environment: Record<string, string>) {
+  constructor(entry: string, environment: Record<string, string>, stallSeconds: number) {
     const scratch = mkdtempSync(join(tmpdir(), 'macaronic-scratch-'));
     const methods: HostMethods = {
       onProgress: (progress) => this.#job?.hooks.onProgress(progress),
@@ -34,8 +34,12 @@ export class ComputeProcess {
       saveCheckpoint: (digest) => this.#checkpoint((hooks) => hooks.saveCheckpoint(digest)),
     };
     const errorFor = (exit: Exit, output: string): Error =>
-      new MacaronicError('internal', `The process computing ${this.#job?.name} ${describeExit(exit)}.${output}`);
-    this.#child = new Child({ entry, args: [scratch], environment, methods, errorFor });
+      new MacaronicError(
+        // We never kill a process whose job is still wanted, unless it has stalled.
+        exit.signal === 'SIGKILL' ? 'unavailable' : 'internal',
+        `The process computing ${this.#job?.name} ${describeExit(exit)}.${output}`,
+      );
+    this.#child = new Child({ entry, args: [scratch], environment, methods, stallSeconds, errorFor });
     this.#cleanedUp = this.#child.ended.then(() => rm(scratch, { recursive: true, force: true }));
   }
 
@@ -79,10 +83,4 @@ export class ComputeProcess {
     job.checkpointing = result;
     return result;
   }
-}
-
-function describeExit({ status, signal, error }: Exit): string {
-  if (error) return `could not start (${error.message})`;
-  if (signal === 'SIGKILL') return 'was killed, perhaps for lack of memory';
-  return signal ? `crashed with ${signal}` : `exited with status ${status}`;
 }

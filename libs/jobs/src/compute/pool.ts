@@ -14,7 +14,14 @@ export interface ComputeOptions {
    * computed.
    */
   readonly deviceEnvironment: (engine: EngineName | 'auto') => Promise<Record<string, string>>;
+  /** A job that makes no progress for this long counts as dead. */
+  readonly stallSeconds?: number;
 }
+
+/** This is longer than a job waits for an object store that is away. */
+export const DEFAULT_STALL_SECONDS = 300;
+
+export type Compute = (hooks: ComputeHooks) => Promise<Computed>;
 
 /** The pool keeps compute processes warm, and starts them when they are first needed. */
 export class ComputePool {
@@ -38,15 +45,19 @@ export class ComputePool {
     this.#slots = new Slots(slots);
   }
 
-  compute(call: Call, hooks: ComputeHooks): Promise<Computed> {
-    if (!usesDevice(call.job)) return this.#computeIn(this.#idle.plain, {}, call, hooks);
-    return this.#device.use(hooks.signal, async () => {
-      const engine = engineOf(call);
-      this.#environments[engine] ??= await this.#options.deviceEnvironment(engine);
-      // An idle process keeps the GPU's memory that it took, and training may need all of it.
-      if (retiresProcess(call.job)) await Promise.all(this.#idle[engine].splice(0).map((child) => child.kill()));
-      return this.#computeIn(this.#idle[engine], this.#environments[engine], call, hooks);
-    });
+  /** Waits until there is room for a call, and holds that room while `work` computes it, or decides not to. */
+  reserve<T>(call: Call, signal: AbortSignal, work: (compute: Compute) => Promise<T>): Promise<T> {
+    const inSlot = (compute: Compute): Promise<T> => this.#slots.use(signal, () => work(compute));
+    if (!usesDevice(call.job)) return inSlot((hooks) => this.#computeIn(this.#idle.plain, {}, call, hooks));
+    return this.#device.use(signal, () =>
+      inSlot(async (hooks) => {
+        const engine = engineOf(call);
+        this.#environments[engine] ??= await this.#options.deviceEnvironment(engine);
+        // An idle process keeps the GPU's memory that it took, and training may need all of it.
+        if (retiresProcess(call.job)) await Promise.all(this.#idle[engine].splice(0).map((child) => child.kill()));
+        return this.#computeIn(this.#idle[engine], this.#environments[engine], call, hooks);
+      }),
+    );
   }
 
   /** Ends the idle processes. The host stops its jobs first. */
@@ -54,27 +65,26 @@ export class ComputePool {
     await Promise.all(Object.values(this.#idle).flatMap((idle) => idle.splice(0).map((child) => child.kill())));
   }
 
-  #computeIn(
+  async #computeIn(
     idle: ComputeProcess[],
     environment: Record<string, string>,
     call: Call,
     hooks: ComputeHooks,
   ): Promise<Computed> {
-    return this.#slots.use(hooks.signal, async () => {
-      if (hooks.signal.aborted) throw cancelled();
-      // TensorFlow sizes its thread pools once, and training wants other sizes than the jobs that came before it.
-      const warm = retiresProcess(call.job) ? undefined : idle.pop();
-      const child = warm?.alive ? warm : new ComputeProcess(this.#options.computeEntry, environment);
-      // A job that threw may have left work running or tensors allocated, so its process is not used again.
-      let reusable = false;
-      try {
-        const computed = await child.compute(call, this.#store, hooks, () => this.graceMs);
-        reusable = !retiresProcess(call.job);
-        return computed;
-      } finally {
-        if (reusable) idle.push(child);
-        else await child.kill();
-      }
-    });
+    if (hooks.signal.aborted) throw cancelled();
+    // TensorFlow sizes its thread pools once, and training wants other sizes than the jobs that came before it.
+    const warm = retiresProcess(call.job) ? undefined : idle.pop();
+    const { computeEntry, stallSeconds = DEFAULT_STALL_SECONDS } = this.#options;
+    const child = warm?.alive ? warm : new ComputeProcess(computeEntry, environment, stallSeconds);
+    // A job that threw may have left work running or tensors allocated, so its process is not used again.
+    let reusable = false;
+    try {
+      const computed = await child.compute(call, this.#store, hooks, () => this.graceMs);
+      reusable = !retiresProcess(call.job);
+      return computed;
+    } finally {
+      if (reusable) idle.push(child);
+      else await child.kill();
+    }
   }
 }

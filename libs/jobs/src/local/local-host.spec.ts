@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -99,4 +99,31 @@ test('a result that a crash left empty is computed again', async () => {
     remembered: false,
     result: { text: 'a' },
   });
+});
+
+test('a job that waits for room in one run is computed by another that has room', async () => {
+  const busy = newHost({ slots: 1 });
+  const first = busy.run(act, { action: 'wait', text: 'first', log });
+  await until(() => logged(log, 'start').length > 0);
+  const queued = busy.run(act, { action: 'echo', text: 'shared' });
+  const { result } = await newHost().run(act, { action: 'echo', text: 'shared' });
+  writeFileSync(`${log}.go`, '');
+  await first;
+  expect((await queued).result.pid).toBe(result.pid);
+});
+
+test('a stored result with any one bit flipped is not believed', async () => {
+  const host = newHost();
+  const request = { action: 'echo', text: 'right' };
+  const { key } = await host.run(act, request);
+  const file = join(folder, 'results', key);
+  const whole = readFileSync(file);
+  for (let bit = 0; bit < 8 * whole.length; bit += bit < 24 ? 1 : 7) {
+    writeFileSync(
+      file,
+      whole.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit % 8)) : byte)),
+    );
+    expect(await host.getCached(act, request), `bit ${bit}`).toBeUndefined();
+  }
+  expect(await host.run(act, request)).toMatchObject({ remembered: false, result: { text: 'right' } });
 });

@@ -37,16 +37,20 @@ export class LocalHost extends CachingHost {
 
   protected override async obtain(call: Call, { signal, onProgress }: Required<JobOptions>): Promise<JobRecord> {
     for (;;) {
-      const lease = await tryFileLease(this.#store.location.folder, call.key);
-      if (lease) {
+      // The lease is taken only once there is room, so that a process which has room need not wait for one that has none.
+      const record = await this.#pool.reserve(call, signal, async (compute) => {
+        const lease = await tryFileLease(this.#store.location.folder, call.key);
+        if (!lease) return undefined;
         try {
-          return await attempt(call, { store: this.#store, pool: this.#pool, lease, signals: [signal], onProgress });
+          return await attempt(call, { store: this.#store, compute, lease, signals: [signal], onProgress });
         } catch (error) {
           if (!lease.lost.aborted) throw error;
+          return undefined;
         } finally {
           await lease.release();
         }
-      }
+      });
+      if (record) return record;
       onProgress(create(ProgressSchema, { activity: 'waiting for another process that has this job' }));
       await sleep(POLL_MS, undefined, { signal });
     }

@@ -41,13 +41,14 @@ export async function failureFiles(runner: Runner, outcomes: Outcome[], message:
 }
 
 async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {
-  const { settings, corpus, lexicons, pretrained, finetuned, scored, assessment } = outcome;
+  const { settings, corpus, lexicons, pretrained, finetuned, scored, assessment, pretraining } = outcome;
   const trainedOn = await fingerprintsOf(store, outcome);
   const kept = await newFile(store, KEPT_TEXT_FILE, encodeKeptText(await keptTextOf(store, outcome)));
   const { calibration } = assessment;
   const extras = {
     card: cardOf(outcome),
     calibration,
+    pretraining,
     keptText: kept.content.digest,
     trainedOn,
     memory: corpus.memory,
@@ -55,7 +56,7 @@ async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterab
   yield* modelFolder(store, 'model', required(finetuned?.model, 'model'), extras);
   yield kept;
   const last = pretrained.at(-1)?.model;
-  if (last) yield* modelFolder(store, 'pretrained', last, { trainedOn });
+  if (last) yield* modelFolder(store, 'pretrained', last, { trainedOn, pretraining });
   yield newFile(store, 'resolved-recipe.yaml', stringify(settings));
   for (const [index, { lexicons: both, source }] of lexicons.entries()) {
     const name = lexicons.length > 1 ? `lexicon.${index + 1}-${source.replace(/\W+/g, '-')}` : 'lexicon';

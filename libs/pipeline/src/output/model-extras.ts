@@ -44,10 +44,8 @@ export function cardScores(scored: readonly ScoredSet[], untranslated: Outcome['
 }
 
 /** Adds both sides of the training pairs to what the model that a system started from had trained on. */
-export async function fingerprintsOf(
-  store: ArtifactStore,
-  { corpus, system: { trainedOn } }: Outcome,
-): Promise<Fingerprints> {
+export async function fingerprintsOf(store: ArtifactStore, { corpus, system }: Outcome): Promise<Fingerprints> {
+  const trainedOn = system.earlier?.trainedOn;
   let known = trainedOn ? Fingerprints.decode(await store.read(trainedOn)) : Fingerprints.NONE;
   for (const side of Object.values(corpus.train ?? {})) known = await known.with(readText(store, side));
   return known;

@@ -20,7 +20,7 @@ export async function* modelFolder(
   store: ArtifactStore,
   folder: string,
   model: Model,
-  { card, calibration = {}, keptText, trainedOn, memory }: ModelExtras,
+  { card, calibration = {}, keptText, pretraining, trainedOn, memory }: ModelExtras,
 ): AsyncIterable<File> {
   const stored = {
     [MODEL_FILES.weights]: required(model.weights, 'weights'),
@@ -32,7 +32,7 @@ export async function* modelFolder(
     await verify(store, content);
     yield { path: `${folder}/${name}`, content };
   }
-  const notes = { card, calibration, keptText, memory: memory !== undefined };
+  const notes = { card, calibration, keptText, pretraining, memory: memory !== undefined };
   if (trainedOn) yield newFile(store, `${folder}/${MODEL_EXTRAS.trainedOn}`, trainedOn.encode());
   if (card) yield newFile(store, `${folder}/${MODEL_EXTRAS.card}`, renderModelCard(model, notes));
   yield newFile(store, `${folder}/${MODEL_FILES.config}`, encodeModelConfig(model, notes));

@@ -1,5 +1,5 @@
 import { MAIN_SYSTEM, type Preview, type Projection, type Scores, type TrainResult } from '@macaronic/contracts';
-import type { Settings } from '@macaronic/recipe';
+import { describeObjectives, type Settings } from '@macaronic/recipe';
 import type { SetName } from '@macaronic/report';
 import type { ReadSystem } from '../read-system.ts';
 import type { Corpus } from '../steps/corpus.ts';
@@ -35,6 +35,12 @@ export class Outcome {
   ) {
     this.settings = system.settings;
     this.corpus = system.corpus;
+  }
+
+  /** This says how the model was pre-trained, by this run or by the one that it starts from. */
+  get pretraining(): string {
+    const { earlier } = this.system;
+    return earlier ? (earlier.notes.pretraining ?? 'earlier model') : describeObjectives(this.settings.pretrain);
   }
 
   /** The system's files go under this path in the output folder. */

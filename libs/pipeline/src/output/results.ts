@@ -1,7 +1,6 @@
 import type { ArtifactStore } from '@macaronic/artifacts';
 import { labelOf, required, type MetricScore, type Scores, type Text, type TrainResult } from '@macaronic/contracts';
 import { readText } from '@macaronic/formats';
-import { describeObjectives } from '@macaronic/recipe';
 import type { Metric, Metrics, Results, Sample, SetResults, SystemResults, TrainingResults } from '@macaronic/report';
 import type { Runner } from '../runner.ts';
 import { countPairs } from '../steps/corpus.ts';
@@ -30,7 +29,7 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
   const health = lexicons.find(({ mapped }) => mapped)?.mapped?.health;
   const results: SystemResults = {
     name,
-    objective: describeObjectives(settings.pretrain),
+    objective: outcome.pretraining,
     mode,
     backTranslated: (mode === 'unsupervised' ? 1 : synthetic) * (1 - rehearsal),
     sentences: {

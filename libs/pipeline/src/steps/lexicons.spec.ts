@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { LexiconServer } from '@macaronic/rpc';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { record, WITH_PAIRS, WITHOUT_PAIRS } from '../recording-host.fixture.ts';
 
 const failMapping = { MapSpaces: ({ health }) => Object.assign(health, { healthy: false, summary: 'No match.' }) };
@@ -39,4 +40,14 @@ alignment: { links: l.txt, text: { de: t.de, en: t.en } }`,
   expect([...run.named('Embed'), ...run.named('Align')]).toEqual([]);
   expect(run.job('map the word vectors').request.sourceVectors).toEqual(run.job('read v.en').result.vectors);
   expect(run.job('check the links').request.text.form.value.source.name).toBe('t.en');
+});
+
+test("a remote lexicon's version is asked once, however many systems use it", async () => {
+  onTestFinished(() => void (vi.unstubAllEnvs(), vi.restoreAllMocks()));
+  vi.stubEnv('MACARONIC_LEXICON_TERMS_URL', 'http://127.0.0.1:1');
+  let asked = 0;
+  vi.spyOn(LexiconServer.prototype, 'version').mockImplementation(async () => `v${++asked}`);
+  const systems = 'compare: { a: { seed: 2 }, b: { lexicon: { top: 5 } } }';
+  const { named } = await record(`${WITH_PAIRS}lexicon: { source: remote, name: terms }\n${systems}`);
+  expect(named('FetchLexicon').map(({ request }) => request.version)).toEqual(['v1', 'v1', 'v1']);
 });

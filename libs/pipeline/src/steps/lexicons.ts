@@ -156,7 +156,7 @@ async function readDictionary({ runner, settings }: SourceContext, source: Lexic
 async function askServer({ runner, settings, encoded }: SourceContext, source: LexiconSource): Promise<BuiltLexicon> {
   const { name = '', top, maxWords, weight } = source;
   // The version is asked for here and not in a job, whose answer would be cached.
-  const version = await new LexiconServer(name).version();
+  const version = await runner.once(`the version of ${name}`, () => new LexiconServer(name).version());
   runner.note(`The lexicon server "${name}" has the version ${JSON.stringify(version)}.`);
   const languages = forwardOf(settings.languages);
   const texts = sidesOf(required(encoded.monolingual, 'text'), languages);

@@ -1,6 +1,7 @@
-import type { Model, TrainResult, Vocabulary } from '@macaronic/contracts';
+import type { TrainResult, Vocabulary } from '@macaronic/contracts';
 import { mixOf } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
+import type { EarlierModel } from './earlier-model.ts';
 import type { PhaseExamples } from './examples.ts';
 import { train, withRelated, type Dataset, type Initialisation, type TrainSettings } from './train.ts';
 
@@ -48,6 +49,11 @@ export async function pretrain(
 }
 
 /** An earlier run's model takes the place of pre-training, and leaves nothing to rehearse. */
-export function startFromEarlier({ weights, architecture }: Model): Pretrained {
-  return { results: [], datasets: [], initialisation: { weights, design: architecture?.design } };
+export function startFromEarlier({ model, decoderIsUntrained }: EarlierModel): Pretrained {
+  const initialisation = {
+    weights: model.weights,
+    design: model.architecture?.design,
+    decoderFromEncoder: decoderIsUntrained,
+  };
+  return { results: [], datasets: [], initialisation };
 }

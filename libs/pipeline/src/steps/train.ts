@@ -14,6 +14,7 @@ import {
 } from '@macaronic/contracts';
 import { PRECISIONS, toArchitecture, toSchedule, type Schedule, type Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
+import { divergenceWarnings } from './divergence.ts';
 
 export type TrainSettings = Pick<
   Settings,
@@ -86,7 +87,8 @@ export async function train(
     seed,
     checkpointSeconds,
   });
-  runner.warn(...result.warnings.map((warning) => `${runner.system}, ${step}: ${warning}`));
+  const warnings = [...result.warnings, ...divergenceWarnings(result, schedule.learningRate)];
+  runner.warn(...warnings.map((warning) => `${runner.system}, ${step}: ${warning}`));
   return result;
 }
 

@@ -83,6 +83,7 @@ export async function updateModel(plan: UpdatePlan, options: PipelineOptions): P
     card: { ...card, corrections: card.corrections + corrections.length, scores: cardScores(scored, untranslated) },
     calibration: { ...plan.notes.calibration, ...(await assess(store, scored)).calibration },
     trainedOn: await plan.trainedOn.with([...text.train, ...text.corrections].flat()),
+    pretraining: plan.notes.pretraining,
     memory: plan.memory,
   };
   for await (const file of modelFolder(store, 'model', after, extras)) files.push(file);

@@ -14,6 +14,8 @@ import { mixOf, writtenPhases, type PretrainRecipe } from './pretrain.ts';
 import { scheduleKeys, statedOptimizer, type OptimizerName } from './schedule.ts';
 
 const BACK_TRANSLATED_SENTENCES = 50_000;
+/** A decoder that has never written a sentence has nothing to back-translate with, so it starts by denoising. */
+export const FIRST_DENOISING = 0.5;
 
 export const finetuneSchema = section({
   mode: z
@@ -102,8 +104,7 @@ export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = mode
     switch: 0,
     rounds: 1,
     sentences,
-    // A decoder that has never written a sentence has nothing to back-translate with.
-    denoising: trainedDecoder || finetune.from || parentOf(recipe) ? 0 : 0.5,
+    denoising: trainedDecoder || finetune.from || parentOf(recipe) ? 0 : FIRST_DENOISING,
     translateEvery: mode === 'semi-supervised' ? 50 : 16,
     // Without pairs to learn from too, a model comes to leave words out.
     sourceDropout: mode === 'semi-supervised' ? 0 : 0.1,

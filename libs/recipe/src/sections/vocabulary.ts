@@ -7,6 +7,7 @@ import {
   type ByLanguage,
   type Conventions,
   type LearnVocabularyRequest,
+  type Preparation_Replacement,
   type Text,
 } from '@macaronic/contracts';
 import { MIN_VOCABULARY_SIZE } from '@macaronic/subword';
@@ -64,9 +65,7 @@ export function toVocabularyRequest(
       language,
       cutWords: conventions[language]?.unspaced ?? false,
       spacing: conventions[language]?.spacing ?? [],
-      replacements: Object.entries(replace[language] ?? {}).map(([from, to]) =>
-        exactMessage(Preparation_ReplacementSchema, { from, to }),
-      ),
+      replacements: toReplacements(replace[language]),
     }),
   );
   return exactMessage(LearnVocabularyRequestSchema, {
@@ -77,6 +76,10 @@ export function toVocabularyRequest(
     textVersion: toTextVersion(textVersion),
     texts: languages.map((language) => texts[language]),
   });
+}
+
+export function toReplacements(rules: Record<string, string> = {}): Preparation_Replacement[] {
+  return Object.entries(rules).map(([from, to]) => exactMessage(Preparation_ReplacementSchema, { from, to }));
 }
 
 export function checkVocabulary({ languages, replace = {} }: VocabularyRecipe): string | undefined {

@@ -36,6 +36,12 @@ export function putWeights(store: ArtifactStore, tensors: Weights, model: Model)
 export async function readWeights(store: ArtifactStore, model: Model): Promise<Weights> {
   const { tensors, metadata } = decodeSafetensors(WEIGHTS, await store.read(required(model.weights, 'weights')));
   checkSameVocabulary('The model', metadata.tokenizer, tokenizerOf(model));
+  for (const [name, { values }] of tensors) {
+    // This loop is several times as fast as `every`.
+    let sum = 0;
+    for (let at = 0; at < values.length; at++) sum += values[at];
+    if (!Number.isFinite(sum)) throw badInput(`The model is damaged: its ${name} is not all numbers. Copy it again.`);
+  }
   return tensors;
 }
 

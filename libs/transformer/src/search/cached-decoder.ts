@@ -9,7 +9,7 @@ import type { Network } from '../model/network.ts';
 import type { Continuations, SearchExtent, StepDecoder } from './search.ts';
 import { encoderSide } from '../model/sequences.ts';
 
-/** Decodes a batch in `lanes` parts, side by side. */
+/** Decodes a batch in `lanes` parts, side by side. Decoders of one network need a `name` each, for their caches. */
 export class CachedDecoder implements StepDecoder {
   private readonly lanes: DecoderLane[];
   private readonly count: IntTensor;
@@ -22,9 +22,10 @@ export class CachedDecoder implements StepDecoder {
   constructor(
     private readonly network: Network,
     lanes: number,
+    name = 'decoder',
   ) {
     this.count = network.graph.sizePlaceholder();
-    this.lanes = Array.from({ length: lanes }, (_, lane) => new DecoderLane(network, lane, this.count));
+    this.lanes = Array.from({ length: lanes }, (_, lane) => new DecoderLane(network, `${name}.${lane}`, this.count));
   }
 
   capacity(extent: SearchExtent): number {

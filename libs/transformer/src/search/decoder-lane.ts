@@ -20,7 +20,7 @@ export class DecoderLane {
   /** Running one of these updates the caches. */
   readonly entries: Record<'start' | 'keep' | 'step', Tensor>;
 
-  constructor(network: Network, lane: number, count: IntTensor) {
+  constructor(network: Network, lane: string, count: IntTensor) {
     const { graph, headSize } = network;
     const { heads } = network.architecture;
     const width = heads * headSize;

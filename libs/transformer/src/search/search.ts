@@ -1,4 +1,5 @@
 import { SPECIAL } from '@macaronic/subword';
+import { finish, type Steps } from '@macaronic/text';
 
 /** These are the `count` likeliest next tokens of each hypothesis, best first. Both are [hypotheses × count]. */
 export interface Continuations {
@@ -81,16 +82,16 @@ export function search(
   sources: readonly ArrayLike<number>[],
   settings: SearchSettings,
 ): Translation[] {
-  return searchAll(decoder, sources, settings).map(([best]) => best);
+  return finish(searchAll(decoder, sources, settings)).map(([best]) => best);
 }
 
 /** Gives the finished translations of each source in a batch, best first. */
-export function searchAll(
+export function* searchAll(
   decoder: StepDecoder,
   sources: readonly ArrayLike<number>[],
   settings: SearchSettings,
   strategy: Strategy = beamSearch(settings.beam),
-): Translation[][] {
+): Steps<Translation[][]> {
   const beams = sources.map((source, sentence): Beam => ({
     sentence,
     live: [],
@@ -105,15 +106,16 @@ export function searchAll(
   const capacity = decoder.capacity?.(extent) ?? Infinity;
   for (let first = 0; first < beams.length; first += capacity) {
     decoder.start(sources.slice(first, first + capacity), settings.language, extent);
-    finishBeams(decoder, beams.slice(first, first + capacity), strategy);
+    yield* finishBeams(decoder, beams.slice(first, first + capacity), strategy);
   }
   return beams.map(({ finished }) => finished.sort((a, b) => b.score - a.score));
 }
 
 /** Searches until all are finished. The decoder has started on the beams' sources. */
-function finishBeams(decoder: StepDecoder, beams: Beam[], strategy: Strategy): void {
+function* finishBeams(decoder: StepDecoder, beams: Beam[], strategy: Strategy): Steps<void> {
   beams.forEach((beam, parent) => (beam.live = [{ token: SPECIAL.start, logProbability: 0, parent }]));
   for (let active = beams, length = 1; active.length > 0; length++) {
+    yield;
     const count = strategy.count(length);
     const live = active.flatMap((beam) => beam.live);
     const ids = Int32Array.from(live, ({ token }) => token);

@@ -1,6 +1,6 @@
 import type { Direction } from '@macaronic/contracts';
 import type { Tokenizer } from '@macaronic/subword';
-import { MAX_PLACEHOLDERS, type ConstrainedSource, type Scored, type SentenceModel } from '@macaronic/text';
+import { MAX_PLACEHOLDERS, type ConstrainedSource, type Scored, type SentenceModel, type Steps } from '@macaronic/text';
 import { batchByLength } from '../batches.ts';
 import { constrainedSearch, type Constraints } from './constrained-search.ts';
 import { searchAll, type StepDecoder, type Strategy } from './search.ts';
@@ -22,11 +22,11 @@ export function sentenceModel(
   const settings = { language: tokenizer.languageId(to), beam, positions };
   const encode = (text: string): number[] => tokenizer.encodeProtected(from, text);
 
-  const searchIn = <Source extends { readonly text: string }>(
+  function* searchIn<Source extends { readonly text: string }>(
     sources: readonly Source[],
     width: number,
     strategyFor?: (batch: { source: Source; ids: number[] }[]) => Strategy,
-  ): Scored[][] => {
+  ): Steps<Scored[][]> {
     const found = sources.map((): Scored[] => []);
     const encoded = sources.map((source, index) => ({
       source,
@@ -35,7 +35,8 @@ export function sentenceModel(
     }));
     for (const batch of batchByLength(encoded, ({ ids }) => ids.length + 1, BATCH_TOKENS / width)) {
       const ids = batch.map((row) => row.ids);
-      searchAll(decoder, ids, settings, strategyFor?.(batch)).forEach((translations, row) => {
+      const searched = yield* searchAll(decoder, ids, settings, strategyFor?.(batch));
+      searched.forEach((translations, row) => {
         found[batch[row].index] = translations.map(({ tokens, score }) => ({
           text: tokenizer.decodeProtected(to, tokens),
           score,
@@ -43,7 +44,7 @@ export function sentenceModel(
       });
     }
     return found;
-  };
+  }
 
   const constraintsOf = ({ terms, numbers }: ConstrainedSource, ids: number[]): Constraints => {
     const placeholders = ids.map((id) => tokenizer.placeholderOf(id)).filter((number) => number >= 0);

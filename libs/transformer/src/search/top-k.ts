@@ -1,9 +1,7 @@
-import { ops, type IntTensor, type Tensor } from '@macaronic/graph';
+import { LEAST_PROBABILITY, ops, type IntTensor, type Tensor } from '@macaronic/graph';
 import { SPECIAL } from '@macaronic/subword';
 import { tagsOf } from '../model/frames.ts';
 import type { Network } from '../model/network.ts';
-
-const LEAST_PROBABILITY = 1e-37;
 
 /**
  * The output layer in decoding gives the log-probabilities and ids of each row's likeliest tokens.

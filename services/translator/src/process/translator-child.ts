@@ -1,24 +1,27 @@
-import { mainDirectionsOf } from '@macaronic/contracts';
 // This is the entry of a TranslatorProcess.
+import { mainDirectionsOf } from '@macaronic/contracts';
 import { serveParent } from '@macaronic/processes';
 import { readGlossaries } from '../glossaries.ts';
 import { memoriesOf, readMemoryFiles, readModelMemory } from '../memories.ts';
 import { readModelFolder } from '../model-folder.ts';
 import { Translator } from '../translator.ts';
 import type { TranslatorMethods } from './protocol.ts';
+import { Scheduler } from './scheduler.ts';
 
+const scheduler = new Scheduler();
 let translator: Translator;
 
 serveParent({
-  async load({ folder, precision, glossary, memory = [] }) {
+  async load({ folder, precision, glossary, memory = [], bothSizes }) {
     const { model, notes, store } = await readModelFolder(folder);
     const glossaries = glossary && (await readGlossaries(glossary, mainDirectionsOf(model)));
     const lists = await readMemoryFiles(memory, model);
     if (notes.memory) lists.push(await readModelMemory(folder, model));
     const memories = lists.length > 0 ? memoriesOf(lists, model) : undefined;
     const { calibration } = notes;
-    translator = await Translator.load(store, model, { precision, glossaries, memories, calibration });
+    translator = await Translator.load(store, model, { precision, bothSizes, glossaries, memories, calibration });
     return model;
   },
-  translate: ({ texts, options }) => translator.translate(texts, options),
+  translate: ({ texts, options, size }) => scheduler.run(size, translator.translateInSteps(texts, options, size)),
+  abandon: (size) => scheduler.abandon(size),
 } satisfies TranslatorMethods);

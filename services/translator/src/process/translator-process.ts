@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { cancelled, MacaronicError, type Model } from '@macaronic/contracts';
 import { checkReadable } from '@macaronic/corpus';
 import { MODEL_FILES } from '@macaronic/formats';
-import { Child, entryBeside, type Exit } from '@macaronic/processes';
+import { Child, describeExit, entryBeside, type Exit } from '@macaronic/processes';
 import { PRECISIONS } from '@macaronic/recipe';
 import pLimit from 'p-limit';
 import type { GivenGlossary } from '../glossaries.ts';
 import { findModelFolder } from '../model-folder.ts';
-import type { TextTranslation, TranslateOptions } from '../translator.ts';
+import type { Size, TextTranslation, TranslateOptions } from '../translator.ts';
 import type { TranslatorMethods } from './protocol.ts';
 
 export interface StartOptions {
@@ -17,6 +17,10 @@ export interface StartOptions {
   readonly memory?: readonly string[];
   /** Returns what the process needs in its environment to run an engine. */
   readonly deviceEnvironment: () => Promise<Record<string, string>>;
+  /** A small translation may pass a large one. */
+  readonly bothSizes?: boolean;
+  /** The process is ended if it has work, and makes no progress for this long. */
+  readonly stallSeconds?: number;
   /** This stops the loading. */
   readonly signal?: AbortSignal;
 }
@@ -27,34 +31,38 @@ export interface StartOptions {
  */
 export class TranslatorProcess implements AsyncDisposable {
   readonly #child: Child<TranslatorMethods>;
-  readonly #inTurn = pLimit(1);
+  readonly #inTurn = { small: pLimit(1), large: pLimit(1) };
+  #calls = 0;
   #model!: Model;
   #closed = false;
 
-  private constructor(environment: Record<string, string>) {
-    const errorFor = ({ status, signal, error }: Exit, output: string): Error => {
-      if (this.#closed) return new MacaronicError('cancelled', 'The translator has been closed.');
-      const how = error?.message ?? signal ?? `status ${status}`;
-      const hint = signal === 'SIGKILL' ? ' Perhaps memory ran out.' : '';
-      return new MacaronicError('unavailable', `The translator's process ended (${how}).${hint}${output}`);
-    };
-    this.#child = new Child({ entry: entryBeside(import.meta.url, 'translator-child'), environment, errorFor });
+  private constructor(environment: Record<string, string>, stallSeconds?: number) {
+    const errorFor = (exit: Exit, output: string): Error =>
+      this.#closed
+        ? new MacaronicError('cancelled', 'The translator has been closed.')
+        : new MacaronicError('unavailable', `The translator's process ${describeExit(exit)}.${output}`);
+    this.#child = new Child({
+      entry: entryBeside(import.meta.url, 'translator-child'),
+      environment,
+      stallSeconds,
+      errorFor,
+    });
   }
 
   /** Starts a process, and loads the model in `folder` into it. */
   static async start(
     folder: string,
-    { precision, glossary, memory, deviceEnvironment, signal }: StartOptions,
+    { precision, glossary, memory, bothSizes, stallSeconds, deviceEnvironment, signal }: StartOptions,
   ): Promise<TranslatorProcess> {
     // A mistyped path should not wait for the runtime to be set up.
     await checkReadable(join(findModelFolder(folder), MODEL_FILES.config));
     const environment = await deviceEnvironment();
     if (signal?.aborted) throw cancelled();
-    const translator = new TranslatorProcess(environment);
+    const translator = new TranslatorProcess(environment, stallSeconds);
     const close = (): void => void translator.close();
     signal?.addEventListener('abort', close);
     try {
-      const request = { folder, glossary, memory, precision: PRECISIONS[precision] };
+      const request = { folder, glossary, memory, bothSizes, precision: PRECISIONS[precision] };
       translator.#model = await translator.#whileBusy(() => translator.#child.channel.call('load', request));
       return translator;
     } catch (error) {
@@ -78,9 +86,22 @@ export class TranslatorProcess implements AsyncDisposable {
     return this.#child.ended;
   }
 
-  /** Calls may overlap. They are computed one at a time, in order. */
-  translate(texts: readonly string[], options: TranslateOptions): Promise<TextTranslation[]> {
-    return this.#whileBusy(() => this.#child.channel.call('translate', { texts, options }));
+  /** Calls may overlap. Those of a size are computed one at a time, in order. An abort stops the decoder. */
+  translate(
+    texts: readonly string[],
+    options: TranslateOptions,
+    signal?: AbortSignal,
+    size: Size = 'large',
+  ): Promise<TextTranslation[]> {
+    const { channel } = this.#child;
+    const abandon = (): void => channel.notify('abandon', size);
+    return this.#inTurn[size](() => {
+      if (signal?.aborted) throw cancelled();
+      signal?.addEventListener('abort', abandon);
+      return this.#whileBusy(() => channel.call('translate', { texts, options, size })).finally(() =>
+        signal?.removeEventListener('abort', abandon),
+      );
+    });
   }
 
   /** Ends the process at once. Unanswered calls throw `cancelled`. */
@@ -94,9 +115,11 @@ export class TranslatorProcess implements AsyncDisposable {
   }
 
   #whileBusy<Result>(call: () => Promise<Result>): Promise<Result> {
-    return this.#inTurn(() => {
-      this.#child.keepAlive(true);
-      return call().finally(() => this.#child.keepAlive(this.#closed));
+    this.#calls++;
+    this.#child.keepAlive(true);
+    return call().finally(() => {
+      this.#calls--;
+      this.#child.keepAlive(this.#closed || this.#calls > 0);
     });
   }
 }

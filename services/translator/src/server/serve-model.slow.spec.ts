@@ -131,7 +131,7 @@ test('a translator that dies fails only its own batch; one that cannot be replac
   const waiting = translationOf(second.aa, own);
   await until(() => own.metric('macaronic_requests_waiting'));
   process.kill(own.translatorPids()[0], 'SIGKILL');
-  expect(await doomed).toMatchObject({ status: 503, message: expect.stringContaining('ended (SIGKILL)') });
+  expect(await doomed).toMatchObject({ status: 503, message: expect.stringContaining('was killed') });
   expect(await waiting).toBe(await translationOf(second.aa));
 
   rmSync(project.path('copy/model.safetensors'));
@@ -140,6 +140,34 @@ test('a translator that dies fails only its own batch; one that cannot be replac
     status: 1,
     stderr: expect.stringMatching(/macaronic: .*Cannot read copy/),
   });
+});
+
+test('a small request passes a large one, and a large one that is abandoned is not finished', async () => {
+  const own = await ownServer(['out/model', '--max-characters', '2000000']);
+  const leave = new AbortController();
+  const large = toyPairs(25_000, 6).map(({ aa }) => aa);
+  let settled = false;
+  const abandoned = own.rpc
+    .translateTexts({ texts: [large.join('\n')], beam: 16 }, leave.signal)
+    .finally(() => (settled = true));
+  await until(() => own.metric('macaronic_batches_total'));
+  expect(await translationOf(first.aa, own)).toBe(await translationOf(first.aa));
+  expect(settled).toBe(false);
+  leave.abort();
+  await expect(abandoned).rejects.toMatchObject({ code: 'cancelled' });
+  // This is large too, so it would wait for the other's million hypotheses.
+  expect((await own.post({ texts: large.slice(0, 40), beam: 16 })).translations).toHaveLength(40);
+  expect(own.translatorPids()).toHaveLength(1);
+});
+
+test('a translator that makes no progress is replaced', async () => {
+  const own = await ownServer(['out/model'], { MACARONIC_STALL_SECONDS: '3' });
+  process.kill(own.translatorPids()[0], 'SIGSTOP');
+  expect(await own.post({ texts: [first.aa] })).toMatchObject({
+    status: 503,
+    message: expect.stringContaining('no progress for 3 seconds'),
+  });
+  expect(await translationOf(first.aa, own)).toBe(await translationOf(first.aa));
 });
 
 test("a run's model is served from the object store, and gc keeps it even once the run is forgotten", async () => {

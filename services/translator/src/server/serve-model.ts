@@ -32,6 +32,7 @@ export async function serveModels(findModels: () => Promise<string[]>, options: 
   const settings = new Settings();
   const access = accessTo(host, settings);
   const drainMs = settings.wholeNumber('DRAIN_SECONDS', 60) * 1000;
+  const stallSeconds = settings.wholeNumber('STALL_SECONDS', 30);
   const log = createLog('serve');
   const folders = await findModels();
   const deviceEnvironment = (): Promise<Record<string, string>> =>
@@ -40,7 +41,14 @@ export async function serveModels(findModels: () => Promise<string[]>, options: 
   try {
     for (const folder of folders) {
       const start = (): Promise<TranslatorProcess> =>
-        TranslatorProcess.start(folder, { precision, glossary, memory, deviceEnvironment });
+        TranslatorProcess.start(folder, {
+          precision,
+          glossary,
+          memory,
+          bothSizes: true,
+          stallSeconds,
+          deviceEnvironment,
+        });
       translators.push(new SupervisedTranslator(await start(), start, log));
     }
     await answerUntilStopped(translators, options, { settings, access, drainMs, log });

@@ -4,13 +4,15 @@ import { Busy, type Handlers } from '@macaronic/rpc';
 import { Counter, Gauge, Histogram } from 'prom-client';
 import { Batcher } from '../batcher.ts';
 import { toResponse } from '../response.ts';
-import { checkOptions, type TextTranslation, type TranslateOptions } from '../translator.ts';
+import { checkOptions, type Size, type TextTranslation, type TranslateOptions } from '../translator.ts';
 import { checkDistinct, chooseDirection } from './directions.ts';
 import { checkTerms, checkTexts, MAX_TEXTS, type Term } from './limits.ts';
 import type { SupervisedTranslator } from './supervised-translator.ts';
 
 /** A caller may ask for a beam up to this, or up to the server's default if that is wider. */
 const MAX_BEAM = 16;
+/** A request is small if its characters, times its beam, are at most this. */
+const MAX_SMALL_COST = 3000;
 
 export interface ServiceOptions {
   readonly beam: number;
@@ -31,7 +33,7 @@ type Submit = (texts: readonly string[]) => Promise<TextTranslation[]>;
 
 /** This is what `serve` does with a request, whichever way it came. */
 export class TranslationService implements Handlers<typeof ServingService> {
-  readonly #batchers: ReadonlyMap<SupervisedTranslator, TextBatcher>;
+  readonly #batchers: ReadonlyMap<SupervisedTranslator, Record<Size, TextBatcher>>;
   readonly #translators: readonly SupervisedTranslator[];
   readonly #options: ServiceOptions;
   readonly #maxBeam: number;
@@ -49,12 +51,17 @@ export class TranslationService implements Handlers<typeof ServingService> {
     for (const { model } of translators) checkOptions(model, { beam: options.beam });
     checkDistinct(this.directions);
     const batches = new Counter({ name: 'macaronic_batches_total', help: 'The batches given to the model.' });
-    const batcherOf = (translator: SupervisedTranslator): TextBatcher =>
-      new Batcher((texts, settings) => {
+    const batcherOf = (translator: SupervisedTranslator, size: Size): TextBatcher =>
+      new Batcher((texts, settings, signal) => {
         batches.inc();
-        return translator.translate(texts, settings);
+        return translator.translate(texts, settings, signal, size);
       });
-    this.#batchers = new Map(translators.map((translator) => [translator, batcherOf(translator)]));
+    this.#batchers = new Map(
+      translators.map((translator) => [
+        translator,
+        { small: batcherOf(translator, 'small'), large: batcherOf(translator, 'large') },
+      ]),
+    );
     const waiting: Gauge = new Gauge({
       name: 'macaronic_requests_waiting',
       help: 'The requests that are not yet in a batch.',
@@ -73,7 +80,7 @@ export class TranslationService implements Handlers<typeof ServingService> {
   /** Refuses new requests, and resolves once the others have their answers. */
   async drain(): Promise<void> {
     this.#draining = true;
-    await Promise.all([...this.#batchers.values()].map((batcher) => batcher.drain()));
+    await Promise.all(this.#allBatchers.map((batcher) => batcher.drain()));
   }
 
   readonly describeModel: Handlers<typeof ServingService>['describeModel'] = () => {
@@ -102,8 +109,12 @@ export class TranslationService implements Handlers<typeof ServingService> {
     return this.#answer(request, signal, (submit) => translateMarkup(request.texts, submit, xml));
   }
 
+  get #allBatchers(): TextBatcher[] {
+    return [...this.#batchers.values()].flatMap(({ small, large }) => [small, large]);
+  }
+
   get #waiting(): number {
-    return [...this.#batchers.values()].reduce((sum, { waiting }) => sum + waiting, 0);
+    return this.#allBatchers.reduce((sum, { waiting }) => sum + waiting, 0);
   }
 
   async #answer<Answer>(
@@ -113,13 +124,15 @@ export class TranslationService implements Handlers<typeof ServingService> {
   ): Promise<Answer> {
     const record = this.#seconds.startTimer();
     try {
-      const offered = [...this.#batchers].flatMap(([{ model }, batcher]) =>
-        model.directions.map(({ from, to }) => ({ from, to, batcher })),
+      const offered = [...this.#batchers].flatMap(([{ model }, batchers]) =>
+        model.directions.map(({ from, to }) => ({ from, to, batchers })),
       );
-      const { from, to, batcher } = chooseDirection(offered, request);
+      const { from, to, batchers } = chooseDirection(offered, request);
       const { texts, beam = this.#options.beam, nBest = 1, glossary = [] } = request;
       this.#admit({ texts, beam, nBest, glossary });
       const terms = glossary.map(({ source, target }) => ({ source: source.trim(), target: target.trim(), weight: 1 }));
+      const cost = Math.max(beam, nBest) * texts.reduce((sum, { length }) => sum + length, 0);
+      const batcher = cost <= MAX_SMALL_COST ? batchers.small : batchers.large;
       const answer = await work((some) => batcher.submit(some, { from, to, beam, nBest, terms }, signal));
       record({ outcome: 'answered' });
       return answer;

@@ -2,7 +2,7 @@ import { MacaronicError, type Model } from '@macaronic/contracts';
 import { Supervisor } from '@macaronic/processes';
 import type { Logger } from 'pino';
 import type { TranslatorProcess } from '../process/translator-process.ts';
-import type { TextTranslation, TranslateOptions } from '../translator.ts';
+import type { Size, TextTranslation, TranslateOptions } from '../translator.ts';
 
 /** This keeps a model loaded, by starting its process again whenever it dies. */
 export class SupervisedTranslator implements AsyncDisposable {
@@ -36,8 +36,13 @@ export class SupervisedTranslator implements AsyncDisposable {
   }
 
   /** The batch that a process dies on fails, since it may be the cause. Later ones wait for the next process. */
-  async translate(texts: string[], options: TranslateOptions): Promise<TextTranslation[]> {
-    return (await this.#supervisor.current).translate(texts, options);
+  async translate(
+    texts: string[],
+    options: TranslateOptions,
+    signal: AbortSignal,
+    size: Size,
+  ): Promise<TextTranslation[]> {
+    return (await this.#supervisor.current).translate(texts, options, signal, size);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -8,7 +8,7 @@ import {
   RunState,
   fromFailure,
 } from '@macaronic/contracts';
-import type { Coordinator } from './coordinator-client.ts';
+import { isInterruption, type Coordinator } from './coordinator-client.ts';
 
 const RECONNECT_MS = 500;
 
@@ -18,7 +18,7 @@ export interface Follower {
   readonly onFailure?: (output: RunResult) => void;
 }
 
-/** Follows a run to its end. A coordinator that has answered once is waited for if it goes away. */
+/** Follows a run to its end. If the coordinator goes away, it is waited for. */
 export async function followRun(
   coordinator: Coordinator,
   id: string,
@@ -32,7 +32,6 @@ export async function followRun(
     if (event.case !== 'progress') seen.add(identity);
     return true;
   };
-  await coordinator.list({});
   let connected = true;
   let ended: Run | undefined;
   while (!ended) {
@@ -43,9 +42,7 @@ export async function followRun(
         if (update.case === 'ended') ended = update.value;
       }
     } catch (error) {
-      const { code } = MacaronicError.from(error);
-      // A server that shuts down cancels its calls.
-      if (code !== 'unavailable' && code !== 'cancelled') throw error;
+      if (!isInterruption(error)) throw error;
       if (connected) onInterrupted();
       connected = false;
       await sleep(RECONNECT_MS);

@@ -4,3 +4,4 @@ export { runOnCluster, watchRun } from './run-on-cluster.ts';
 export { runNamedService } from './run-service.ts';
 export { serveFolders, serveRun, type ServeSettings } from './serve-model.ts';
 export { up, type UpOptions } from './up.ts';
+export { download, upload } from './coordinator-client.ts';

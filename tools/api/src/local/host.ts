@@ -4,8 +4,9 @@ import { join, resolve } from 'node:path';
 import { create } from '@bufbuild/protobuf';
 import { FolderStore } from '@macaronic/artifacts';
 import { RunEventSchema, type Job, type RequestInit, type ResultOf } from '@macaronic/contracts';
-import { collectGarbage, LocalHost, type Collected } from '@macaronic/jobs';
+import { collectGarbage, DEFAULT_STALL_SECONDS, LocalHost, type Collected } from '@macaronic/jobs';
 import { entryBeside } from '@macaronic/processes';
+import { Settings } from '@macaronic/rpc';
 import { cacheFolder, provideRuntime } from '@macaronic/setup';
 import { progressEvent, type Caller } from '../caller.ts';
 
@@ -30,6 +31,7 @@ export async function withLocalHost<T>(folder: string, caller: Caller, work: (lo
   const host = new LocalHost({
     store,
     computeEntry: COMPUTE_ENTRY,
+    stallSeconds: new Settings().wholeNumber('STALL_SECONDS', DEFAULT_STALL_SECONDS),
     deviceEnvironment: (engine) => provideRuntime(say, engine),
   });
   const run: Local['run'] = async (label, job, request) => {

@@ -49,7 +49,9 @@ export const loadTranslator: typeof Api.loadTranslator = (model, options = {}) =
   });
 
 function translatorOn(child: TranslatorProcess): Api.Translator {
-  const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, options) => child.translate(texts, options));
+  const batcher = new Batcher<TranslateOptions, TextTranslation>((texts, options, signal) =>
+    child.translate(texts, options, signal),
+  );
   const translate = (input: string | readonly string[], given: Api.TranslateOptions = {}): Promise<unknown> =>
     withCodedErrors(async () => {
       const { signal, ...options } = parseArgument('options', translateSchema, given);

@@ -41,6 +41,8 @@ export interface Following {
 export interface RunOptions extends Following {
   /** This is the output folder. */
   out: string;
+  /** Another run that the folder holds is removed. Otherwise it is moved to `earlier/` there. */
+  force?: boolean;
   /** Overrides keys of the recipe, as `--set` does: `{ 'pretrain.steps': 500 }`. */
   set?: Readonly<Record<string, unknown>>;
 }

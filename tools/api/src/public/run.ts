@@ -12,12 +12,13 @@ import type * as Api from './macaronic.d.ts';
 const optionsSchema = z.strictObject({
   ...progressKeys,
   out: z.string().min(1),
+  force: z.boolean().optional(),
   set: z.record(z.string(), z.unknown()).default({}),
 });
 
 export const run: typeof Api.run = (recipe, options) =>
   withCodedErrors(async () => {
-    const { out, set, signal, onProgress } = parseArgument('options', optionsSchema, options);
+    const { out, force, set, signal, onProgress } = parseArgument('options', optionsSchema, options);
     const settings = Object.entries(set).flatMap(([key, value]) =>
       value === undefined ? [] : `${key}=${JSON.stringify(value)}`,
     );
@@ -35,12 +36,16 @@ export const run: typeof Api.run = (recipe, options) =>
         fault.abort(error);
       }
     };
-    await runLocally(loaded, out, {
-      signal: AbortSignal.any([fault.signal, ...(signal ? [signal] : [])]),
-      say: (message) => report({ type: 'note', message }),
-      warn: (message) => report({ type: 'warning', message }),
-      onEvent: (event) => progressOf(event).forEach(report),
-    }).finally(() => fault.signal.throwIfAborted());
+    await runLocally(
+      loaded,
+      { out, force },
+      {
+        signal: AbortSignal.any([fault.signal, ...(signal ? [signal] : [])]),
+        say: (message) => report({ type: 'note', message }),
+        warn: (message) => report({ type: 'warning', message }),
+        onEvent: (event) => progressOf(event).forEach(report),
+      },
+    ).finally(() => fault.signal.throwIfAborted());
     return resultOf(await readResults(out), out);
   });
 

@@ -1,18 +1,26 @@
-import { rm } from 'node:fs/promises';
-import { join, posix } from 'node:path';
-import { MacaronicError, type Artifact, type RunEvent, type RunResult } from '@macaronic/contracts';
-import { MODEL_EXTRAS, MODEL_FILES } from '@macaronic/formats';
-import { REPORT_FILE, type PipelineOptions } from '@macaronic/pipeline';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { MacaronicError, required, type Artifact, type RunResult } from '@macaronic/contracts';
+import { REPORT_FILE, RESULTS_FILE, type PipelineOptions } from '@macaronic/pipeline';
+import type { Caller } from '../caller.ts';
+import { replaceFile } from '../replace-file.ts';
 import { LiveLogs } from './live-logs.ts';
 import { writeOutputFolder } from './output-folder.ts';
 
 export type Listeners = Required<Pick<PipelineOptions, 'onEvent' | 'onFailure'>>;
 
+/** This says where a run's files go. With `force`, they replace those of another run. */
+export interface Destination {
+  readonly out: string;
+  readonly force?: boolean;
+}
+
 /** Fills `out` from a run, wherever it runs: logs as it goes, then its files, or else the report of its failure. */
 export async function deliver(
-  out: string,
+  { out, force }: Destination,
   open: (artifact: Artifact) => AsyncIterable<Uint8Array>,
-  onEvent: (event: RunEvent) => void,
+  { onEvent, say }: Caller,
   run: (listeners: Listeners) => Promise<RunResult>,
 ): Promise<void> {
   const logs = new LiveLogs(out);
@@ -25,22 +33,20 @@ export async function deliver(
     onFailure(output) {
       salvaged = output;
     },
-  }).catch(async (error: unknown) => {
-    if (!salvaged?.files.length) throw error;
-    const { code, message, digest } = MacaronicError.from(error);
-    await writeOutputFolder(out, salvaged, open).catch(() => Promise.reject(MacaronicError.from(error)));
-    throw new MacaronicError(code, `${message}\nThe report is ${join(out, REPORT_FILE)}.`, { cause: error, digest });
+  }).catch(async (thrown: unknown) => {
+    const report = salvaged?.files.find(({ path }) => path === REPORT_FILE);
+    if (!report) throw thrown;
+    const error = MacaronicError.from(thrown);
+    // A finished run keeps its own report.
+    const path = join(out, existsSync(join(out, RESULTS_FILE)) ? `failed-${REPORT_FILE}` : REPORT_FILE);
+    await mkdir(out, { recursive: true })
+      .then(() => replaceFile(path, open(required(report.content, 'content'))))
+      .catch(() => Promise.reject(error));
+    throw new MacaronicError(error.code, `${error.message}\nThe report is ${path}.`, {
+      cause: thrown,
+      digest: error.digest,
+    });
   });
-  await writeOutputFolder(out, result, open);
-  await removeStaleMemories(out, result);
   logs.remove();
-}
-
-/** An earlier run's memory would otherwise be shared with a model whose recipe keeps its pairs private. */
-async function removeStaleMemories(out: string, { files }: RunResult): Promise<void> {
-  const paths = new Set(files.map(({ path }) => path));
-  for (const config of [...paths].filter((path) => posix.basename(path) === MODEL_FILES.config)) {
-    const memory = posix.join(posix.dirname(config), MODEL_EXTRAS.memory);
-    if (!paths.has(memory)) await rm(join(out, memory), { force: true });
-  }
+  await writeOutputFolder(out, result, open, { force, say });
 }

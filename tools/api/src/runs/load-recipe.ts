@@ -47,7 +47,7 @@ export async function locateFiles(written: Recipe, folder: string): Promise<Load
 /** Stores or uploads the recipe's files with `put`, and those of its parents, which may have to be downloaded. */
 export async function planRun(
   { recipe: written, folder, files }: LoadedRecipe,
-  put: (content: Content) => Promise<Artifact>,
+  put: (open: () => Content) => Promise<Artifact>,
   say: Say,
   hardware?: Pick<RunPlan, 'automaticEngine' | 'automaticPrecision' | 'trainsOnGpu' | 'memoryBytes'>,
 ): Promise<RunPlan> {
@@ -57,6 +57,6 @@ export async function planRun(
     say,
   });
   const stored = [];
-  for (const [name, path] of [...files, ...ofParents]) stored.push({ name, content: await put(openFile(path)) });
+  for (const [name, path] of [...files, ...ofParents]) stored.push({ name, content: await put(() => openFile(path)) });
   return create(RunPlanSchema, { recipe: JSON.stringify(recipe), files: stored, ...hardware });
 }

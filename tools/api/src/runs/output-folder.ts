@@ -1,9 +1,21 @@
-import { access, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+// An output folder gets all of a result or none of it, and what it held before is not lost.
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { access, constants, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
-import { badInput, MacaronicError, required, type Artifact, type RunResult } from '@macaronic/contracts';
-import { reasonOf } from '@macaronic/corpus';
+import { badInput, MacaronicError, reasonOf, required, type Artifact, type RunResult } from '@macaronic/contracts';
 import { RESULTS_FILE } from '@macaronic/pipeline';
 import type { Results } from '@macaronic/report';
+import { discardDuplicates, nextEarlierFolder, RUN_ENTRY } from './earlier-output.ts';
+
+/** A process writes the new files into a folder of this name, and then moves them into place. */
+const INCOMING = /^\.incoming-(\d+)-\w+$/;
+
+export interface WriteOptions {
+  /** What the result takes the place of is removed, and not kept. */
+  readonly force?: boolean;
+  /** This is told where the earlier files went, if any are kept. */
+  readonly say?: (message: string) => void;
+}
 
 /** Finds out before the run, not after it, that the results cannot be written. It creates nothing. */
 export async function checkOutputFolder(folder: string): Promise<void> {
@@ -15,24 +27,54 @@ export async function checkOutputFolder(folder: string): Promise<void> {
   }
 }
 
-/** Each file is replaced whole or not at all, and other files in the folder are left alone. */
+/**
+ * Puts a result into a folder, and leaves the user's other files alone. Every new file is on the disk before an old one
+ * moves, and every old one has left before a new one comes, so the two are never mixed.
+ */
 export async function writeOutputFolder(
   folder: string,
   { files }: RunResult,
   open: (artifact: Artifact) => AsyncIterable<Uint8Array>,
+  { force = false, say }: WriteOptions = {},
 ): Promise<void> {
-  for (const file of files) {
-    if (file.path.split('/').includes('..'))
-      throw new MacaronicError('internal', `${file.path} leaves the output folder.`);
-    const path = join(folder, file.path);
-    const partial = `${path}.${process.pid}.partial`;
-    await mkdir(dirname(path), { recursive: true });
-    try {
-      await writeFile(partial, open(required(file.content, 'content')));
-      await rename(partial, path);
-    } finally {
-      await rm(partial, { force: true });
+  const incoming = join(folder, `.incoming-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  try {
+    await mkdir(incoming, { recursive: true });
+    await removeAbandoned(folder);
+    for (const { path, content } of files) {
+      if (path.split('/').includes('..')) throw new MacaronicError('internal', `${path} leaves the output folder.`);
+      await mkdir(dirname(join(incoming, path)), { recursive: true });
+      await writeFile(join(incoming, path), open(required(content, 'content')), { flush: true });
     }
+    const earlier = swap(folder, incoming, await readdir(incoming), await readdir(folder));
+    if (earlier && !(await discardDuplicates(earlier, folder, force)))
+      say?.(`What ${folder} held before is kept in ${earlier}.`);
+  } catch (error) {
+    throw MacaronicError.from(error, folder);
+  } finally {
+    await rm(incoming, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+/** Nothing else runs between these moves. results.json leaves first and comes last, so it vouches for the rest. */
+function swap(folder: string, incoming: string, coming: string[], present: string[]): string | undefined {
+  const replacesRun = present.includes(RESULTS_FILE) && coming.includes(RESULTS_FILE);
+  const resultsLast = (a: string, b: string): number => Number(a === RESULTS_FILE) - Number(b === RESULTS_FILE);
+  const leaving = present.filter((name) => coming.includes(name) || (replacesRun && RUN_ENTRY.test(name)));
+  const earlier = leaving.length > 0 ? nextEarlierFolder(folder) : undefined;
+  if (earlier) {
+    mkdirSync(earlier, { recursive: true });
+    for (const name of leaving.sort(resultsLast).reverse()) renameSync(join(folder, name), join(earlier, name));
+  }
+  for (const name of coming.sort(resultsLast)) renameSync(join(incoming, name), join(folder, name));
+  return earlier;
+}
+
+/** A process that was killed leaves its files behind. They are copies from the store. */
+async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const pid = INCOMING.exec(name)?.[1];
+    if (pid && !existsSync(`/proc/${pid}`)) await rm(join(folder, name), { recursive: true, force: true });
   }
 }
 

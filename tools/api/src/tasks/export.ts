@@ -21,7 +21,7 @@ export async function exportFolder(
   const files = await Promise.all(
     Object.entries(exported.files).map(async ([path, bytes]) => ({ path, content: await store.put(bytes) })),
   );
-  await writeOutputFolder(out, create(RunResultSchema, { files }), (artifact) => store.open(artifact));
+  await writeOutputFolder(out, create(RunResultSchema, { files }), (artifact) => store.open(artifact), { force: true });
   return { direction, warnings: exported.warnings };
 }
 

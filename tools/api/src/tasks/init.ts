@@ -1,7 +1,7 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { badInput, type Direction } from '@macaronic/contracts';
-import { planData, reasonOf, recipeText } from '@macaronic/corpus';
+import { badInput, reasonOf, type Direction } from '@macaronic/contracts';
+import { planData, recipeText } from '@macaronic/corpus';
 
 export interface InitOptions {
   readonly out: string;

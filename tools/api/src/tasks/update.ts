@@ -115,7 +115,7 @@ export async function updateFolder(
       signal: caller.signal,
       onEvent: caller.onEvent,
     });
-    await writeOutputFolder(out, output, (artifact) => store.open(artifact));
+    await writeOutputFolder(out, output, (artifact) => store.open(artifact), caller);
     return { ...updated, corrections: corrections.length, keepsMemory };
   });
 }

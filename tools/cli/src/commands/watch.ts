@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { clusterOption } from '../options.ts';
+import { clusterOption, forceOption } from '../options.ts';
 import { printSummary } from '../print/summary.ts';
 import { showing } from '../print/terminal.ts';
 
@@ -7,11 +7,12 @@ export const watchCommand: Command = new Command('watch')
   .description('Rejoin a run on a cluster, and fetch its output when it ends.')
   .argument('<run>', 'Give the id of the run, as "macaronic status" shows it.')
   .option('--out <folder>', 'Write the output to this folder. Without it, nothing is fetched.')
+  .addOption(forceOption())
   .addOption(clusterOption())
   .addHelpText('after', '\nExample:\n  macaronic watch 3f9a1c07be --out en-de')
-  .action(async (run: string, { cluster, out }: { cluster: string; out?: string }) => {
+  .action(async (run: string, { cluster, out, force }: { cluster: string; out?: string; force?: boolean }) => {
     const { watchRun } = await import('../cluster.ts');
-    await showing((caller) => watchRun(cluster, run, out, caller));
+    await showing((caller) => watchRun(cluster, run, out === undefined ? undefined : { out, force }, caller));
     if (out !== undefined) await printSummary(out);
     else console.log(`Run ${run} is done. To fetch its output, add --out FOLDER.`);
   });

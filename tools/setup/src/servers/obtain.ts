@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { aptDownload, hasApt } from '../apt.ts';
+import { aptDownload, aptDownloadFrom, DEBIAN_KEYS, hasApt } from '../apt.ts';
 import type { Say } from '../cache.ts';
 import { condaInstall } from '../conda.ts';
 import { findProgram } from '../programs.ts';
@@ -7,7 +8,13 @@ import { findProgram } from '../programs.ts';
 export async function obtainNats(say?: Say): Promise<string> {
   const installed = findProgram('nats-server');
   if (installed) return installed;
-  if (hasApt()) return join(await aptDownload(['nats-server'], say), 'usr/sbin/nats-server');
+  if (hasApt()) {
+    // Debian 13 has NATS 2.10, which is what deploy/ runs.
+    const download = existsSync(DEBIAN_KEYS)
+      ? aptDownloadFrom('trixie', ['nats-server'], say)
+      : aptDownload(['nats-server'], say);
+    return join(await download, 'usr/sbin/nats-server');
+  }
   return join(await condaInstall(['nats-server'], say), 'bin/nats-server');
 }
 
