@@ -21,6 +21,12 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
 }
 
+/** Keeps a call to loopback out of the proxy that `https_proxy` names, whose loopback is not ours. */
+export function proxyOptionFor(target: string): Record<string, number> {
+  const host = target.replace(/^\[|\]?:\d+$/g, '').toLowerCase();
+  return { 'grpc.enable_http_proxy': isLoopback(host) ? 0 : 1 };
+}
+
 export function accessTo(host: string, settings: Settings): Access {
   const token = settings.optional('TOKEN');
   if (!token && !isLoopback(host)) {

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { DescMethod, DescService } from '@bufbuild/protobuf';
 import { Client, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
 import { badInput, cancelled, MacaronicError } from '@macaronic/contracts';
-import { isLoopback } from './access.ts';
+import { proxyOptionFor } from './access.ts';
 import { Settings } from './settings.ts';
 import { definitionOf, type Stubs } from './methods.ts';
 import { fromStatus } from './status.ts';
@@ -24,9 +24,7 @@ export function connect<S extends DescService>(
     authority || scheme?.toLowerCase() === 'https'
       ? credentials.createSsl(authority ? Buffer.from(authority) : null)
       : credentials.createInsecure();
-  // A proxy's loopback is not ours.
-  const useProxy = !isLoopback(target.replace(/^\[|\]?:\d+$/g, '').toLowerCase());
-  const client = new Client(`dns:${target}`, security, { ...CHANNEL, 'grpc.enable_http_proxy': Number(useProxy) });
+  const client = new Client(`dns:${target}`, security, { ...CHANNEL, ...proxyOptionFor(target) });
   const token = settings.optional('TOKEN');
   if (token && !/^[ -~]+$/.test(token)) throw badInput('MACARONIC_TOKEN must be one line of ASCII.');
   const headers = (): Metadata => Metadata.fromHttp2Headers(token ? { authorization: `Bearer ${token}` } : {});

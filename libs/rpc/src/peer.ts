@@ -1,6 +1,7 @@
 import type { DescMessage, DescMethodUnary, MessageInitShape, MessageShape } from '@bufbuild/protobuf';
 import { Client, credentials, Metadata, status, type ServiceError } from '@grpc/grpc-js';
 import { cancelled, MacaronicError } from '@macaronic/contracts';
+import { proxyOptionFor } from './access.ts';
 import { definitionOf } from './methods.ts';
 
 const MAX_ANSWER_BYTES = 4 * 2 ** 20;
@@ -29,10 +30,11 @@ export async function callPeer<Request extends DescMessage, Response extends Des
   if (signal?.aborted) throw cancelled();
   const { url, token, authority, seconds } = peer;
   const secure = url.protocol === 'https:';
+  const target = `${url.hostname}:${url.port || (secure ? 443 : 80)}`;
   const client = new Client(
-    `dns:${url.hostname}:${url.port || (secure ? 443 : 80)}`,
+    `dns:${target}`,
     secure ? credentials.createSsl(authority ? Buffer.from(authority) : null) : credentials.createInsecure(),
-    { 'grpc.max_receive_message_length': MAX_ANSWER_BYTES },
+    { 'grpc.max_receive_message_length': MAX_ANSWER_BYTES, ...proxyOptionFor(target) },
   );
   const headers = Metadata.fromHttp2Headers(token ? { authorization: `Bearer ${token}` } : {});
   const { path, requestSerialize, responseDeserialize } = definitionOf(method);

@@ -16,7 +16,7 @@ function slowMerges(words: [number[], number][], firstId: number) {
     const [key, count] = [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0] ?? [0, 0];
     if (count < 2) return merges;
     const [left, right] = [Math.floor(key / 1000), key % 1000];
-    merges.push([left, right]);
+    merges.push([left, right, count]);
     for (const [word] of words) {
       for (let at = 0; at < word.length; at++) if (word[at] === left && word[at + 1] === right) word.splice(at, 2, id);
     }

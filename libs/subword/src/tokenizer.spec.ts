@@ -83,7 +83,7 @@ describe('Tokenizer', async () => {
   });
 
   it.each([
-    [json.replace('"macaronic_format":1', '"macaronic_format":2'), /version 2/],
+    [json.replace('"macaronic_format":1', '"macaronic_format":3'), /version 3/],
     [json.replace('NFC', 'NFKC'), /was edited/],
     ['{"model":{"type":"Unigram"}}', /not written by macaronic/],
     [json.slice(0, 99), /damaged/],

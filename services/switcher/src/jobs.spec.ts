@@ -76,6 +76,7 @@ test('golden output: a change of it needs a new version of the jobs', async () =
   expect(golden).toMatchInlineSnapshot(`
     {
       "alm": ">? dog runs → a; ___? dog runs → a; eine Katze sitzt und ___? und sitzt → sitzt",
+      "borrowed": " a Hund* rennt* → ein Hund rennt; a Hund* rennt* → ein Hund rennt; a Hund* rennt* → ein Hund rennt",
       "copy": " a dog runs → a dog runs; a cat runs → a cat runs; ein Hund rennt → ein Hund rennt",
       "csp-gloss": " a Hund* rennt* → a dog runs; cat a rennt* → a cat runs; rennt ein dog* → ein Hund rennt",
       "csp-sentence": " a dog runs → a dog runs; a cat runs → a cat runs; ein rennt Hund → ein Hund rennt",

@@ -33,7 +33,7 @@ export function openDatasets(
   );
 }
 
-function inLanguages(examples: Example[], languages: readonly number[]): Example[] {
+function inLanguages(examples: Example[], languages: readonly number[] = []): Example[] {
   if (languages.length === 0) return examples;
   return examples.map(({ encoder, decoder }) => ({
     encoder,

@@ -158,7 +158,7 @@ test('it learns to translate, and stops when validation no longer improves', asy
   expect(result.stoppedEarly).toBe(true);
 });
 
-test('a rate of a million stops at the first loss that is not finite, and saves no checkpoint of it', async () => {
+test('a rate of a million stops at the first loss that is out of all bounds, and saves no checkpoint of it', async () => {
   await using context = await createTestContext();
   const request = await requestFor(context, { learningRate: 1e6 });
   const saveCheckpoint = vi.fn();

@@ -12,6 +12,8 @@ import type { Validator } from './validator.ts';
 
 const LOSSES_A_VALIDATION = 20;
 const MAX_LOSSES = 2000;
+/** At this loss, many of the targets' probabilities are too small for a float, and training does not recover. */
+const MAX_LOSS = 50;
 
 /** This is all that a training run works with, apart from its state. */
 export interface Training extends Checkpointed {
@@ -59,7 +61,7 @@ export async function runSteps(training: Training, state: TrainingState, context
     const backTranslatesNext = training.backTranslates && mayCheckpoint;
     next = backTranslatesNext || step === schedule.steps ? undefined : await prepareNext();
     const loss = finish();
-    checkFinite(loss, step, schedule);
+    checkLoss(loss, step, schedule);
     state.recentLoss += loss;
     plotLoss(state, loss, schedule);
     state.encoderTokens += encoderTokens;
@@ -98,7 +100,7 @@ function plotLoss(state: TrainingState, loss: number, { steps, validateEvery }: 
 
 async function validate(training: Training, state: TrainingState, loss: number): Promise<void> {
   const measured = { step: state.step, loss, ...training.validate() };
-  checkFinite(measured.perplexity ?? 0, state.step, training.schedule);
+  checkLoss(Math.log(measured.perplexity ?? 1), state.step, training.schedule);
   state.history.push(measured);
   state.recentLoss = 0;
   const best = bestSteps(state.history, training.schedule.average);
@@ -121,8 +123,8 @@ export async function chooseWeights(
   return { weights: await training.snapshots.read(best.step), steps: [best.step] };
 }
 
-function checkFinite(loss: number, step: number, schedule: Schedule): void {
-  if (Number.isFinite(loss)) return;
+function checkLoss(loss: number, step: number, schedule: Schedule): void {
+  if (loss < MAX_LOSS) return;
   const remedy = `Lower learningRate (now ${schedule.learningRate}) or raise warmupSteps (now ${schedule.warmupSteps}).`;
-  throw new MacaronicError('failed', `Training diverged: the loss at step ${step} is ${loss}. ${remedy}`);
+  throw new MacaronicError('failed', `Training diverged: the loss at step ${step} is ${loss.toFixed(1)}. ${remedy}`);
 }
