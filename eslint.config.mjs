@@ -6,7 +6,7 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['**/*.spec.ts', '**/*.fixture.ts'];
 
 const TENSORFLOW = ['@tensorflow/*'];
-const OBJECT_STORE = ['minio'];
+const OBJECT_STORE = ['minio', '@aws-sdk/*'];
 const TRANSPORT = ['nats', '@grpc/*', 'grpc-health-check'];
 
 const BOUNDARIES = [

@@ -1,8 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
 import { MacaronicError } from '@macaronic/contracts';
-import { Client, IamAwsProvider, S3Error } from 'minio';
+import { Client, S3Error } from 'minio';
 import pRetry from 'p-retry';
+import { RoleProvider } from './s3-role.ts';
 import type { S3Location } from './store.ts';
 
 const PASSING_REFUSALS = /^(InternalError|RequestTimeout|SlowDown|ServiceUnavailable|ConditionalRequestConflict)/;
@@ -22,7 +23,8 @@ export class S3Client extends Client {
       accessKey: location.accessKey,
       secretKey: location.secretKey,
       sessionToken: location.sessionToken,
-      credentialsProvider: location.accessKey ? undefined : new IamAwsProvider({}),
+      // The client's types name the CommonJS copy of the provider's class.
+      credentialsProvider: location.accessKey ? undefined : (new RoleProvider() as never),
       retryOptions: { disableRetry: true },
       transportAgent: useSSL
         ? new https.Agent({ keepAlive: true, ca: location.authority })

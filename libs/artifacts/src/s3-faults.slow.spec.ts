@@ -96,8 +96,10 @@ test("temporary keys work with their session token, and so does a pod's role", a
   // AWS gives a container its role's keys at the address that this variable names.
   const role = { AccessKeyId: keys.accessKey, SecretAccessKey: keys.secretKey, Token: temporary.sessionToken };
   meddle = (request, response) =>
-    request.url === '/role' && response.end(JSON.stringify({ ...role, Expiration: '2100-01-01' }));
+    request.url === '/role' && response.end(JSON.stringify({ ...role, Expiration: '2100-01-01T00:00:00Z' }));
+  for (const name of Object.keys(process.env).filter((own) => own.startsWith('AWS_'))) vi.stubEnv(name, undefined);
+  vi.stubEnv('HOME', folder);
+  vi.stubEnv('AWS_EC2_METADATA_DISABLED', 'true');
   vi.stubEnv('AWS_CONTAINER_CREDENTIALS_FULL_URI', `${s3.url}/role`);
-  for (const other of ['AWS_WEB_IDENTITY_TOKEN_FILE', 'AWS_CONTAINER_CREDENTIALS_RELATIVE_URI']) vi.stubEnv(other, '');
   expect(await stores({ ...s3, accessKey: undefined, secretKey: undefined })).toMatch(/^ba7816bf/);
 });

@@ -14,7 +14,7 @@ import { projectSpaces } from './steps/induce-lexicon.ts';
 import { buildLexicons } from './steps/lexicons.ts';
 import { importParent } from './steps/parent.ts';
 import { pretrain, startFromEarlier } from './steps/pretrain.ts';
-import { makeRelatedDatasets } from './steps/related.ts';
+import { makeRelatedDatasets } from './steps/related/datasets.ts';
 import { scoreSet, scoreUntranslated } from './steps/score.ts';
 import { makeTestSets, type TestSetTables } from './steps/test-sets.ts';
 import { translateSet } from './steps/translate.ts';
@@ -60,7 +60,7 @@ export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Pr
     outcome.previews = await previewExamples(runner, settings, inputs, REPORTED_EXAMPLES);
     tables ??= { vocabulary, lexicons, phrases, seed: settings.seed };
     const testSets = await makeTestSets(main.runner, settings, corpus, tables);
-    const related = await makeRelatedDatasets(runner, settings, { encoded, alignment }, system.related);
+    const related = await makeRelatedDatasets({ runner, settings, encoded, alignment }, system.related);
     return { ...system, inputs, related, testSets };
   });
 

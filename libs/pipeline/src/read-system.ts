@@ -12,7 +12,7 @@ import type { SystemRunner } from './runner.ts';
 import { countPairs, factsOf, readCorpus, type Corpus } from './steps/corpus.ts';
 import { withEarlierModel, type EarlierModel } from './steps/earlier-model.ts';
 import { openParent, type OpenedParent } from './steps/parent.ts';
-import { readRelated, type RelatedCorpus } from './steps/related.ts';
+import { readRelated, type RelatedCorpus } from './steps/related/read.ts';
 import { learnVocabulary } from './steps/vocabulary.ts';
 
 /** This is a system whose text has been read, and whose settings are therefore known. */

@@ -24,6 +24,7 @@ export {
   allLanguagesOf,
   pairedShare,
   relatedDirections,
+  servedDirections,
   isBorrowed,
   vocabularyWeightsOf,
   withShares,

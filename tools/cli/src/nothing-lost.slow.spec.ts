@@ -164,7 +164,7 @@ test.each([
 });
 
 test('a training that blows up and comes down again is warned of, in the terminal, the results and the report', async () => {
-  const { status, stderr } = await run('unstable', ['finetune.steps=60', 'finetune.learningRate=3']);
+  const { status, stderr } = await run('unstable', ['finetune.steps=60', 'finetune.learningRate=0.7']);
   expect(status).toBe(0);
   for (const text of [stderr, read('unstable/results.json'), read('unstable/report.html')]) {
     expect(String(text)).toContain('The training was unstable');

@@ -25,7 +25,7 @@ export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<
     for await (const file of systemFiles(store, outcome)) files.push({ ...file, path: outcome.folder + file.path });
     for (const { path, bytes } of trainingLogs(outcome)) files.push({ path, content: await store.put(bytes) });
   }
-  const results = await summarise(runner, outcomes);
+  const results = summarise(runner, outcomes);
   return [
     ...files,
     await newFile(store, RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`),
@@ -37,7 +37,7 @@ export async function outputFiles(runner: Runner, outcomes: Outcome[]): Promise<
 export async function failureFiles(runner: Runner, outcomes: Outcome[], message: string): Promise<File[]> {
   const unfinished = [...runner.losses].map(([label, losses]) => ({ label, losses }));
   const data = { ...(await reportDataOf(runner.store, outcomes)), failure: { message, unfinished } };
-  return [await newFile(runner.store, REPORT_FILE, await renderReport(await summarise(runner, outcomes), data))];
+  return [await newFile(runner.store, REPORT_FILE, await renderReport(summarise(runner, outcomes), data))];
 }
 
 async function* systemFiles(store: ArtifactStore, outcome: Outcome): AsyncIterable<File> {

@@ -1,6 +1,4 @@
-import type { ArtifactStore } from '@macaronic/artifacts';
-import { labelOf, required, type MetricScore, type Scores, type Text, type TrainResult } from '@macaronic/contracts';
-import { readText } from '@macaronic/formats';
+import { labelOf, required, type MetricScore, type Scores, type TrainResult } from '@macaronic/contracts';
 import type { Metric, Metrics, Results, Sample, SetResults, SystemResults, TrainingResults } from '@macaronic/report';
 import type { Runner } from '../runner.ts';
 import { countPairs } from '../steps/corpus.ts';
@@ -10,20 +8,20 @@ import { judgeConfidence, type Assessment } from './scored-lines.ts';
 const SAMPLES = 5;
 
 /** Gives the content of results.json. */
-export async function summarise(runner: Runner, outcomes: Outcome[]): Promise<Results> {
+export function summarise(runner: Runner, outcomes: Outcome[]): Results {
   const [{ settings, untranslated }] = outcomes;
   return {
     version: 1,
     languages: settings.languages,
     baseline: baselineOf(outcomes).name,
-    systems: await Promise.all(outcomes.map((outcome) => summariseSystem(runner.store, outcome))),
+    systems: outcomes.map(summariseSystem),
     untranslated: Object.fromEntries([...untranslated].map(([set, scores]) => [set, summariseScores(scores)])),
     warnings: runner.warnings,
     stages: [...runner.finished.values()].map(({ id, seconds }) => ({ label: labelOf(id), seconds, ...id })),
   };
 }
 
-async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<SystemResults> {
+function summariseSystem(outcome: Outcome): SystemResults {
   const { name, settings, corpus, lexicons, pretrained, finetuned } = outcome;
   const { mode, synthetic, rehearsal } = settings.finetune;
   const health = lexicons.find(({ mapped }) => mapped)?.mapped?.health;
@@ -55,29 +53,22 @@ async function summariseSystem(store: ArtifactStore, outcome: Outcome): Promise<
     pretrain: pretrained.map(summariseTraining),
     finetune: finetuned && summariseTraining(finetuned),
   };
-  for (const scored of outcome.scored) results[scored.name] = await summariseSet(store, scored, outcome.assessment);
+  for (const scored of outcome.scored) results[scored.name] = summariseSet(scored, outcome.assessment);
   return results;
 }
 
-async function summariseSet(
-  store: ArtifactStore,
-  scored: ScoredSet,
-  { lines, calibration }: Assessment,
-): Promise<SetResults> {
-  const { name, direction, source, target, translations, scores, placeholders, flagged } = scored;
-  const first = Array.from({ length: Math.min(SAMPLES, translations.sentences) }, (_, line) => ({ line }));
-  const wanted = new Set([...first, ...scores.best, ...scores.worst].map(({ line }) => line));
-  const [sources, references, outputs] = await Promise.all(
-    [source, target, translations].map((text) => pickLines(store, text, wanted)),
+function summariseSet(scored: ScoredSet, assessment: Assessment): SetResults {
+  const { name, direction, scores, placeholders, flagged } = scored;
+  const lines = assessment.lines.get(name) ?? [];
+  const sample = ({ line, chrf }: { line: number; chrf?: number }): Sample => {
+    const { source, reference, translation } = lines[line];
+    return { source, reference, translation, chrf };
+  };
+  const first = lines.slice(0, SAMPLES).map((_, line) => ({ line }));
+  const [samples, best, worst] = [first, scores.best, scores.worst].map((picked) =>
+    picked.filter(({ line }) => line < lines.length).map(sample),
   );
-  const sample = ({ line, chrf }: { line: number; chrf?: number }): Sample => ({
-    source: sources.get(line)!,
-    reference: references.get(line)!,
-    translation: outputs.get(line)!,
-    chrf,
-  });
-  const [samples, best, worst] = [first, scores.best, scores.worst].map((picked) => picked.map(sample));
-  const confidence = judgeConfidence(lines.get(name) ?? [], calibration[direction.to]);
+  const confidence = judgeConfidence(lines, assessment.calibration[direction.to]);
   return { ...summariseScores(scores), placeholders, flagged, confidence, samples, best, worst };
 }
 
@@ -107,14 +98,4 @@ function summariseTraining({
     losses: losses.map(({ step, loss }) => ({ step, loss })),
     device: device && { engine: device.engine, kind: device.kind, name: device.name, count: device.count },
   };
-}
-
-async function pickLines(store: ArtifactStore, text: Text, wanted: Set<number>): Promise<Map<number, string>> {
-  const lines = new Map<number, string>();
-  let number = 0;
-  for await (const line of readText(store, text)) {
-    if (wanted.has(number)) lines.set(number, line);
-    number++;
-  }
-  return lines;
 }

@@ -1,11 +1,10 @@
 import { forwardOf, required, reverse, sidesOf, type Direction, type TrainResult } from '@macaronic/contracts';
 import type { Need } from '@macaronic/objectives';
-import { directionsOf, MODEL_PARTS, type Finetuning, type Settings } from '@macaronic/recipe';
+import { directionsOf, MODEL_PARTS, servedDirections, type Finetuning, type Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 import { backTranslate } from './back-translate.ts';
 import { countPairs, type Corpus } from './corpus.ts';
 import type { Pretrained } from './pretrain.ts';
-import { servedDirections } from './related.ts';
 import { makePairExamples, makeShards, selectInputs, type ObjectiveInputs } from './switch.ts';
 import { scoringOf } from './test-sets.ts';
 import { mix, train, withRelated, type Dataset, type TrainingRun, type Validation } from './train.ts';

@@ -56,6 +56,12 @@ export function relatedDirections({ languages, serve }: RelatedSet, main: Direct
   return serve || helping.length === 0 ? both : helping;
 }
 
+/** Lists the directions that a model offers beside those of its main pair. */
+export function servedDirections({ data }: { data: Data }): Direction[] {
+  const served = (data.related ?? []).filter(({ serve }) => serve).map(({ languages }) => forwardOf(languages));
+  return served.flatMap((direction) => [direction, reverse(direction)]);
+}
+
 /** Says whether a set's pairs have their sources switched to the main source's words, which needs pairs of both. */
 export function isBorrowed(set: RelatedSet, { languages, data }: { languages: string[]; data: Data }): boolean {
   const writesTarget = set.languages.includes(forwardOf(languages).to);

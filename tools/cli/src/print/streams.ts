@@ -20,6 +20,8 @@ export function guardStreams(onFailure: (error: MacaronicError) => void): void {
   stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') onFailure(MacaronicError.from(error, 'standard output'));
   });
+  // Past a limit on a file's size, the write fails too, and that says more than this signal does.
+  process.on('SIGXFSZ', () => {});
   // The work goes on when nobody can be told of it.
   stderr.on('error', () => {});
 }
