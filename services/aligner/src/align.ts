@@ -3,7 +3,7 @@ import type { AlignerService } from '@macaronic/contracts';
 import { formatLinks, type Link } from '@macaronic/corpus';
 import { putText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
-import { readPairs, type WordPair } from './bitext.ts';
+import { AS_TEXT, readPairs, type WordPair } from './bitext.ts';
 import { Block } from './block.ts';
 
 const MAX_WORDS = 1000;
@@ -18,7 +18,7 @@ export const align: JobFunction<typeof AlignerService.method.align> = async ({ t
   let cells = 0;
   let tooLong = 0;
   let firstTooLong = 0;
-  for await (const pair of readPairs(context.store, text)) {
+  for await (const pair of readPairs(context.store, text, AS_TEXT)) {
     pairs++;
     cells += cellsOf(pair);
     if (fits(pair)) continue;
@@ -34,7 +34,12 @@ export const align: JobFunction<typeof AlignerService.method.align> = async ({ t
       context.signal.throwIfAborted();
       context.progress({ activity: 'aligning', done: Math.round(done), total: pairs, unit: 'pairs' });
     };
-    for await (const links of alignInBlocks(readPairs(context.store, text), blockCells, threadCount, onProgress)) {
+    for await (const links of alignInBlocks(
+      readPairs(context.store, text, AS_TEXT),
+      blockCells,
+      threadCount,
+      onProgress,
+    )) {
       yield formatLinks(links);
     }
   }

@@ -11,29 +11,34 @@ import {
 import { parseLinks, readLines, unescapeMoses, type Link } from '@macaronic/corpus';
 import { readManifest, readText, readTokenShard } from '@macaronic/formats';
 import { loadTokenizer } from '@macaronic/subword';
+import { WordSplitter } from './word-splitter.ts';
 
-export type WordPair = readonly [source: readonly string[], target: readonly string[]];
+export type WordPair<Word = string> = readonly [source: readonly Word[], target: readonly Word[]];
 
-/** No word holds a tab, so one can mark those that stand for a placeholder. */
-const FIXED = '\t';
+/** These turn the source's and the target's words into what a job works with. Their results may be remembered. */
+type WordReaders<Word> = readonly ((text: string) => Word)[];
 
-/** Such a word helps to align the others, but is part of no phrase, since it must never be switched. */
-export function isFixed(word: string): boolean {
-  return word.startsWith(FIXED);
-}
+export const AS_TEXT: WordReaders<string> = [String, String];
 
-export function readPairs(store: ArtifactStore, text: Bitext | undefined): AsyncIterable<WordPair> {
+export function readPairs<Word>(
+  store: ArtifactStore,
+  text: Bitext | undefined,
+  readers: WordReaders<Word>,
+): AsyncIterable<WordPair<Word>> {
   const { form } = required(text, 'text');
-  return form.case === 'encoded' ? encodedPairs(store, form.value) : pairsOfFiles(store, required(form.value, 'text'));
+  return form.case === 'encoded'
+    ? encodedPairs(store, form.value, readers)
+    : pairsOfFiles(store, required(form.value, 'text'), readers);
 }
 
-export async function* readLinkedPairs(
+export async function* readLinkedPairs<Word>(
   store: ArtifactStore,
   alignment: Alignment | undefined,
-): AsyncIterable<[WordPair, Link[]]> {
+  readers: WordReaders<Word>,
+): AsyncIterable<[WordPair<Word>, Link[]]> {
   const { text, links } = required(alignment, 'alignment');
   const lines = readText(store, required(links, 'links'));
-  for await (const [pair, line] of zip(['The text', readPairs(store, text)], ['its alignment', lines])) {
+  for await (const [pair, line] of zip(['The text', readPairs(store, text, readers)], ['its alignment', lines])) {
     yield [pair, parseLinks(line, 'The stored links')];
   }
 }
@@ -70,21 +75,26 @@ export async function* zip<A, B>([firstName, first]: Named<A>, [secondName, seco
   }
 }
 
-async function* pairsOfFiles(
+async function* pairsOfFiles<Word>(
   store: ArtifactStore,
   { source, target, encoding }: Bitext_Files,
-): AsyncIterable<WordPair> {
+  readers: WordReaders<Word>,
+): AsyncIterable<WordPair<Word>> {
   // As in other aligners, a no-break space stays inside its word, so that their links and ours count alike.
   const split = (line: string): string[] =>
     unescapeMoses(line)
       .normalize()
       .match(/[^ \t\v\f\r]+/g) ?? [];
   for await (const lines of zip(linesOf(store, source, encoding), linesOf(store, target, encoding))) {
-    yield [split(lines[0]), split(lines[1])];
+    yield [split(lines[0]).map(readers[0]), split(lines[1]).map(readers[1])];
   }
 }
 
-async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): AsyncIterable<WordPair> {
+async function* encodedPairs<Word>(
+  store: ArtifactStore,
+  shards: ParallelShards,
+  readers: WordReaders<Word>,
+): AsyncIterable<WordPair<Word>> {
   const source = await readManifest(store, required(shards.source, 'source shards'));
   const vocabulary = required(source.tokenizer, 'tokenizer');
   const target = await readManifest(store, required(shards.target, 'target shards'), vocabulary);
@@ -92,11 +102,10 @@ async function* encodedPairs(store: ArtifactStore, shards: ParallelShards): Asyn
     throw badInput('The two sides are not cut at the same rows. Encode them in one request.');
   }
   const tokenizer = await loadTokenizer(store, source);
-  const split = (ids: Int32Array): string[] =>
-    tokenizer.words(ids).map(({ text, start }) => (tokenizer.isFixed(ids[start]) ? FIXED + text : text));
+  const splitters = readers.map((read) => new WordSplitter(tokenizer, read));
   for (const [shard, entry] of source.entries.entries()) {
     const sources = await readTokenShard(store, entry);
     const targets = await readTokenShard(store, target.entries[shard]);
-    for (const [row, ids] of sources.entries()) yield [split(ids), split(targets[row])];
+    for (const [row, ids] of sources.entries()) yield [splitters[0].split(ids), splitters[1].split(targets[row])];
   }
 }

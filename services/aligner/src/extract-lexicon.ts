@@ -2,23 +2,24 @@ import { badInput, LexiconUnit, type AlignerService } from '@macaronic/contracts
 import { putLexicon } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
 import { readLinkedPairs } from './bitext.ts';
-import { WordTranslations } from './word-translations.ts';
+import { extentsOf } from './phrases.ts';
+import { WordIds } from './word-ids.ts';
+import { Language, WordTranslations } from './word-translations.ts';
 
 export const extractLexicon: JobFunction<typeof AlignerService.method.extractLexicon> = async (
   { alignment, top, omissions },
   context,
 ) => {
   if (top < 1) throw badInput('The request has no top.');
-  const forward = new WordTranslations();
-  const backward = new WordTranslations();
+  const ids = new WordIds();
+  const languages = [new Language(ids), new Language(ids)];
+  const [forward, backward] = languages.map((language) => new WordTranslations(language));
+  const readers = languages.map(({ read }) => read);
   let done = 0;
-  for await (const [[source, target], links] of readLinkedPairs(context.store, alignment)) {
-    forward.add(source, target, links);
-    backward.add(
-      target,
-      source,
-      links.map(([from, to]) => [to, from]),
-    );
+  for await (const [pair, links] of readLinkedPairs(context.store, alignment, readers)) {
+    const [source, target] = pair.map((words, side) => ({ words, ...extentsOf(links, side, words.length) }));
+    forward.add(source, target);
+    backward.add(target, source);
     context.progress({ activity: 'counting', done: ++done, total: alignment?.links?.sentences, unit: 'pairs' });
   }
   return {

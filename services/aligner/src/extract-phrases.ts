@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { AlignerService } from '@macaronic/contracts';
 import { formatPhrasePair } from '@macaronic/corpus';
 import type { JobFunction } from '@macaronic/jobs';
-import { readLinkedPairs } from './bitext.ts';
+import { AS_TEXT, readLinkedPairs } from './bitext.ts';
 import { PhraseCounts } from './phrase-counts.ts';
 import { consistentPhrases } from './phrases.ts';
 
@@ -14,7 +14,7 @@ export const extractPhrases: JobFunction<typeof AlignerService.method.extractPhr
 ) => {
   const counts = new PhraseCounts();
   let done = 0;
-  for await (const [[source, target], links] of readLinkedPairs(context.store, alignment)) {
+  for await (const [[source, target], links] of readLinkedPairs(context.store, alignment, AS_TEXT)) {
     counts.add(source, target, consistentPhrases(links, source.length, target.length));
     context.progress({ activity: 'extracting', done: ++done, total: alignment?.links?.sentences, unit: 'pairs' });
   }

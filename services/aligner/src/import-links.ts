@@ -2,7 +2,7 @@ import { badInput, type AlignerService } from '@macaronic/contracts';
 import { formatLinks, parseLinks } from '@macaronic/corpus';
 import { putText } from '@macaronic/formats';
 import type { JobFunction } from '@macaronic/jobs';
-import { linesOf, readPairs, zip } from './bitext.ts';
+import { AS_TEXT, linesOf, readPairs, zip } from './bitext.ts';
 
 export const importLinks: JobFunction<typeof AlignerService.method.importLinks> = async ({ text, links }, context) => {
   const [name, lines] = linesOf(context.store, links);
@@ -12,7 +12,10 @@ export const importLinks: JobFunction<typeof AlignerService.method.importLinks> 
     // What would mend every line, if anything would.
     let fitFromOne = true;
     let fitSwapped = true;
-    for await (const [[source, target], line] of zip(['The text', readPairs(context.store, text)], [name, lines])) {
+    for await (const [[source, target], line] of zip(
+      ['The text', readPairs(context.store, text, AS_TEXT)],
+      [name, lines],
+    )) {
       const place = `${name}, line ${++number}`;
       const own = parseLinks(line, place);
       for (const [from, to] of own) {

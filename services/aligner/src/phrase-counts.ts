@@ -1,8 +1,8 @@
 import type { PhrasePair } from '@macaronic/corpus';
-import { isFixed } from './bitext.ts';
 import { MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
 import { Tally } from './tally.ts';
 import { WordIds } from './word-ids.ts';
+import { isFixed } from './word-splitter.ts';
 
 /** A table is held whole by whatever uses it. */
 export const MAX_PHRASE_PAIRS = 1_500_000;
@@ -32,11 +32,14 @@ export function survivors(ranks: Float64Array): number[] {
 
 /** Counts pairs of phrases, and forgets the rarest whenever it is full. */
 export class PhraseCounts {
-  private readonly ids = new WordIds();
   /** A key is the source's ids, then the target's, each padded with zeros. */
   private readonly pairs: Tally;
+  private readonly key = new Int32Array(2 * MAX_PHRASE_WORDS);
 
-  constructor(capacity = MAX_PHRASE_PAIRS) {
+  constructor(
+    capacity = MAX_PHRASE_PAIRS,
+    private readonly ids = new WordIds(),
+  ) {
     this.pairs = new Tally(2 * MAX_PHRASE_WORDS, capacity);
   }
 
@@ -44,16 +47,19 @@ export class PhraseCounts {
     const [source, target] = [sourceWords, targetWords].map((words) =>
       words.map((word) => (isFixed(word) ? -1 : this.ids.idOf(word))),
     );
-    const key = new Int32Array(2 * MAX_PHRASE_WORDS);
-    for (const [sourceStart, sourceEnd, targetStart, targetEnd] of spans) {
-      for (let at = 0; at < MAX_PHRASE_WORDS; at++) {
-        key[at] = sourceStart + at < sourceEnd ? source[sourceStart + at] : 0;
-        key[MAX_PHRASE_WORDS + at] = targetStart + at < targetEnd ? target[targetStart + at] : 0;
-      }
-      if (key.includes(-1)) continue;
-      if (this.pairs.size === this.pairs.capacity) this.prune();
-      this.pairs.add(key, 1);
+    for (const span of spans) this.addIds(source, target, span);
+  }
+
+  /** Counts one pair of phrases, unless a word of it has the id −1. */
+  addIds(source: readonly number[], target: readonly number[], span: SpanPair): void {
+    const { key, pairs } = this;
+    for (let at = 0; at < MAX_PHRASE_WORDS; at++) {
+      key[at] = span[0] + at < span[1] ? source[span[0] + at] : 0;
+      key[MAX_PHRASE_WORDS + at] = span[2] + at < span[3] ? target[span[2] + at] : 0;
+      if (key[at] < 0 || key[MAX_PHRASE_WORDS + at] < 0) return;
     }
+    if (pairs.size === pairs.capacity) this.prune();
+    pairs.add(key, 1);
   }
 
   /** Gives the pairs with their relative frequencies, in order of first appearance. */

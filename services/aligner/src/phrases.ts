@@ -17,7 +17,9 @@ export interface Extents {
 export function extentsOf(links: readonly Link[], side: number, length: number): Extents {
   const first = Array<number>(length).fill(Infinity);
   const last = Array<number>(length).fill(-1);
-  for (const { [side]: word, [1 - side]: other } of links) {
+  for (const link of links) {
+    const word = link[side];
+    const other = link[1 - side];
     first[word] = Math.min(first[word], other);
     last[word] = Math.max(last[word], other);
   }

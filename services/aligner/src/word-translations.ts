@@ -1,7 +1,9 @@
-import { foldWord, type Link } from '@macaronic/corpus';
+import { foldWord } from '@macaronic/corpus';
 import { OMISSION, type Lexicon } from '@macaronic/formats';
-import { PhraseCounts } from './phrase-counts.ts';
-import { extentsOf, MAX_PHRASE_WORDS, type SpanPair } from './phrases.ts';
+import { MAX_PHRASE_PAIRS, PhraseCounts } from './phrase-counts.ts';
+import { MAX_PHRASE_WORDS, type Extents } from './phrases.ts';
+import type { WordIds } from './word-ids.ts';
+import { isFixed } from './word-splitter.ts';
 
 /** A word that has a counterpart of its own less often, such as "the" beside Chinese, gets no translation. */
 const MIN_LINKED_SHARE = 0.2;
@@ -13,29 +15,63 @@ const MIN_OMITTED_COUNT = 10;
 const MIN_RELATIVE_COUNT = 0.2;
 const LETTER = /[\p{L}\p{N}]/u;
 
+/** This holds what counting needs to know of a word. A fixed word has −1 for its ids. */
+interface Word {
+  readonly id: number;
+  readonly foldedId: number;
+  readonly hasLetter: boolean;
+  /** All spellings of the word in its language share this. */
+  readonly frequency: { count: number };
+}
+
+/** This is one side of a linked pair. */
+export interface Side extends Extents {
+  readonly words: readonly Word[];
+}
+
+/** Holds the words of one language, and works out what is needed of each only once. */
+export class Language {
+  /** The keys are in lower case. */
+  readonly frequencies = new Map<string, Word['frequency']>();
+  private readonly spellings = new Map<string, Word>();
+
+  constructor(readonly ids: WordIds) {}
+
+  readonly read = (text: string): Word => this.spellings.get(text) ?? this.meet(text);
+
+  private meet(text: string): Word {
+    const [id, foldedId] = [text, foldWord(text)].map((form) => this.ids.idOf(form));
+    const [spelling, folded] = [this.ids.words[id], this.ids.words[foldedId]];
+    const frequency = this.frequencies.get(folded) ?? { count: 0 };
+    this.frequencies.set(folded, frequency);
+    const fixed = isFixed(text);
+    const word = { id: fixed ? -1 : id, foldedId: fixed ? -1 : foldedId, hasLetter: LETTER.test(text), frequency };
+    this.spellings.set(spelling, word);
+    return word;
+  }
+}
+
 /** Counts what each word of one language stands for: the words that are linked to it and to nothing else. */
 export class WordTranslations {
-  private readonly counts = new PhraseCounts();
-  private readonly occurrences = new Map<string, number>();
+  private readonly counts: PhraseCounts;
 
-  add(source: readonly string[], target: readonly string[], links: readonly Link[]): void {
-    const from = extentsOf(links, 0, source.length);
-    const to = extentsOf(links, 1, target.length);
-    const words = source.map(foldWord);
-    const spans = words.flatMap((word, at): SpanPair[] => {
-      const seen = this.occurrences.get(word);
-      this.occurrences.set(seen ? word : structuredClone(word), (seen ?? 0) + 1);
-      const start = from.first[at];
-      const end = from.last[at] + 1;
-      if (end === 0 || end - start > MAX_PHRASE_WORDS) return [];
-      const own = target
-        .slice(start, end)
-        .every((_, offset) => to.first[start + offset] >= at && to.last[start + offset] <= at);
-      const alike =
-        LETTER.test(word) === LETTER.test(target[start]) && LETTER.test(word) === LETTER.test(target[end - 1]);
-      return own && alike ? [[at, at + 1, start, end]] : [];
-    });
-    this.counts.add(words, target, spans);
+  constructor(private readonly language: Language) {
+    this.counts = new PhraseCounts(MAX_PHRASE_PAIRS, language.ids);
+  }
+
+  add(source: Side, target: Side): void {
+    const sourceIds = source.words.map(({ foldedId }) => foldedId);
+    const targetIds = target.words.map(({ id }) => id);
+    for (let at = 0; at < sourceIds.length; at++) {
+      const { hasLetter, frequency } = source.words[at];
+      frequency.count++;
+      const start = source.first[at];
+      const end = source.last[at] + 1;
+      if (end === 0 || end - start > MAX_PHRASE_WORDS) continue;
+      let fits = hasLetter === target.words[start].hasLetter && hasLetter === target.words[end - 1].hasLetter;
+      for (let word = start; fits && word < end; word++) fits = target.first[word] >= at && target.last[word] <= at;
+      if (fits) this.counts.addIds(sourceIds, targetIds, [at, at + 1, start, end]);
+    }
   }
 
   /** Keys are in lower case, most frequent first. A translation has its most frequent spelling. */
@@ -49,7 +85,8 @@ export class WordTranslations {
     }
 
     const lexicon: Lexicon = new Map();
-    for (const [word, occurrences] of [...this.occurrences].sort((a, b) => b[1] - a[1])) {
+    const byFrequency = [...this.language.frequencies].sort((a, b) => b[1].count - a[1].count);
+    for (const [word, { count: occurrences }] of byFrequency) {
       const all = [...(rows.get(word)?.values() ?? [])].sort((a, b) => b.count - a.count);
       const mayOmit = omissions && occurrences >= MIN_OMITTED_COUNT;
       if (sum(all) < MIN_LINKED_SHARE * occurrences) {
