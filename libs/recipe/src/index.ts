@@ -26,7 +26,6 @@ export {
   relatedDirections,
   servedDirections,
   isBorrowed,
-  vocabularyWeightsOf,
   withShares,
   type RelatedSet,
 } from './sections/related.ts';

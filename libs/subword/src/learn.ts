@@ -20,18 +20,16 @@ export interface VocabularyOptions {
   readonly textVersion?: number;
   /** Words are spelled in lower case, with a mark for their capitals. */
   readonly caseMarks?: boolean;
-  /** This says how much each language's text weighs. The default is 1. */
-  readonly weights?: readonly number[];
 }
 
 /**
  * Learns a vocabulary of at most `size` tokens, and returns its tokenizer.json.
  *
- * @param samples The text of each language. How many lines each has does not change its weight.
+ * @param samples The text of each language. They weigh the same, however many lines each has.
  */
 export async function learnTokenizer(
   samples: readonly Lines[],
-  { size, lowercase, preparation = [], textVersion = 1, caseMarks = false, weights: ofTexts = [] }: VocabularyOptions,
+  { size, lowercase, preparation = [], textVersion = 1, caseMarks = false }: VocabularyOptions,
 ): Promise<string> {
   if (size < MIN_VOCABULARY_SIZE) {
     throw badInput(
@@ -44,7 +42,7 @@ export async function learnTokenizer(
   // The first version knew only the case rules that most languages share.
   const languages = samples.map((_, id) => (textVersion > 1 && preparation.at(id)?.language) || '');
   const marks = caseMarks && !lowercase ? [CAPITALISED, IN_CAPITALS] : [];
-  const words = weigh(counted, ofTexts, (word, id) => (marks.length > 0 ? markCase(word, languages[id])[0] : word));
+  const words = weighEqually(counted, (word, id) => (marks.length > 0 ? markCase(word, languages[id])[0] : word));
   const room = size - RESERVED_TOKENS.length - marks.length;
   const placeholders = placeholdersFor(counted, room, textVersion);
   const alphabet = chooseAlphabet(words, Math.floor((room - placeholders.length) * MAX_ALPHABET_SHARE));
@@ -68,16 +66,11 @@ export async function learnTokenizer(
 }
 
 /** Scaling the smaller sample up, rather than cutting the larger one down, wastes no text. */
-function weigh(
-  counted: readonly Counted[],
-  weights: readonly number[],
-  formOf: (word: string, languageId: number) => string,
-): Counts {
+function weighEqually(counted: readonly Counted[], formOf: (word: string, languageId: number) => string): Counts {
   const mostLines = Math.max(...counted.map(({ lines }) => lines));
   const total: Counts = new Map();
   for (const [id, { words, lines }] of counted.entries()) {
-    for (const [word, { count }] of words)
-      add(total, formOf(word, id), Math.round(((weights.at(id) ?? 1) * count * mostLines) / lines));
+    for (const [word, { count }] of words) add(total, formOf(word, id), Math.round((count * mostLines) / lines));
   }
   return total;
 }

@@ -13,7 +13,7 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
   request,
   context,
 ) => {
-  const { texts, size, lowercase, preparation, textVersion, caseMarks, weights } = request;
+  const { texts, size, lowercase, preparation, textVersion, caseMarks } = request;
   const json = await learnTokenizer(samplesOf(texts, context), {
     size,
     lowercase,

@@ -146,7 +146,7 @@ test.each([
   ],
   [
     'a NaN, in a model with no digest',
-    ({ weightsDigest: _, ...older }) => older,
+    (config) => ({ ...config, weightsDigest: undefined }),
     (weights) => weights.writeFloatLE(NaN, weights.length - 8),
     /is not all numbers/,
   ],

@@ -4,7 +4,7 @@ import { parseRecipe } from '../parse.ts';
 import { systemsOf } from '../systems.ts';
 import { parentOf } from './parent.ts';
 import { withParentSchedules } from './parent-schedules.ts';
-import { relatedDirections, vocabularyWeightsOf, withShares } from './related.ts';
+import { relatedDirections, withShares } from './related.ts';
 
 const parse = (more, settings) => parseRecipe(`languages: [hsb, de]\ndata:\n  parallel: p.tsv\n${more}`, 'R', settings);
 
@@ -53,10 +53,4 @@ test('a set is learned in the directions that help the main pair', () => {
   expect(names({ languages: ['gn', 'pt'] })).toEqual(['pt-gn']);
   expect(names({ languages: ['gn', 'pt'], serve: true })).toEqual(['gn-pt', 'pt-gn']);
   expect(names({ languages: ['fr', 'pt'] })).toEqual(['fr-pt', 'pt-fr']);
-});
-
-test('only a language that is switched weighs less in the vocabulary', () => {
-  const weights = (keys) =>
-    vocabularyWeightsOf(parse(`  related: [{ languages: [cs, de], parallel: r.tsv, ${keys} }]`));
-  expect([weights('switch: true'), weights('switch: false')]).toEqual([[1, 1, 0.15], []]);
 });

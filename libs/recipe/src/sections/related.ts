@@ -9,7 +9,6 @@ const TEMPERATURE = 3;
 const MAIN_PAIRS = 80_000;
 /** A monolingual sentence counts as this share of a pair. */
 const SENTENCE_WORTH = 0.05;
-const SWITCHED_WEIGHT = 0.15;
 
 export type RelatedSet = NonNullable<Data['related']>[number];
 
@@ -66,15 +65,6 @@ export function servedDirections({ data }: { data: Data }): Direction[] {
 export function isBorrowed(set: RelatedSet, { languages, data }: { languages: string[]; data: Data }): boolean {
   const writesTarget = set.languages.includes(forwardOf(languages).to);
   return writesTarget && hasPairs(set) && hasPairs(data) && !set.serve && set.switch !== false;
-}
-
-/** Says how much each language weighs in the vocabulary, if they differ. One that is mostly switched needs few tokens. */
-export function vocabularyWeightsOf(recipe: { languages: string[]; data: Data }): number[] {
-  const read = (recipe.data.related ?? []).filter((set) => !isBorrowed(set, recipe)).flatMap((set) => set.languages);
-  const weights = allLanguagesOf(recipe).map((language) =>
-    [...recipe.languages, ...read].includes(language) ? 1 : SWITCHED_WEIGHT,
-  );
-  return weights.includes(SWITCHED_WEIGHT) ? weights : [];
 }
 
 export function checkRelated({

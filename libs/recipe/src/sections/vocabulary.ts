@@ -58,7 +58,6 @@ export function toVocabularyRequest(
   }: VocabularySettings & { languages: string[]; textVersion: number },
   texts: ByLanguage<Text>,
   conventions: ByLanguage<Conventions | undefined>,
-  weights: number[] = [],
 ): LearnVocabularyRequest {
   const preparation = languages.map((language) =>
     exactMessage(PreparationSchema, {
@@ -72,7 +71,6 @@ export function toVocabularyRequest(
     ...vocabulary,
     lowercase,
     preparation,
-    weights,
     textVersion: toTextVersion(textVersion),
     texts: languages.map((language) => texts[language]),
   });
