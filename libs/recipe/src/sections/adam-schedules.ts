@@ -1,4 +1,4 @@
-// These default schedules were chosen with Adam and the tiny model, on the validation sets of docs/results.md.
+// These default schedules were chosen with Adam and the tiny model, on the validation sets of docs/experiments.md.
 import { WORK, type Budget } from './effort.ts';
 import { scaledTo, type Schedule } from './schedule.ts';
 

@@ -1,4 +1,4 @@
-// `npm run experiments [NAME]...` runs recipes/experiments/NAME.yaml, and writes its table into docs/results.md.
+// `npm run experiments [NAME]...` runs recipes/experiments/NAME.yaml, and writes its table into docs/experiments.md.
 // With no name, it runs those that have no table. It can be stopped at any time: the store keeps what was computed.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describeMachine, inCheckout, runRecipe } from '../command.ts';
@@ -7,7 +7,7 @@ import { EXTRA_COLUMNS } from './extra-columns.ts';
 import { tablesIn, withTable } from './page.ts';
 import { tableOf } from './table.ts';
 
-const PAGE = inCheckout('docs/results.md');
+const PAGE = inCheckout('docs/experiments.md');
 const tables = tablesIn(readFileSync(PAGE, 'utf8'));
 const missing = [...tables.keys()].filter((name) => !tables.get(name));
 const names = process.argv.length > 2 ? process.argv.slice(2) : missing;

@@ -9,7 +9,7 @@ test('a table replaces only its own, and is taken as text', () => {
   expect(withTable(page, 'a', '| $& |')).toBe(page.replace('<!-- a -->\n', () => '<!-- a -->\n\n| $& |\n\n'));
 });
 
-test('the results have a place for each experiment', () => {
-  const places = [...tablesIn(readFileSync(inCheckout('docs/results.md'), 'utf8')).keys()];
+test('the page has a place for each experiment', () => {
+  const places = [...tablesIn(readFileSync(inCheckout('docs/experiments.md'), 'utf8')).keys()];
   expect(places.map((name) => `${name}.yaml`).sort()).toEqual(readdirSync(inCheckout('recipes/experiments')).sort());
 });

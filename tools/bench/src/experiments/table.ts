@@ -27,16 +27,15 @@ export function tableOf(name: string, results: Results, machine: string, extra: 
     'Minutes on the last training': systems.map((system) => minutesOf(stages.filter(isLastTraining(system)))),
   };
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  const { bleu, chrf } = (systems[0].test ?? systems[0].valid)!;
   const isBaseline = (system: SystemResults): boolean => system.name === baseline;
   return [
     row(Object.keys(columns)),
     `|${'---|'.repeat(Object.keys(columns).length)}`,
     ...systems.map((_, index) => row(Object.values(columns).map((cells) => cells[index]))),
     '',
-    `<sub>[${name}.yaml](../recipes/experiments/${name}.yaml): ${minutesOf(stages)} minutes in all on ${machine}. ` +
-      (systems.length > 1 ? `The p-values are against ${nameOf(systems.find(isBaseline)!)}. ` : '') +
-      `BLEU \`${bleu.signature}\`, chrF \`${chrf.signature}\`.</sub>`,
+    `<sub>[${name}.yaml](../recipes/experiments/${name}.yaml): ${minutesOf(stages)} minutes in all on ${machine}.` +
+      (systems.length > 1 ? ` The p-values are against ${nameOf(systems.find(isBaseline)!)}.` : '') +
+      '</sub>',
   ].join('\n');
 }
 
