@@ -47,7 +47,8 @@ export class WordSplitter<Word> {
         key[1] = ids[end++];
         run = followsSpace.length + longerRuns.add(key, 1);
       }
-      for (const word of (wordsByRun[run] ??= this.wordsOf(ids.subarray(start, end)))) words.push(word);
+      wordsByRun[run] ??= this.wordsOf(ids.subarray(start, end));
+      for (const word of wordsByRun[run]!) words.push(word);
     }
     return words;
   }

@@ -41,12 +41,12 @@ export class Language {
 
   private meet(text: string): Word {
     const [id, foldedId] = [text, foldWord(text)].map((form) => this.ids.idOf(form));
-    const [spelling, folded] = [this.ids.words[id], this.ids.words[foldedId]];
+    const folded = this.ids.words[foldedId];
     const frequency = this.frequencies.get(folded) ?? { count: 0 };
     this.frequencies.set(folded, frequency);
     const fixed = isFixed(text);
     const word = { id: fixed ? -1 : id, foldedId: fixed ? -1 : foldedId, hasLetter: LETTER.test(text), frequency };
-    this.spellings.set(spelling, word);
+    this.spellings.set(this.ids.words[id], word);
     return word;
   }
 }
