@@ -190,9 +190,9 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('parents', { timeout: 1_200_000
       const theirs = python('run-transformers.py', [path(`${name}-export`), '1'], lines);
       expect.soft(theirs, name).toMatchObject({ model: FAMILIES[name], unmatchedWeights: [] });
       // Our search stops a model that repeats itself sooner than theirs does.
+      const runsOn = (line) => line.length > 60 || /(.)\1{9}$/.test(line);
       const agreeing = ours.filter(
-        (line, at) =>
-          line === theirs.translations[at] || (line.length > 60 && theirs.translations[at].startsWith(line)),
+        (line, at) => line === theirs.translations[at] || (runsOn(line) && theirs.translations[at].startsWith(line)),
       );
       expect.soft(agreeing.length, `${name}: ${ours[0]} / ${theirs.translations[0]}`).toBeGreaterThanOrEqual(29);
       // A model that ignored its source would agree even if its encoder were exported wrongly.
