@@ -25,3 +25,4 @@ await build({
 await cp('tools/api/src/public/macaronic.d.ts', 'dist/index.d.ts');
 await cp('libs/report/src/report-assets', 'dist/report-assets', { recursive: true });
 await cp('services/translator/src/server/page', 'dist/page', { recursive: true });
+await cp('libs/graph/src/engines/tensorflow/kernels', 'dist/kernels', { recursive: true });

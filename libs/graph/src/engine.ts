@@ -17,10 +17,14 @@ export interface Engine {
   /** It compiles a program for each set of shapes, so its callers pad their tensors to very few. */
   readonly compilesShapes: boolean;
   readonly hasSvd: boolean;
+  readonly hasFusedKernels: boolean;
   /** A replicated run takes place on this many devices at once. */
   readonly replicas: number;
-  /** Says how many copies of a step a graph should hold, to keep the cores busy. It comes before any graph runs. */
-  claimLanes(): number;
+  /**
+   * Says how many copies of a step a graph should hold, to keep the cores busy. It comes before any graph runs.
+   * `isFused` says that the step is made of fused kernels.
+   */
+  claimLanes(isFused?: boolean): number;
   describe(): Device;
   open(nodes: readonly GraphNode[]): Session;
 }

@@ -5,6 +5,7 @@ export type { Device, Engine, Pending } from './engine.ts';
 export { processEngine, whyNotOnGpu } from './engines/process-engine.ts';
 export { CUDA_KERNELS } from './engines/tensorflow/cuda-kernels.ts';
 export { XlaEngine } from './engines/xla/engine.ts';
+export * as fused from './fused.ts';
 export { gradients, withGradient } from './gradients.ts';
 export { Graph, type Feed, type IntTensor, type Tensor } from './graph.ts';
 export * as layers from './layers.ts';

@@ -3,8 +3,8 @@ import { withGradient } from './gradients.ts';
 import type { IntTensor, Tensor } from './graph.ts';
 import * as ops from './ops.ts';
 
-const NORM_EPSILON = 1e-5;
-const RMS_EPSILON = 1e-6;
+export const NORM_EPSILON = 1e-5;
+export const RMS_EPSILON = 1e-6;
 
 /** Gives the sum of tensors of one shape. */
 export function total(...terms: Tensor[]): Tensor {

@@ -6,7 +6,7 @@ export type Values = Float32Array | Int32Array;
 export type Shape = readonly number[];
 
 // prettier-ignore
-export type OpName =
+export type PlainOp =
   | 'Placeholder' | 'Const' | 'Identity' | 'DeepCopy' | 'Cast' | 'Shape'
   | 'VarHandleOp' | 'ReadVariableOp' | 'AssignVariableOp' | 'ResourceApplyAdam'
   | 'AddV2' | 'Sub' | 'Mul' | 'RealDiv' | 'Maximum' | 'Minimum' | 'AddN' | 'BiasAdd'
@@ -15,6 +15,11 @@ export type OpName =
   | 'MatMul' | 'BatchMatMulV2' | 'Svd' | 'TopKV2'
   | 'Reshape' | 'ExpandDims' | 'Transpose' | 'Pack' | 'ConcatV2' | 'Split' | 'SplitV'
   | 'Fill' | 'Range' | 'StatelessRandomUniform' | 'GatherV2' | 'UnsortedSegmentSum';
+
+/** Only an engine that `hasFusedKernels` runs these. */
+export type FusedOp = 'FusedLinear' | 'FusedNorm' | 'FusedAttention' | 'FusedBestOutputs' | 'Empty' | 'InplaceUpdate';
+
+export type OpName = PlainOp | FusedOp;
 
 /** A bare number is an integer. */
 export type Attribute =

@@ -129,6 +129,13 @@ const RULES: Record<OpName, Rule> = {
     sizes: x.sizes && x.shape.length === 1 ? indices.sizes?.map((index) => x.sizes![index] ?? NaN) : undefined,
   }),
   UnsortedSegmentSum: ([x, indices, rows]) => ({ shape: [valueOf(rows), ...x.shape.slice(indices.shape.length)] }),
+
+  FusedLinear: ([x, weight]) => product(x.shape, weight.shape, false, true),
+  FusedNorm: likeFirst,
+  FusedAttention: likeFirst,
+  FusedBestOutputs: ([x, , , count]) => new Array<Outline>(2).fill({ shape: [x.shape[0], valueOf(count)] }),
+  Empty: ([shape]) => ({ shape: valuesOf(shape) }),
+  InplaceUpdate: likeFirst,
 };
 
 /** Reads a tensor of integers as sizes or axes. */

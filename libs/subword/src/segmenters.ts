@@ -2,8 +2,6 @@
 import { BPE, Unigram } from '@huggingface/tokenizers';
 import { FIRST_TEXT_ID, SPECIAL, SPECIAL_TOKENS } from './special.ts';
 
-const CACHED_WORDS = 2 ** 17;
-
 export type Merges = readonly (readonly [string, string])[];
 
 /** BPE applies its merges in their order. Unigram takes the likeliest spelling, by a log-probability for each id. */
@@ -73,20 +71,6 @@ export function libraryModelOf(segmentation: Segmentation, tokens: readonly stri
   // Unigram needs an id for unknown text, though the bytes leave none.
   const vocab = tokens.map((token, id): [string, number] => [token, segmentation.scores[id]]);
   return { type: 'Unigram', byte_fallback: true, vocab, unk_id: SPECIAL.mask };
-}
-
-/** Makes a segmenter remember its words. */
-export function cached(segment: Segmenter): Segmenter {
-  const cache = new Map<string, number[]>();
-  return (word) => {
-    let ids = cache.get(word);
-    if (ids) return ids;
-    // Frequent words are back within a few sentences, so starting afresh does as well as tracking their use.
-    if (cache.size === CACHED_WORDS) cache.clear();
-    ids = segment(word);
-    cache.set(word, ids);
-    return ids;
-  };
 }
 
 function bytesOf(text: string): number[] {

@@ -3,6 +3,7 @@ import { required, type Vocabulary } from '@macaronic/contracts';
 import { applyCaseMarks, CAPITALISED, isCaseMark, markCase } from './case-marks.ts';
 import { recaser } from './casing.ts';
 import {
+  cached,
   dropPlaceholders,
   MAX_PLACEHOLDERS,
   PLACEHOLDER,
@@ -12,7 +13,7 @@ import {
   wellFormed,
 } from '@macaronic/text';
 import { languagesOf, preparerOf, type Preparation, type Preparer } from './preparation.ts';
-import { cached, ownSegmenter, parentSegmenter, type Segmentation, type Segmenter } from './segmenters.ts';
+import { ownSegmenter, parentSegmenter, type Segmentation, type Segmenter } from './segmenters.ts';
 import { FIRST_TEXT_ID, isPlaceholderToken, RESERVED_TOKENS } from './special.ts';
 import { readTokenizerFile, spansWords, type TokenizerData } from './tokenizer-file.ts';
 import { foldSpaces, matchWords, splitWords, toChunks } from './words.ts';

@@ -66,9 +66,12 @@ export function evidenceOf(
 
 /** Gives the share of two texts' runs of four characters that both have. */
 function likenessOf(source: string, translation: string): number {
-  const [inSource, inTranslation] = [source, translation].map(
-    (text) => new Set(Array.from(text.replace(/\s/g, '').matchAll(/(?=(.{4}))/gu), ([, run]) => run)),
-  );
+  const [inSource, inTranslation] = [source, translation].map((text) => {
+    const characters = [...text.replace(/\s/g, '')];
+    return new Set(
+      characters.slice(3).map((last, at) => characters[at] + characters[at + 1] + characters[at + 2] + last),
+    );
+  });
   const shared = [...inSource].filter((run) => inTranslation.has(run)).length;
   return (2 * shared) / Math.max(1, inSource.size + inTranslation.size);
 }

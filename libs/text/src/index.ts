@@ -1,3 +1,4 @@
+export { cached } from './cached.ts';
 export { withoutAccelerators } from './accelerators.ts';
 export { calibrate, type JudgedTranslation } from './calibrate.ts';
 export { confidenceOf, type Calibration, type Evidence } from './confidence.ts';

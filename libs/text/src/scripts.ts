@@ -52,7 +52,11 @@ export function hasUnspaced(text: string): boolean {
 
 /** Finds the words of a raw text in any script. Punctuation is no word. */
 export function findWords(text: string): Range[] {
-  return Array.from(text.matchAll(WORD), rangeOf).flatMap((word) => {
+  const words: Range[] = [];
+  // This is several times as fast as `matchAll`, which copies its pattern.
+  for (let found = WORD.exec(text); found; found = WORD.exec(text)) words.push(rangeOf(found));
+  if (!hasUnspaced(text)) return words;
+  return words.flatMap((word) => {
     if (!hasUnspaced(word.text)) return [word];
     let end = word.start;
     return segment(word.text).map((part) => {

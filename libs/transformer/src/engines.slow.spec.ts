@@ -15,7 +15,7 @@ import {
   randomSentence,
   tinyNetwork,
 } from './model/tiny-model.fixture.ts';
-import { CachedDecoder } from './search/cached-decoder.ts';
+import { createDecoder } from './search/decoder.ts';
 import { search } from './search/search.ts';
 import { BatchLoss, countTargets } from './training/batch-loss.ts';
 import { TrainingStep } from './training/training-step.ts';
@@ -101,7 +101,7 @@ test.each([
   const sources = Array.from({ length: count }, () => randomSentence(1 + random.below(14), random));
   const [expected, actual] = [tensorflow, xla].map((engine) => {
     using network = tinyNetwork(norm, { engine });
-    const decoder = new CachedDecoder(network, 1);
+    const decoder = createDecoder(network, 1);
     // There are more sentences than one fixed batch holds.
     if (engine === xla) expect(decoder.capacity({ longest: 14, maxLength: 16, width: beam })).toBeLessThan(count);
     randomise(network);
@@ -121,7 +121,7 @@ test.each(DESIGNS)('%s trains and translates alike on both engines', (_, norm, d
     using network = parentNetwork(norm, design, engine);
     const settings = { dropout: 0, labelSmoothing: 0.1, softmaxSamples: 0, lanes: 1, accumulate: 1, batchTokens: 160 };
     const step = new TrainingStep(network, settings);
-    const decoder = new CachedDecoder(network, 1);
+    const decoder = createDecoder(network, 1);
     randomise(network);
     step.optimizer.reset();
     const losses = [1, 2, 3].map((at) =>

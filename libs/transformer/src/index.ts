@@ -1,6 +1,6 @@
 export { BatchLoss, countTargets } from './training/batch-loss.ts';
 export { batchByLength, exampleLength } from './batches.ts';
-export { CachedDecoder } from './search/cached-decoder.ts';
+export { createDecoder } from './search/decoder.ts';
 export { Network } from './model/network.ts';
 export {
   initialValues,

@@ -33,13 +33,13 @@ test('every op of training and decoding has a CUDA kernel for its type', () => {
         accumulate: 3,
         optimizer: OptimizerKind.MUON,
       });
-      new CachedDecoder(network, 2);
+      new CachedDecoder(network, 2, 'decoder');
     }
   }
   for (const [, norm, design] of DESIGNS) {
     using network = parentNetwork(norm, design);
     new TrainingStep(network, { ...SETTINGS, softmaxSamples: 4 });
-    new CachedDecoder(network, 1);
+    new CachedDecoder(network, 1, 'decoder');
   }
   const missing = added.mock.calls.filter(([op, dtype]) => !CUDA_KERNELS[op]?.includes(dtype));
   expect([...new Set(missing.map(([op, dtype]) => `${op} of ${dtype}`))]).toEqual([]);

@@ -2,7 +2,7 @@
 import { required, reverse, type Direction } from '@macaronic/contracts';
 import type { Example } from '@macaronic/formats';
 import type { Random } from '@macaronic/random';
-import { batchByLength, encoderSide, search, type CachedDecoder } from '@macaronic/transformer';
+import { batchByLength, encoderSide, search, type StepDecoder } from '@macaronic/transformer';
 import type { Batches } from './batch-stream.ts';
 
 const SEARCH_TOKENS = 12_000;
@@ -23,7 +23,7 @@ export function sentenceOf({ decoder }: Example, languages: readonly string[]): 
 }
 
 /** Translates between the model's two `languages` by greedy search, without dropout. */
-export function translateWith(decoder: CachedDecoder, positions: number, languages: readonly string[]): Translate {
+export function translateWith(decoder: StepDecoder, positions: number, languages: readonly string[]): Translate {
   // A translation cut off at this length must still fit the encoder, with its end token.
   const settings = { beam: 1, positions: positions - 1, maxLength: (tokens: number) => Math.floor(1.3 * tokens + 5) };
   const forward: Direction = { from: languages[0], to: languages[1] };

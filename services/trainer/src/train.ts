@@ -4,7 +4,8 @@ import type { JobContext, JobFunction } from '@macaronic/jobs';
 import { Random } from '@macaronic/random';
 import {
   BatchLoss,
-  CachedDecoder,
+  createDecoder,
+  type StepDecoder,
   createNetwork,
   initialValues,
   putWeights,
@@ -47,8 +48,8 @@ export const train: JobFunction<typeof TrainerService.method.train> = async (req
   const monolingual = datasets.find(({ requested }) => requested.backTranslated)?.sample;
   const batchTokens = Math.ceil(schedule.batchTokens * (monolingual ? BACK_TRANSLATION_GROWTH : 1));
   const step = new TrainingStep(network, { ...schedule, batchTokens, sides, lanes, freeze: request.freeze });
-  let built: CachedDecoder | undefined;
-  const decoder = (): CachedDecoder => (built ??= new CachedDecoder(network, lanes));
+  let built: StepDecoder | undefined;
+  const decoder = (): StepDecoder => (built ??= createDecoder(network));
   const translate = monolingual && translateWith(decoder(), network.architecture.positions, model.languages);
   const stepsAhead = (translate && request.translateEvery) || 1;
   const datasetsAt = (state: TrainingState): Dataset[] =>

@@ -13,7 +13,7 @@ import {
   exampleLength,
   sentenceModel,
   tokenizerOf,
-  type CachedDecoder,
+  type StepDecoder,
   type Network,
 } from '@macaronic/transformer';
 import { sentenceOf, translateWith, type Sentence } from './back-translation.ts';
@@ -30,7 +30,7 @@ export type Validator = () => Omit<Measured, 'step' | 'loss'>;
 export interface ValidationContext {
   readonly network: Network;
   readonly model: Model;
-  readonly decoder: () => CachedDecoder;
+  readonly decoder: () => StepDecoder;
   /** A round trip translates these examples of monolingual sentences. */
   readonly monolingual: readonly Example[];
 }

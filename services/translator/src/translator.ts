@@ -13,12 +13,13 @@ import {
   type TranslationMemory,
 } from '@macaronic/text';
 import {
-  CachedDecoder,
+  createDecoder,
   createNetwork,
   readWeights,
   restore,
   sentenceModel,
   type Network,
+  type StepDecoder,
 } from '@macaronic/transformer';
 
 const MAX_BEAM = 100;
@@ -62,7 +63,7 @@ export function checkOptions(model: Model, { to, from, beam, nBest = 1 }: Transl
 
 /** This is a model that is loaded in this process, which needs the native runtime. */
 export class Translator implements Disposable {
-  private readonly decoders: Record<Size, CachedDecoder>;
+  private readonly decoders: Record<Size, StepDecoder>;
   private readonly glossaries = new Map<string, Glossary>();
 
   private constructor(
@@ -72,8 +73,8 @@ export class Translator implements Disposable {
     private readonly aids: Aids,
     bothSizes: boolean,
   ) {
-    const large = new CachedDecoder(network, network.graph.engine.claimLanes());
-    this.decoders = { large, small: bothSizes ? new CachedDecoder(network, 1, 'small') : large };
+    const large = createDecoder(network);
+    this.decoders = { large, small: bothSizes ? createDecoder(network, 1, 'small') : large };
   }
 
   static async load(

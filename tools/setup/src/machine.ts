@@ -26,7 +26,7 @@ export function planMachine(asked: EngineName | 'auto' = 'auto', survey = survey
   const isNative =
     gpus.length > 0
       ? gpus.every(({ capability }) => capability >= BFLOAT16_CAPABILITY)
-      : engine === 'tensorflow' && processorHasBfloat16();
+      : engine === 'tensorflow' && ['avx512_bf16', 'amx_bf16'].some(processorHas);
   const whyNoGpu = survey.obstacle ?? (survey.gpus.length > 0 ? FALLBACKS[engine] : undefined);
   return { engine, gpus, precision: isNative ? 'bfloat16' : 'float32', whyNoGpu };
 }
@@ -48,6 +48,7 @@ function engineSetting(): EngineName | undefined {
   throw badInput(`MACARONIC_ENGINE must be auto, tensorflow or xla, not ${JSON.stringify(setting)}.`);
 }
 
-function processorHasBfloat16(): boolean {
-  return process.platform === 'linux' && /\b(avx512_bf16|amx_bf16)\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
+/** Says whether the processor has an extension, by Linux's name for it. */
+export function processorHas(flag: string): boolean {
+  return process.platform === 'linux' && readFileSync('/proc/cpuinfo', 'utf8').split(/\s/).includes(flag);
 }

@@ -25,7 +25,13 @@ export async function provideRuntime(say?: Say, engine?: EngineName | 'auto'): P
   const machine = planMachine(engine);
   const environment = await planRuntime(machine).provide(say);
   // The empty values hide the runtime that this process may have been started with.
-  return { MACARONIC_TFJS: '', MACARONIC_XLA: '', ...environment, MACARONIC_WHY_NO_GPU: machine.whyNoGpu ?? '' };
+  return {
+    MACARONIC_TFJS: '',
+    MACARONIC_KERNELS: '',
+    MACARONIC_XLA: '',
+    ...environment,
+    MACARONIC_WHY_NO_GPU: machine.whyNoGpu ?? '',
+  };
 }
 
 /** Obtains what both engines need on a GPU, on a machine that may have none, such as one that builds an image. */

@@ -5,6 +5,9 @@ import { temporaryFolder } from './helpers.fixture.ts';
 /** Tests run on TensorFlow unless they ask for the other engine. */
 export const tensorflow = processEngine();
 
+/** This is TensorFlow as it is on a GPU, or on a processor without AVX2. */
+export const withoutFusedKernels = Object.create(tensorflow, { hasFusedKernels: { value: false } });
+
 /** Every program that this test file compiles is kept here. */
 export const programs = temporaryFolder();
 

@@ -18,8 +18,8 @@ export function whyNotOnGpu({ kind }: Device): string[] {
 }
 
 function choose(): Engine {
-  const { MACARONIC_TFJS, MACARONIC_XLA } = process.env;
+  const { MACARONIC_TFJS, MACARONIC_KERNELS, MACARONIC_XLA } = process.env;
   if (MACARONIC_XLA) return new XlaEngine(JSON.parse(MACARONIC_XLA) as XlaSettings);
-  if (MACARONIC_TFJS) return new TensorFlowEngine(MACARONIC_TFJS);
+  if (MACARONIC_TFJS) return new TensorFlowEngine(MACARONIC_TFJS, MACARONIC_KERNELS);
   throw new MacaronicError('internal', "This process was started without the runtime's environment.");
 }

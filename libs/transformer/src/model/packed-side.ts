@@ -2,7 +2,8 @@ import type { EncoderSide, Sequence } from '@macaronic/formats';
 import { layers, ops, withGradient, type Feed, type IntTensor, type Shape, type Tensor } from '@macaronic/graph';
 import type { Side } from './distances.ts';
 import type { Layout } from './layout.ts';
-import type { Attend, Network, Tokens } from './network.ts';
+import type { Network } from './network.ts';
+import type { Attend, Tokens } from './stacks.ts';
 
 const HIDDEN = -1e9;
 
@@ -66,7 +67,7 @@ export class PackedSide implements Tokens {
   attention(ownBias: Tensor, memory?: { side: PackedSide; states: Tensor }): Attend {
     const bias = this.keptApart(ownBias, memory?.side ?? this);
     return (name, queries, input) => {
-      const projected = this.network.keysAndValues(name, memory?.states ?? input);
+      const projected = this.network.stacks.keysAndValues(name, memory?.states ?? input);
       const [keys, values] = projected.map((x) => (memory?.side ?? this).toGrid(x));
       const mixed = layers.attention(
         this.toGrid(queries),

@@ -1,28 +1,25 @@
+import type { Sequence } from '@macaronic/formats';
 import type { Feed, IntTensor, Tensor } from '@macaronic/graph';
-import { SPECIAL } from '@macaronic/subword';
 import { DecoderLane } from './decoder-lane.ts';
 import { DecoderRows } from './decoder-rows.ts';
 import { fixedBatch, type FixedBatch } from './fixed-batch.ts';
-import { framedSource } from '../model/frames.ts';
 import { ownRows } from '../model/layout.ts';
 import type { Network } from '../model/network.ts';
 import type { Continuations, SearchExtent, StepDecoder } from './search.ts';
-import { encoderSide } from '../model/sequences.ts';
 
-/** Decodes a batch in `lanes` parts, side by side. Decoders of one network need a `name` each, for their caches. */
-export class CachedDecoder implements StepDecoder {
+/** This decodes with plain ops, on any device. It deals a batch to `lanes`, which each keep their own caches. */
+export class CachedDecoder implements StepDecoder<Sequence> {
   private readonly lanes: DecoderLane[];
   private readonly count: IntTensor;
   private rows = new DecoderRows(1, 1);
   private fixed?: FixedBatch;
   private language = 0;
   private position = 0;
-  private startToken: number = SPECIAL.start;
 
   constructor(
     private readonly network: Network,
     lanes: number,
-    name = 'decoder',
+    name: string,
   ) {
     this.count = network.graph.sizePlaceholder();
     this.lanes = Array.from({ length: lanes }, (_, lane) => new DecoderLane(network, `${name}.${lane}`, this.count));
@@ -32,17 +29,15 @@ export class CachedDecoder implements StepDecoder {
     return this.lanes.length * (this.fixedFor(extent)?.sentences ?? Infinity);
   }
 
-  start(sources: readonly ArrayLike<number>[], language: number, extent: SearchExtent): void {
+  start(sources: readonly Sequence[], language: number, extent: SearchExtent): void {
     const { lanes } = this;
     this.language = language;
     this.position = 0;
-    const frame = this.network.size.frames?.at(language);
     const fixed = this.fixedFor(extent);
     this.fixed = fixed;
     this.rows = new DecoderRows(sources.length, lanes.length, fixed);
     const feeds = lanes.flatMap(({ source, kept, room }, lane): Feed[] => {
-      const plain = sources.filter((_, at) => at % lanes.length === lane).map(encoderSide);
-      const own = frame ? plain.map((side) => framedSource(side, frame)) : plain;
+      const own = sources.filter((_, at) => at % lanes.length === lane);
       const places = new Int32Array(this.rows.paddedSize).map((_, place) => (place < own.length ? place : 0));
       const layout = ownRows(
         own.map(({ ids }) => ids.length),
@@ -54,17 +49,6 @@ export class CachedDecoder implements StepDecoder {
       return [...source.feeds(own, layout), [kept, places], ...sizes];
     });
     this.network.graph.run(feeds, this.entries('start'));
-
-    // The search's first step reads the last token of a frame's start, so the others are read here.
-    const start = frame?.start ?? [SPECIAL.start];
-    const parents = Int32Array.from(sources.keys());
-    for (const token of start.slice(0, -1))
-      this.step(
-        parents.map(() => token),
-        parents,
-        1,
-      );
-    this.startToken = start[start.length - 1];
   }
 
   keep(sentences: Int32Array): void {
@@ -75,8 +59,7 @@ export class CachedDecoder implements StepDecoder {
   step(lastIds: Int32Array, lastParents: Int32Array, count: number): Continuations {
     const { lanes, rows } = this;
     const position = this.position++;
-    const read = lastIds.map((id) => (id === SPECIAL.start ? this.startToken : id));
-    const feeds = rows.scatter(read, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
+    const feeds = rows.scatter(lastIds, lastParents).flatMap(({ ids, parents }, lane): Feed[] => {
       const { inputs } = lanes[lane];
       return [
         [inputs.ids, ids],

@@ -1,7 +1,8 @@
 import { layers, ops, Variable, type IntTensor, type Tensor } from '@macaronic/graph';
 import { fixedCache, growingCache, offsetsIn } from './token-cache.ts';
 import { topK } from './top-k.ts';
-import type { Attend, Network } from '../model/network.ts';
+import type { Network } from '../model/network.ts';
+import type { Attend } from '../model/stacks.ts';
 import { PackedSide } from '../model/packed-side.ts';
 
 type Assignment = ReturnType<Variable['assign']>;
@@ -30,7 +31,7 @@ export class DecoderLane {
     this.kept = vector();
     this.room = { tokens: graph.sizePlaceholder(), hypotheses: graph.sizePlaceholder() };
     this.inputs = { ids: vector(), positions: vector(), languages: vector(), parents: vector() };
-    const states = network.encode(source, source.selfAttention('encoder'));
+    const states = network.stacks.encode(source, source.selfAttention('encoder'));
     const atStart: Assignment[] = [];
     const atKeep: Assignment[] = [];
     const atStep: Assignment[] = [];
@@ -44,7 +45,7 @@ export class DecoderLane {
     const bias = sourceCache('source.bias', source.paddingBias);
     // A sentence's hypotheses are the queries of one attention, so its keys and values are not repeated for each.
     const cross: Attend = (name, queries) => {
-      const projected = network.keysAndValues(name, states);
+      const projected = network.stacks.keysAndValues(name, states);
       const [keys, values] = projected.map((x, index) => sourceCache(`${name}.cache.${index}`, source.toGrid(x)));
       const grid = ops.transpose(ops.reshape(queries, [ops.sizeOf(bias, 0), -1, heads, headSize]), [0, 2, 1, 3]);
       return ops.reshape(
@@ -59,7 +60,7 @@ export class DecoderLane {
       : growingCache(ops.sizeOf(this.kept, 0));
     const empty = ops.fill(graph.float(0), [...tokenCache.start, heads, headSize]);
     const self: Attend = (name, queries, input) => {
-      const [keys, values] = network.keysAndValues(name, input).map((latest, index) => {
+      const [keys, values] = network.stacks.keysAndValues(name, input).map((latest, index) => {
         const cache = new Variable(graph, `${lane}.${name}.cache.${index}`, [-1, -1, heads, headSize]);
         const extended = tokenCache.extend(ops.gather(cache.value, this.inputs.parents, 1), splitHeads(latest));
         atStart.push(cache.assign(empty));
@@ -74,7 +75,7 @@ export class DecoderLane {
       return ops.reshape(singleQueryAttention(query, keys, values, present), [-1, width]);
     };
 
-    const hidden = network.decode(this.inputs, this.inputs.languages, self, cross);
+    const hidden = network.stacks.decode(this.inputs, this.inputs.languages, self, cross);
     this.best = topK(network, hidden, count);
     this.entries = { start: graph.group(atStart), keep: graph.group(atKeep), step: graph.group(atStep) };
   }

@@ -18,13 +18,13 @@ export interface SearchExtent {
 }
 
 /** A search needs only this of a model. */
-export interface StepDecoder {
+export interface StepDecoder<Source = ArrayLike<number>> {
   /** Says how many sentences it can decode at once. By default there is no limit. */
   capacity?(extent: SearchExtent): number;
   /** Encodes a batch of sources. `language` is the id of the language to write. */
-  start(sources: readonly ArrayLike<number>[], language: number, extent: SearchExtent): void;
-  /** Drops every sentence but these. */
-  keep(sentences: Int32Array): void;
+  start(sources: readonly Source[], language: number, extent: SearchExtent): void;
+  /** Hears that every sentence but these has ended. */
+  keep?(sentences: Int32Array): void;
   /**
    * Appends `ids[i]` to hypothesis `parents[i]` of the last step, or at first to that sentence's empty one.
    * Hypotheses are grouped by sentence, equally many for each.
@@ -127,7 +127,7 @@ function* finishBeams(decoder: StepDecoder, beams: Beam[], strategy: Strategy): 
       strategy.advance(beam, continuations, length);
     }
     const kept = Int32Array.from(active.keys()).filter((index) => active[index].live.length > 0);
-    if (kept.length > 0 && kept.length < active.length) decoder.keep(kept);
+    if (kept.length > 0 && kept.length < active.length) decoder.keep?.(kept);
     active = Array.from(kept, (index) => active[index]);
   }
 }

@@ -1,6 +1,13 @@
 import type { Direction } from '@macaronic/contracts';
 import type { Tokenizer } from '@macaronic/subword';
-import { MAX_PLACEHOLDERS, type ConstrainedSource, type Scored, type SentenceModel, type Steps } from '@macaronic/text';
+import {
+  cached,
+  MAX_PLACEHOLDERS,
+  type ConstrainedSource,
+  type Scored,
+  type SentenceModel,
+  type Steps,
+} from '@macaronic/text';
 import { batchByLength } from '../batches.ts';
 import { constrainedSearch, type Constraints } from './constrained-search.ts';
 import { searchAll, type StepDecoder, type Strategy } from './search.ts';
@@ -65,8 +72,8 @@ export function sentenceModel(
     lowercase: tokenizer.lowercase,
     placeholders: tokenizer.placeholders,
     maxTokens: Math.min(Math.floor(positions * (1 - SPARE_POSITIONS)), MAX_PLACEHOLDERS),
-    knows: (text) => tokenizer.knows(from, text),
-    countTokens: (text) => tokenizer.countTokens(from, text),
+    knows: cached((text) => tokenizer.knows(from, text)),
+    countTokens: cached((text) => tokenizer.countTokens(from, text)),
     recase: (text) => tokenizer.recase(from, text),
     normalise: (text, language) => tokenizer.normalise(language, text),
     cutTerm: (term) => tokenizer.prepare(to, term).trim(),

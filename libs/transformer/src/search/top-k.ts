@@ -8,12 +8,16 @@ import type { Network } from '../model/network.ts';
  * hidden [rows, width] → both [rows, count]
  */
 export function topK(network: Network, hidden: Tensor, count: IntTensor): { values: Tensor; indices: IntTensor } {
-  const offsets = new Float32Array(network.size.vocabulary);
-  for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask, ...tagsOf(network.size.frames)]) offsets[id] = -1e9;
   const logits = ops.matMul(hidden, network.outputTable, { transposeB: true, precision: network.precision });
-  const barred = network.graph.constant(offsets);
-  const bias = network.outputBias ? ops.add(barred, network.outputBias) : barred;
   // LogSoftmax has no fast kernel on a CPU, so only the winners get a logarithm.
-  const { values, indices } = ops.topK(ops.softmax(ops.addToRows(logits, bias)), count);
+  const { values, indices } = ops.topK(ops.softmax(ops.addToRows(logits, decodingBias(network))), count);
   return { values: ops.log(ops.maximum(values, LEAST_PROBABILITY)), indices };
+}
+
+/** Gives the output layer's bias [vocabulary], which also bars the tokens that are never written. */
+export function decodingBias({ graph, size, outputBias }: Network): Tensor {
+  const offsets = new Float32Array(size.vocabulary);
+  for (const id of [SPECIAL.pad, SPECIAL.start, SPECIAL.mask, ...tagsOf(size.frames)]) offsets[id] = -1e9;
+  const barred = graph.constant(offsets);
+  return outputBias ? ops.add(barred, outputBias) : barred;
 }

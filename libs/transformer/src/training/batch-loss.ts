@@ -59,7 +59,7 @@ export class BatchLoss {
     }
 
     const dropout = createDropout(settings.dropout, network.architecture.width, this.seed);
-    const states = network.encode(encoder, encoder.selfAttention('encoder'), dropout);
+    const states = network.stacks.encode(encoder, encoder.selfAttention('encoder'), dropout);
     if (settings.sides?.encoder) this.predictions.push(encoderPredictions(network, states));
     if (settings.sides?.decoder ?? true)
       this.predictions.push(decoderPredictions(network, { side: encoder, states }, dropout));

@@ -56,7 +56,7 @@ export function decoderPredictions(
   const self = decoder.selfAttention('decoder');
   const cross = decoder.attention(memoryBias, memory);
   return {
-    hidden: network.decode(decoder, languages, self, cross, dropout),
+    hidden: network.stacks.decode(decoder, languages, self, cross, dropout),
     prepare(examples, padding) {
       const sides = examples.map((example) => example.decoder ?? NO_DECODER);
       const { tokens } = padding.decoder;

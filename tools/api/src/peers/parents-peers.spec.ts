@@ -13,7 +13,7 @@ import { tokenizerStage } from '@macaronic/tokenizer';
 import { trainerStage } from '@macaronic/trainer';
 import {
   BatchLoss,
-  CachedDecoder,
+  createDecoder,
   createNetwork,
   decoderSide,
   encoderSide,
@@ -92,7 +92,7 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('parents', { timeout: 1_200_000
     const tokenizer = await loadTokenizer(context.store, model.vocabulary);
     const idOf = (token) => tokenizer.idOf(token.replaceAll('▁', ' '));
     using network = createNetwork(model, 0);
-    const decoder = new CachedDecoder(network, 1);
+    const decoder = createDecoder(network, 1);
     const loss = new BatchLoss(network, { dropout: 0, labelSmoothing: 0, softmaxSamples: 0 });
     restore(network.parameters, await readWeights(context.store, model));
     const sources = lines.map((line) => tokenizer.encodeAs('en', line));

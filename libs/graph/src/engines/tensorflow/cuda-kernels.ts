@@ -1,6 +1,6 @@
 // An op with no CUDA kernel would be placed on the CPU, and its tensors copied there and back at every step. Before you
 // add an op or a type, find its DEVICE_GPU or DEVICE_DEFAULT registration in TensorFlow's tensorflow/core/kernels.
-import type { DType, OpName } from '../../node.ts';
+import type { DType, PlainOp } from '../../node.ts';
 
 const FLOAT32: readonly DType[] = ['float32'];
 const WITH_INT32: readonly DType[] = ['float32', 'int32'];
@@ -8,7 +8,7 @@ const WITH_BFLOAT16: readonly DType[] = ['float32', 'bfloat16'];
 const RESOURCE: readonly DType[] = ['resource'];
 
 /** These are the ops that this engine is given, with the types of their results. It has no replicas to sum over. */
-export const CUDA_KERNELS: Record<Exclude<OpName, 'AllReduce'>, readonly DType[]> = {
+export const CUDA_KERNELS: Record<Exclude<PlainOp, 'AllReduce'>, readonly DType[]> = {
   AddN: FLOAT32,
   AddV2: WITH_INT32,
   AssignVariableOp: RESOURCE,

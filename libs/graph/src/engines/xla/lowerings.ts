@@ -1,5 +1,5 @@
 // Each op that computes a value is written here in StableHLO. All shapes are known by then.
-import type { Attributes, OpName, Shape, Values } from '../../node.ts';
+import type { Attributes, PlainOp, Shape, Values } from '../../node.ts';
 import { valueOf, valuesOf, type Outline } from '../../shapes.ts';
 import { randomUniform } from './random.ts';
 import { axes, integers, type Hlo, type Type, type Value } from './stablehlo.ts';
@@ -55,7 +55,7 @@ function pieces(x: Value, { hlo, outputs }: Site): Value[] {
   });
 }
 
-export const LOWERINGS: Record<Exclude<OpName, StateOp>, Lowering> = {
+export const LOWERINGS: Record<Exclude<PlainOp, StateOp>, Lowering> = {
   Const: (_, { hlo, attributes, type }) => hlo.constant((attributes.value as { values: Values }).values, type.shape),
   Identity: same,
   DeepCopy: same,

@@ -1,6 +1,6 @@
 // A program is the part of a graph that some fetches need, for one set of shapes. It is a pure function: the variables
 // that it reads are among its arguments, and their new values are among its results.
-import { nameOf, type GraphNode, type OpName, type Output, type Values } from '../../node.ts';
+import { nameOf, type GraphNode, type PlainOp, type Output, type Values } from '../../node.ts';
 import { outlinesOf, type Outline } from '../../shapes.ts';
 import { applyAdam, LOWERINGS, type Operand, type StateOp } from './lowerings.ts';
 import { ELEMENTS, Hlo, type Type, type Value } from './stablehlo.ts';
@@ -70,7 +70,7 @@ export function lower(
       const outputs = outlinesOf(op, inputs, attributes);
       const type = { element: ELEMENTS[dtype], shape: outputs[0].shape };
       const values = [
-        LOWERINGS[op satisfies Exclude<OpName, StateOp>](inputs, { hlo, attributes, type, outputs, replicas }),
+        LOWERINGS[op as Exclude<PlainOp, StateOp>](inputs, { hlo, attributes, type, outputs, replicas }),
       ].flat();
       values.forEach((value, output) => define({ ...value, sizes: outputs[output].sizes }, output));
       if (op === 'Const') constants.set(values[0].name, (attributes.value as { values: Values }).values);
