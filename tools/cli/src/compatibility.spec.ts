@@ -6,7 +6,7 @@ import { createToyProject } from './cli.fixture.ts';
 
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);
-for (const version of ['1', '2', '2-notes'])
+for (const version of ['1', '2', '2-notes', '2-parent'])
   execFileSync('tar', ['-xzf', `compatibility/format-${version}.tar.gz`, '-C', path()]);
 
 test('a model folder of format 1 translates as it did', async () => {
@@ -23,6 +23,12 @@ test.each([
   // The stored translation of one line lacks the source's last word, because that beam search stopped too soon.
   const stored = readFileSync(path(`format-2/translated.${to}`), 'utf8');
   expect(stdout).toBe(stored.replace('House fish teacher dog\n', 'House fish teacher dog cat\n'));
+});
+
+test('a model that began as a parent translates as it did', async () => {
+  const options = ['--beam', '2', '--precision', 'float32'];
+  const { stdout } = await macaronic(['translate', 'format-2-parent/model', 'format-2-parent/test.aa', ...options]);
+  expect(stdout).toBe(readFileSync(path('format-2-parent/translated.bb'), 'utf8'));
 });
 
 test('a model with notes, a memory and kept text gives the confidence that it did, and can be updated', async () => {
