@@ -14,7 +14,7 @@ export { readVectorFile, vectorsToText } from './lexical/vector-file.ts';
 export { MAX_DEPTH } from './limits.ts';
 export { parseColumn, readingOf, type NamedBytes, type Pair, type Reading } from './pair.ts';
 export { coupleFiles, findFiles } from './plan/find-files.ts';
-export { groupFiles, readGroup, type GroupOptions } from './plan/group-files.ts';
+export { groupFiles, readFinishedPairs, readGroup, type GroupOptions } from './plan/group-files.ts';
 export { sideOfFile } from './plan/one-language.ts';
 export { selectPairFiles } from './plan/pair-files.ts';
 export { planData, type DataPlan } from './plan/plan-data.ts';

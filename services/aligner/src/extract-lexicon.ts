@@ -4,7 +4,8 @@ import type { JobFunction } from '@macaronic/jobs';
 import { readLinkedPairs } from './bitext.ts';
 import { extentsOf } from './phrases.ts';
 import { WordIds } from './word-ids.ts';
-import { Language, WordTranslations } from './word-translations.ts';
+import { WordList } from './word-list.ts';
+import { WordTranslations } from './word-translations.ts';
 
 export const extractLexicon: JobFunction<typeof AlignerService.method.extractLexicon> = async (
   { alignment, top, omissions },
@@ -12,9 +13,9 @@ export const extractLexicon: JobFunction<typeof AlignerService.method.extractLex
 ) => {
   if (top < 1) throw badInput('The request has no top.');
   const ids = new WordIds();
-  const languages = [new Language(ids), new Language(ids)];
-  const [forward, backward] = languages.map((language) => new WordTranslations(language));
-  const readers = languages.map(({ read }) => read);
+  const lists = [new WordList(ids), new WordList(ids)];
+  const [forward, backward] = lists.map((words) => new WordTranslations(words));
+  const readers = lists.map(({ read }) => read);
   let done = 0;
   for await (const [pair, links] of readLinkedPairs(context.store, alignment, readers)) {
     const [source, target] = pair.map((words, side) => ({ words, ...extentsOf(links, side, words.length) }));

@@ -2,8 +2,7 @@ import { foldWord } from '@macaronic/corpus';
 import { OMISSION, type Lexicon } from '@macaronic/formats';
 import { MAX_PHRASE_PAIRS, PhraseCounts } from './phrase-counts.ts';
 import { MAX_PHRASE_WORDS, type Extents } from './phrases.ts';
-import type { WordIds } from './word-ids.ts';
-import { isFixed } from './word-splitter.ts';
+import type { Word, WordList } from './word-list.ts';
 
 /** A word that has a counterpart of its own less often, such as "the" beside Chinese, gets no translation. */
 const MIN_LINKED_SHARE = 0.2;
@@ -13,50 +12,18 @@ const NEVER_OMITTED_SHARE = 0.5;
 const MIN_OMITTED_COUNT = 10;
 /** A translation needs this share of the count of the word's best one. Rarer ones are mostly faults of alignment. */
 const MIN_RELATIVE_COUNT = 0.2;
-const LETTER = /[\p{L}\p{N}]/u;
-
-/** This holds what counting needs to know of a word. A fixed word has −1 for its ids. */
-interface Word {
-  readonly id: number;
-  readonly foldedId: number;
-  readonly hasLetter: boolean;
-  /** All spellings of the word in its language share this. */
-  readonly frequency: { count: number };
-}
 
 /** This is one side of a linked pair. */
 export interface Side extends Extents {
   readonly words: readonly Word[];
 }
 
-/** Holds the words of one language, and works out what is needed of each only once. */
-export class Language {
-  /** The keys are in lower case. */
-  readonly frequencies = new Map<string, Word['frequency']>();
-  private readonly spellings = new Map<string, Word>();
-
-  constructor(readonly ids: WordIds) {}
-
-  readonly read = (text: string): Word => this.spellings.get(text) ?? this.meet(text);
-
-  private meet(text: string): Word {
-    const [id, foldedId] = [text, foldWord(text)].map((form) => this.ids.idOf(form));
-    const folded = this.ids.words[foldedId];
-    const frequency = this.frequencies.get(folded) ?? { count: 0 };
-    this.frequencies.set(folded, frequency);
-    const fixed = isFixed(text);
-    const word = { id: fixed ? -1 : id, foldedId: fixed ? -1 : foldedId, hasLetter: LETTER.test(text), frequency };
-    this.spellings.set(this.ids.words[id], word);
-    return word;
-  }
-}
-
 /** Counts what each word of one language stands for: the words that are linked to it and to nothing else. */
 export class WordTranslations {
   private readonly counts: PhraseCounts;
 
-  constructor(private readonly language: Language) {
-    this.counts = new PhraseCounts(MAX_PHRASE_PAIRS, language.ids);
+  constructor(private readonly words: WordList) {
+    this.counts = new PhraseCounts(MAX_PHRASE_PAIRS, words.ids);
   }
 
   add(source: Side, target: Side): void {
@@ -85,7 +52,7 @@ export class WordTranslations {
     }
 
     const lexicon: Lexicon = new Map();
-    const byFrequency = [...this.language.frequencies].sort((a, b) => b[1].count - a[1].count);
+    const byFrequency = [...this.words.frequencies].sort((a, b) => b[1].count - a[1].count);
     for (const [word, { count: occurrences }] of byFrequency) {
       const all = [...(rows.get(word)?.values() ?? [])].sort((a, b) => b.count - a.count);
       const mayOmit = omissions && occurrences >= MIN_OMITTED_COUNT;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { badInput, byLanguage, forwardOf, mainDirectionsOf, type ByLanguage, type Model } from '@macaronic/contracts';
-import { groupFiles, openFile, readGroup } from '@macaronic/corpus';
+import { openFile, readFinishedPairs } from '@macaronic/corpus';
 import { decodeMemory, MODEL_EXTRAS } from '@macaronic/formats';
 import { TranslationMemory } from '@macaronic/text';
 import { findModelFolder } from './model-folder.ts';
@@ -12,13 +12,10 @@ export type MemoryPairs = readonly ByLanguage<string>[];
 /** Reads the pairs of a user's files, folders and patterns. It gives one list for each file. */
 export async function readMemoryFiles(paths: readonly string[], model: Model): Promise<MemoryPairs[]> {
   const languages = forwardOf(model.languages);
-  const groups = await groupFiles(paths, { languages });
   const lists: MemoryPairs[] = [];
-  for (const files of groups) {
+  for (const group of await readFinishedPairs(paths, { languages })) {
     const pairs: ByLanguage<string>[] = [];
-    for await (const { source, target, skipped } of readGroup(files, { languages, amongMany: groups.length > 1 })) {
-      if (!skipped) pairs.push(byLanguage(languages, source, target));
-    }
+    for await (const { source, target } of group) pairs.push(byLanguage(languages, source, target));
     lists.push(pairs);
   }
   if (paths.length > 0 && lists.every(({ length }) => length === 0)) {
@@ -32,7 +29,8 @@ export async function readMemoryFiles(paths: readonly string[], model: Model): P
 /** Reads the pairs that a model keeps in its folder. */
 export async function readModelMemory(folder: string, { languages }: Model): Promise<MemoryPairs> {
   const path = join(findModelFolder(folder), MODEL_EXTRAS.memory);
-  return decodeMemory(await text(openFile(path)), path, languages.slice(0, 2));
+  const { from, to } = forwardOf(languages);
+  return decodeMemory(await text(openFile(path)), path, [from, to]);
 }
 
 /** Makes a memory for each direction, under the language that it writes. An earlier list wins over a later one. */

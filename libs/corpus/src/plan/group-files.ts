@@ -52,6 +52,19 @@ export async function groupFiles(
   );
 }
 
+/** Gives, for each group of files, the pairs whose translation is finished. */
+export async function readFinishedPairs(
+  paths: readonly string[],
+  options: GroupOptions,
+): Promise<AsyncIterable<Pair>[]> {
+  const groups = await groupFiles(paths, options);
+  return groups.map(async function* (files) {
+    for await (const pair of readGroup(files, { ...options, amongMany: groups.length > 1 })) {
+      if (!pair.skipped) yield pair;
+    }
+  });
+}
+
 /** Reads the pairs of one group of files, as the files spell them. */
 export function readGroup(
   files: readonly string[],

@@ -15,7 +15,7 @@ import {
   type EngineName,
   type Model,
 } from '@macaronic/contracts';
-import { groupFiles, readGroup } from '@macaronic/corpus';
+import { readFinishedPairs } from '@macaronic/corpus';
 import {
   decodeKeptText,
   directionTo,
@@ -126,12 +126,10 @@ async function readPairs(
   most: number,
   encoding?: string,
 ): Promise<SentencePair[]> {
-  const options = { languages: forwardOf(model.languages), encoding };
-  const groups = await groupFiles(paths, options);
   const pairs: SentencePair[] = [];
-  for (const files of groups) {
-    for await (const { source, target, skipped } of readGroup(files, { ...options, amongMany: groups.length > 1 })) {
-      if (!skipped && tidy(source) && tidy(target)) pairs.push([source, target]);
+  for (const group of await readFinishedPairs(paths, { languages: forwardOf(model.languages), encoding })) {
+    for await (const { source, target } of group) {
+      if (tidy(source) && tidy(target)) pairs.push([source, target]);
       if (pairs.length <= most) continue;
       const limit = most.toLocaleString('en');
       throw badInput(`There are over ${limit} pairs in ${paths.join(', ')}. For so many, run a recipe with them.`);
