@@ -23,7 +23,7 @@ export function engineOption(): Option {
 export function precisionOption(): Option {
   return new Option(
     '--precision <type>',
-    'Compute matrix products in this precision. The default is the faster one on this machine.',
+    'Compute matrix products in this precision. The default is the faster one. A processor with AVX2 translates in float32.',
   ).choices(Object.keys(PRECISIONS));
 }
 

@@ -1,8 +1,10 @@
 import { MacaronicError } from '@macaronic/contracts';
-import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
+import type { RequestInit, Response } from 'undici';
 
 /** Fetches through the proxy that `https_proxy`, `http_proxy` and `no_proxy` name, which Node's own `fetch` ignores. */
-export function fetchOutside(url: string, options: RequestInit): Promise<Response> {
+export async function fetchOutside(url: string, options: RequestInit): Promise<Response> {
+  // This is slow to load, and most commands download nothing.
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
   const usesProxy = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
   return fetch(url, { ...options, dispatcher: usesProxy ? new EnvHttpProxyAgent() : undefined });
 }

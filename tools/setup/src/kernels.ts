@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { KERNEL_SOURCES } from '@macaronic/graph/kernel-sources';
+import { KERNEL_SOURCES } from '@macaronic/graph/addons';
 import { compileAddon } from './addon.ts';
 import { buildOnce, fingerprint } from './cache.ts';
 import { processorHas } from './machine.ts';

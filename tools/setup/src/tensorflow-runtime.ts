@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { BINDING_FILE, NAPI_VERSION } from '@macaronic/graph/addons';
 import { compileAddon, findBuildTool, findCompiler } from './addon.ts';
 import { buildOnce, cacheFolder, fingerprint, isBuilt, type Say } from './cache.ts';
 import { kernelsFolder, provideKernels } from './kernels.ts';
@@ -10,8 +11,6 @@ import { runProgram } from './programs.ts';
 import type { RuntimePlan } from './runtime-plan.ts';
 
 const TFJS = { name: '@tensorflow/tfjs-node-gpu', version: '4.22.0' };
-/** This is the newest Node-API version that the package looks for. It is stable across Node releases. */
-const NAPI_VERSION = 8;
 
 /** Says at once if this machine cannot build TensorFlow's binding. */
 export function planTensorFlow(forGpu: boolean): RuntimePlan {
@@ -62,13 +61,8 @@ async function installPackage(folder: string): Promise<void> {
 /** The binding is two files. Compiling them directly spares users Python, make and a download of Node's headers. */
 async function compileBinding(tfjs: string, prefix: string): Promise<void> {
   const headers = createRequire(import.meta.url)('node-api-headers') as { include_dir: string };
-  await compileAddon(
-    "TensorFlow's Node.js binding",
-    prefix,
-    join(tfjs, 'lib', `napi-v${NAPI_VERSION}`, 'tfjs_binding.node'),
-    [
-      ...['-O2', `-DNAPI_VERSION=${NAPI_VERSION}`, '-I', headers.include_dir],
-      ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((file) => join(tfjs, 'binding', file)),
-    ],
-  );
+  await compileAddon("TensorFlow's Node.js binding", prefix, join(tfjs, BINDING_FILE), [
+    ...['-O2', `-DNAPI_VERSION=${NAPI_VERSION}`, '-I', headers.include_dir],
+    ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((file) => join(tfjs, 'binding', file)),
+  ]);
 }

@@ -82,7 +82,7 @@ export function run(recipe: string | object, options: RunOptions): Promise<RunRe
 export interface LoadOptions extends Following {
   /** This runs the model. The default is XLA on a GPU, and TensorFlow on a processor. */
   engine?: 'auto' | 'tensorflow' | 'xla';
-  /** Matrix products have this precision. The default is the faster on this machine. */
+  /** Matrix products have this precision. The default is the faster. A processor with AVX2 translates in float32. */
   precision?: 'float32' | 'bfloat16';
   /** These are terms and the translations that they should get, or the path of a file of them. */
   glossary?: string | readonly { source: string; target: string }[];

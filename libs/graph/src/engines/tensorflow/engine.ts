@@ -34,7 +34,8 @@ export class TensorFlowEngine implements Engine {
   }
 
   describe(): Device {
-    const { binding, isUsingGpuDevice } = loadTensorFlow(this.folder).backend();
+    const binding = loadTensorFlow(this.folder);
+    const isUsingGpuDevice = binding.isUsingGpuDevice();
     return {
       engine: 'tensorflow',
       version: binding.TF_Version,

@@ -1,26 +1,25 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import type { Shape, Values } from '../../node.ts';
-
-export interface EagerTensor {
-  readonly shape: number[];
-  dataSync(): Values;
-  dispose(): void;
-}
+import { BINDING_FILE } from './addons.ts';
 
 /**
- * This is the part of @tensorflow/tfjs-node-gpu that we call. Set-up installs it outside the project, so its types are
- * absent.
+ * This is the part of @tensorflow/tfjs-node-gpu's binding that we call. It knows tensors and models by their ids.
+ * Set-up installs it outside the project, so its types are absent.
  */
-export interface TensorFlow {
-  tensor(values: Values, shape: Shape, dtype: string): EagerTensor;
-  backend(): {
-    readonly isUsingGpuDevice: boolean;
-    readonly binding: { readonly TF_Version: string };
-    loadSavedModelMetaGraph(folder: string, tag: string): number;
-    runSavedModel(id: number, inputs: EagerTensor[], names: { name: string }[], outputs: string[]): EagerTensor[];
-    deleteSavedModel(id: number): void;
-  };
+export interface Binding {
+  readonly TF_Version: string;
+  readonly TF_FLOAT: number;
+  readonly TF_INT32: number;
+  isUsingGpuDevice(): boolean;
+  createTensor(shape: Shape, dtype: number, values: Values): number;
+  tensorDataSync(tensor: number): Values;
+  deleteTensor(tensor: number): void;
+  loadSavedModel(folder: string, tag: string): number;
+  /** Commas separate the names. */
+  runSavedModel(model: number, inputs: number[], inputNames: string, outputNames: string): { id: number }[];
+  deleteSavedModel(model: number): void;
 }
 
 /** The library reads these once, as it starts. The user's own values win. */
@@ -32,8 +31,11 @@ const SETTINGS = {
   TF_NUM_INTRAOP_THREADS: String(availableParallelism()),
 };
 
-/** Gives the package in `folder`, which starts the library the first time. */
-export function loadTensorFlow(folder: string): TensorFlow {
+/**
+ * Gives the binding of the package in `folder`, which starts the library the first time. Graphs need none of the
+ * package's JavaScript, which takes half a second to load.
+ */
+export function loadTensorFlow(folder: string): Binding {
   for (const [name, value] of Object.entries(SETTINGS)) process.env[name] ??= value;
-  return createRequire(import.meta.url)(folder) as TensorFlow;
+  return createRequire(import.meta.url)(join(folder, BINDING_FILE)) as Binding;
 }
