@@ -12,6 +12,8 @@ import { expect, test } from 'vitest';
 import { childrenOf, startUp } from './up.fixture.ts';
 
 const FAULTS = Number(process.env.MACARONIC_SOAK_FAULTS ?? 300);
+/** A burst has about this many faults. */
+const BURST = 4;
 const STAGES = ['tokenizer', 'embedder', 'mapper', 'switcher', 'trainer', 'translator', 'evaluator'];
 const SETTINGS = {
   MACARONIC_LEASE_SECONDS: '3',
@@ -119,9 +121,13 @@ test.runIf(process.env.MACARONIC_SOAK)(
           collected += artifacts;
         }
       };
+      // The later runs share what this one leaves, and `gc` removes it under them.
+      runs.push(run(1, 'out-1', '--cluster', machine.addresses.coordinator));
+      await runs[0].status;
       const others = Promise.all([submitting(), submitting(), collecting()]);
       const random = new Random(1);
       const thawed = [];
+      const jobsDone = () => machine.events.filter(({ event }) => event.case === 'done').length;
       const faults = Object.entries(faultsOf(machine, random, thawed));
       for (let count = 0; count < FAULTS;) {
         const [kind, strike] = faults[random.below(faults.length)];
@@ -135,11 +141,14 @@ test.runIf(process.env.MACARONIC_SOAK)(
         }
         struck[kind] = (struck[kind] ?? 0) + 1;
         count++;
-        await sleep(500 + random.below(3500));
+        await sleep(200 + random.below(1500));
+        // Faults come in bursts, and the cluster must finish a job after each. Else they would strike one that is down.
+        const done = jobsDone();
+        if (random.below(BURST) === 0) await until(() => jobsDone() > done, 300_000);
       }
       going = false;
       await Promise.all([others, ...thawed]);
-      console.log({ runs: runs.length, collected, ...struck });
+      console.log({ runs: runs.length, jobs: jobsDone(), collected, ...struck });
 
       for (const [index, { status, stderr }] of runs.entries()) {
         expect(await status, stderr).toBe(0);
