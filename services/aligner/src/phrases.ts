@@ -5,9 +5,12 @@ export const MAX_PHRASE_WORDS = 4;
 /** Each end is just past the last word. */
 export type SpanPair = readonly [sourceStart: number, sourceEnd: number, targetStart: number, targetEnd: number];
 
+/** Infinity would make every place a float, which is slow to index with. */
+const NO_WORD = 2 ** 29;
+
 /**
- * For each word of one side, this holds the first and the last word to which it is linked; Infinity and −1 if it is
- * free.
+ * For each word of one side, this holds the first and the last word to which it is linked. If it is free, the
+ * first lies beyond every sentence, and the last is −1.
  */
 export interface Extents {
   readonly first: number[];
@@ -15,7 +18,7 @@ export interface Extents {
 }
 
 export function extentsOf(links: readonly Link[], side: number, length: number): Extents {
-  const first = Array<number>(length).fill(Infinity);
+  const first = Array<number>(length).fill(NO_WORD);
   const last = Array<number>(length).fill(-1);
   for (const link of links) {
     const word = link[side];

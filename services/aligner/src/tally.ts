@@ -1,11 +1,16 @@
+const FIRST_SLOTS = 1024;
+
 /** Sums amounts by rows of `width` integers. A `Map` of strings would take five times the memory. */
 export class Tally {
   size = 0;
   /** The sums are in order of first appearance. */
   readonly sums: Float64Array;
   private readonly keys: Int32Array;
-  /** The table has open addressing, and a cell holds one more than a row's number, or 0. */
-  private readonly slots: Int32Array;
+  /**
+   * The table has open addressing, and a cell holds one more than a row's number, or 0. It grows with the rows, since a
+   * small one stays in the processor's cache.
+   */
+  private slots = new Int32Array(FIRST_SLOTS);
 
   constructor(
     private readonly width: number,
@@ -13,11 +18,11 @@ export class Tally {
   ) {
     this.sums = new Float64Array(capacity);
     this.keys = new Int32Array(capacity * width);
-    this.slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * capacity + 1)));
   }
 
   /** Returns the row's number. There must be room for it. */
   add(key: Int32Array, amount: number): number {
+    if (2 * this.size > this.slots.length) this.grow();
     const { width, keys, slots } = this;
     let hash = 0;
     for (let at = 0; at < width; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ key[at], 0x9e3779b1);
@@ -46,5 +51,10 @@ export class Tally {
     this.slots.fill(0);
     this.size = 0;
     for (const row of rows) this.add(this.key(row), this.sums[row]);
+  }
+
+  private grow(): void {
+    this.slots = new Int32Array(2 * this.slots.length);
+    this.keep(this.sums.subarray(0, this.size).keys());
   }
 }
