@@ -6,6 +6,8 @@ import { extractPhrases } from './extract-phrases.ts';
 import { importLinks } from './import-links.ts';
 import { indexPhrases } from './index-phrases.ts';
 
+export { growDiagFinalAnd } from './symmetrise.ts';
+
 export const alignerStage: Stage = [
   handle(AlignerService.method.align, align),
   handle(AlignerService.method.importLinks, importLinks),

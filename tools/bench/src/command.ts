@@ -11,15 +11,20 @@ export const inCheckout = (path: string): string => fileURLToPath(new URL(`../..
 
 /** Runs the built command, and returns its standard output. */
 export function macaronic(...args: string[]): string {
+  return macaronicIn({}, args);
+}
+
+function macaronicIn(environment: Record<string, string>, args: string[]): string {
   return execFileSync(process.execPath, [inCheckout('dist/macaronic.js'), ...args], {
     encoding: 'utf8',
+    env: { ...process.env, ...environment },
     maxBuffer: Infinity,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
 }
 
-export function runRecipe(recipe: string, out: string): Results {
-  macaronic('run', recipe, '--out', out);
+export function runRecipe(recipe: string, out: string, environment = {}): Results {
+  macaronicIn(environment, ['run', recipe, '--out', out]);
   return JSON.parse(readFileSync(join(out, RESULTS_FILE), 'utf8')) as Results;
 }
 

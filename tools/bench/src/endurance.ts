@@ -1,10 +1,11 @@
 // Memory as work goes on: a trainer's, and a server's.
 import { Random } from '@macaronic/random';
+import { CAPTIONS, modelOf } from './models.ts';
 import { childrenOf, memoryOf } from './processes.ts';
 import { median } from './race.ts';
 import { pretrainingRecipe } from './scale/captions.ts';
 import { measuredRun } from './scale/measured-run.ts';
-import { serveCaptions } from './serving.ts';
+import { serve } from './serving.ts';
 import type { Benchmark } from './workspace.ts';
 
 const STEPS = 5000;
@@ -26,7 +27,7 @@ export const trainerMemory: Benchmark = async function* (workspace) {
 
 export const serverMemory: Benchmark = async function* (workspace) {
   const lines = await workspace.lines('multi30k/mono.en.gz');
-  using server = await serveCaptions(workspace);
+  using server = await serve(await modelOf(workspace, CAPTIONS));
   const processes = [server.pid, ...childrenOf(server.pid)];
   const trace = new Trace(REQUESTS);
   const random = new Random(1);

@@ -1,12 +1,16 @@
 // `npm run bench [NAME]...` prints the rows of docs/performance.md and docs/scaling.md.
+import { alignment } from './alignment/index.ts';
 import { bpe } from './bpe/index.ts';
 import { describeMachine } from './command.ts';
 import { decoding } from './decoding/index.ts';
+import { oneLine } from './decoding/one-line.ts';
 import { serverMemory, trainerMemory } from './endurance.ts';
+import { CAPTIONS, FROM_PARENT } from './models.ts';
 import { scale } from './scale/index.ts';
 import { scoring } from './scoring/index.ts';
 import { serverLatency } from './serving.ts';
 import { stages } from './stages.ts';
+import { timeToQuality } from './time-to-quality/index.ts';
 import { training } from './training/index.ts';
 import { word2vec } from './word2vec/index.ts';
 import { type Benchmark, Workspace } from './workspace.ts';
@@ -15,7 +19,11 @@ const BENCHMARKS: Record<string, Benchmark> = {
   tiny: training('tiny'),
   small: training('small'),
   base: training('base'),
-  decoding,
+  decoding: decoding(CAPTIONS, Infinity),
+  'decoding-parent': decoding(FROM_PARENT, 96),
+  'one-line': oneLine,
+  alignment,
+  'time-to-quality': timeToQuality,
   word2vec,
   bpe,
   scoring,

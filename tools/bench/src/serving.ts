@@ -3,9 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inCheckout, runRecipe } from './command.ts';
+import { inCheckout } from './command.ts';
+import { CAPTIONS, modelOf } from './models.ts';
 import { median } from './race.ts';
-import type { Benchmark, Workspace } from './workspace.ts';
+import type { Benchmark } from './workspace.ts';
 
 const LINES = 60;
 const LARGE_CHARACTERS = 20_000;
@@ -17,10 +18,8 @@ interface Server extends Disposable {
   translate(text: string, beam: number, signal?: AbortSignal): Promise<void>;
 }
 
-/** Serves the model of recipes/multi30k.yaml. */
-export async function serveCaptions(workspace: Workspace): Promise<Server> {
-  runRecipe(await workspace.recipe('multi30k.yaml'), workspace.path('run'));
-  const command = ['serve', workspace.path('run/model'), '--port', '0', '--grpc-port', '0'];
+export async function serve(model: string): Promise<Server> {
+  const command = ['serve', model, '--port', '0', '--grpc-port', '0'];
   const server = spawn(process.execPath, [inCheckout('dist/macaronic.js'), ...command], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
@@ -45,7 +44,7 @@ export async function serveCaptions(workspace: Workspace): Promise<Server> {
 
 export const serverLatency: Benchmark = async function* (workspace) {
   const lines = await workspace.lines('multi30k/mono.en.gz');
-  using server = await serveCaptions(workspace);
+  using server = await serve(await modelOf(workspace, CAPTIONS));
   const timeLines = async (): Promise<string> => {
     const times: number[] = [];
     for (const line of lines.slice(0, LINES)) {
@@ -56,7 +55,7 @@ export const serverLatency: Benchmark = async function* (workspace) {
     }
     return `${median(times).toFixed(0)} ms, and at most ${Math.max(...times).toFixed(0)} ms`;
   };
-  // The first pass compiles the kernels.
+  // The first pass warms the server up.
   await timeLines();
   yield { work: 'One line, alone', ours: await timeLines() };
 

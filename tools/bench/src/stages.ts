@@ -26,6 +26,4 @@ export const stages: Benchmark = async function* (workspace) {
     work: `Switching the text of ${STEPS} steps`,
     ours: `${inSeconds(switching)} of one core, ${(training / switching).toFixed(0)} times as fast as training on it`,
   };
-  const pairs = ['de', 'en'].map((language) => workspace.path(`alignment/text.${language}.gz`));
-  yield { work: 'Aligning 32,116 pairs', ours: inSeconds(await timed(() => macaronic('align', ...pairs))) };
 };

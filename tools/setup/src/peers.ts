@@ -20,10 +20,10 @@ const PYPI_PEERS = [
   'webvtt-py==0.6.0',
 ];
 
-/** Installs every peer of the tests, once, and gives the path of a Python that has them. */
-export async function providePython(): Promise<string> {
+/** Gives the path of a Python that has conda's peers and these of PyPI, which are installed once. */
+export async function providePython(packages = PYPI_PEERS): Promise<string> {
   const prefix = await condaInstall(PYTHON_PEERS);
-  const folder = cacheFolder('python', fingerprint([...PYTHON_PEERS, ...PYPI_PEERS].join()));
+  const folder = cacheFolder('python', fingerprint([...PYTHON_PEERS, ...packages].join()));
   const python = join(folder, 'bin/python');
   await buildOnce(folder, async () => {
     await runProgram('make an environment', join(prefix, 'bin/python'), [
@@ -32,7 +32,7 @@ export async function providePython(): Promise<string> {
       '--system-site-packages',
       folder,
     ]);
-    await runProgram('install the peers', python, ['-m', 'pip', 'install', '--quiet', ...PYPI_PEERS]);
+    await runProgram('install the peers', python, ['-m', 'pip', 'install', '--quiet', ...packages]);
   });
   return python;
 }

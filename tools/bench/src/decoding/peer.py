@@ -1,27 +1,56 @@
-"""A worker: it translates a file in batches of like length, and stops at our limit on a translation's length."""
+"""A worker: CTranslate2 translates a file in batches of like length, and stops at our limit on a translation's length."""
 
+import functools
+import json
+import os
 import sys
 import time
 
-import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, logging
+import ctranslate2
+from tokenizers import Tokenizer
 
-logging.set_verbosity_error()
-logging.disable_progress_bar()
 folder, text = sys.argv[1:]
 with open(text, encoding="utf-8") as file:
     lines = [line.rstrip("\n") for line in file]
-tokenizer = AutoTokenizer.from_pretrained(folder)
-models = {name: AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=name) for name in ("float32", "bfloat16")}
+with open(f"{folder}/config.json", encoding="utf-8") as file:
+    config = json.load(file)
+tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
+prefix = ["<s>"] if config["model_type"] == "mbart" else []
+positions = config.get("max_position_embeddings", sys.maxsize)
+converted = f"{folder}-ct2"
+if not os.path.exists(converted):
+    ctranslate2.converters.TransformersConverter(folder).convert(converted)
+
+
+@functools.cache
+def translator(compute_type, side_by_side):
+    cores = len(os.sched_getaffinity(0))
+    inter, intra = (cores, 1) if side_by_side else (1, cores)
+    return ctranslate2.Translator(converted, compute_type=compute_type, inter_threads=inter, intra_threads=intra)
+
+
+def translate(model, texts, beam, size):
+    sources = sorted((encoded.tokens for encoded in tokenizer.encode_batch(texts)), key=len)
+    pending = []
+    for first in range(0, len(sources), size):
+        batch = sources[first : first + size]
+        pending += model.translate_batch(
+            batch,
+            target_prefix=[prefix] * len(batch) if prefix else None,
+            beam_size=beam,
+            max_decoding_length=min(positions - 1, 2 * len(batch[-1]) + 8 + len(prefix)),
+            asynchronous=True,
+        )
+    written = [result.result().hypotheses[0] for result in pending]
+    return tokenizer.decode_batch([[tokenizer.token_to_id(token) for token in tokens] for tokens in written])
+
 
 for request in sys.stdin:
-    beam, name, size = request.split()
+    settings = json.loads(request)
+    model = translator(settings["type"], settings["sideBySide"])
+    # With no batch size, each line waits for the one before it, as requests to a server do.
+    calls = [lines] if "size" in settings else [[line] for line in lines]
     start = time.perf_counter()
-    sources = sorted(tokenizer(lines)["input_ids"], key=len)
-    for first in range(0, len(sources), int(size)):
-        batch = tokenizer.pad({"input_ids": sources[first : first + int(size)]}, return_tensors="pt")
-        with torch.inference_mode():
-            limit = 2 * batch["input_ids"].shape[1] + 8
-            written = models[name].generate(**batch, num_beams=int(beam), max_new_tokens=limit)
-        tokenizer.batch_decode(written, skip_special_tokens=True)
+    for texts in calls:
+        translate(model, texts, settings["beam"], settings.get("size", 1))
     print(time.perf_counter() - start, flush=True)

@@ -1,0 +1,18 @@
+import { runRecipe } from './command.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A benchmark translates this text with the model of this recipe. */
+export interface Subject {
+  readonly recipe: string;
+  readonly text: string;
+}
+
+export const CAPTIONS: Subject = { recipe: 'multi30k.yaml', text: 'multi30k/val.en.gz' };
+export const FROM_PARENT: Subject = { recipe: 'pidgin-parent.yaml', text: 'pidgin-english/val.pcm.gz' };
+
+/** Gives the model's folder. It is trained unless the store has it, or MACARONIC_BENCH_MODEL names one. */
+export async function modelOf(workspace: Workspace, { recipe }: Subject): Promise<string> {
+  if (process.env.MACARONIC_BENCH_MODEL) return process.env.MACARONIC_BENCH_MODEL;
+  runRecipe(await workspace.recipe(recipe), workspace.path(`run-${recipe}`));
+  return workspace.path(`run-${recipe}/model`);
+}
