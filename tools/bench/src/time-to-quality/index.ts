@@ -18,7 +18,7 @@ const RECIPE = {
   data: { parallel: { hsb: 'train.hsb', de: 'train.de' }, valid: { hsb: 'val.hsb', de: 'val.de' } },
   directions: 'forward',
   pretrain: { objective: 'none' },
-  finetune: { steps: 1100, dropout: 0, validateEvery: 1100 },
+  finetune: { steps: 1200, dropout: 0, validateEvery: 1200 },
 };
 
 /** Run this on one core, since the peer's time is processor time. */
