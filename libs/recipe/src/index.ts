@@ -24,6 +24,8 @@ export {
   allLanguagesOf,
   pairedShare,
   relatedDirections,
+  switchedLanguagesOf,
+  type Amount,
   servedDirections,
   isBorrowed,
   withShares,

@@ -13,8 +13,11 @@ export const learnVocabulary: JobFunction<typeof TokenizerService.method.learnVo
   request,
   context,
 ) => {
-  const { texts, size, lowercase, preparation, textVersion, caseMarks } = request;
-  const json = await learnTokenizer(samplesOf(texts, context), {
+  const { texts, size, lowercase, preparation, textVersion, caseMarks, ignoredLanguages } = request;
+  const samples = samplesOf(texts, context).map((sample, id) =>
+    ignoredLanguages.includes(preparation[id]?.language) ? [] : sample,
+  );
+  const json = await learnTokenizer(samples, {
     size,
     lowercase,
     preparation,

@@ -1,5 +1,5 @@
 import { required, TokenizerService, type Artifact, type Vocabulary } from '@macaronic/contracts';
-import { allLanguagesOf, toVocabularyRequest, type Settings } from '@macaronic/recipe';
+import { allLanguagesOf, switchedLanguagesOf, toVocabularyRequest, type Settings } from '@macaronic/recipe';
 import type { SystemRunner } from '../runner.ts';
 import type { Corpus } from './corpus.ts';
 import type { OpenedParent } from './parent.ts';
@@ -21,7 +21,12 @@ export async function learnVocabulary(
     monolingual: { ...later.monolingual, ...first.monolingual },
     conventions: { ...later.conventions, ...first.conventions },
   }));
-  const request = toVocabularyRequest({ ...settings, languages: allLanguagesOf(settings) }, monolingual, conventions);
+  const request = toVocabularyRequest(
+    { ...settings, languages: allLanguagesOf(settings) },
+    monolingual,
+    conventions,
+    switchedLanguagesOf(settings),
+  );
   if (!parent) {
     return { vocabulary: await runner.run('learn the vocabulary', TokenizerService.method.learnVocabulary, request) };
   }

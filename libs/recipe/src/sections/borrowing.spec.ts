@@ -4,7 +4,7 @@ import { parseRecipe } from '../parse.ts';
 import { systemsOf } from '../systems.ts';
 import { parentOf } from './parent.ts';
 import { withParentSchedules } from './parent-schedules.ts';
-import { relatedDirections, withShares } from './related.ts';
+import { relatedDirections, switchedLanguagesOf, withShares } from './related.ts';
 
 const parse = (more, settings) => parseRecipe(`languages: [hsb, de]\ndata:\n  parallel: p.tsv\n${more}`, 'R', settings);
 
@@ -43,8 +43,16 @@ test("a large parent's defaults lie beneath the recipe's keys, and a small one h
 
 test('a set of eight times the size gets twice the share, of what the stated shares leave', () => {
   const amounts = [1000, 8000, 5].map((pairs) => ({ pairs, sentences: 0 }));
-  const shares = withShares([{}, {}, { share: 0.2 }], amounts, 45_000).map(({ share }) => share);
+  const shares = withShares([{ serve: true }, { serve: true }, { share: 0.2 }], amounts, 45_000).map(
+    ({ share }) => share,
+  );
   [0.1, 0.2, 0.2].forEach((share, at) => expect(shares[at]).toBeCloseTo(share, 2));
+});
+
+test('a small set that is not served gets less than its temperature gives it', () => {
+  const shareOf = (set, pairs) => withShares([set], [{ pairs, sentences: 0 }], 2000)[0].share;
+  expect([10, 22_000, 1_000_000].map((pairs) => shareOf({}, pairs))).toEqual([0.01, 0.12, 0.697]);
+  expect(shareOf({ serve: true }, 22_000)).toBe(0.392);
 });
 
 test('a set is learned in the directions that help the main pair', () => {
@@ -53,4 +61,16 @@ test('a set is learned in the directions that help the main pair', () => {
   expect(names({ languages: ['gn', 'pt'] })).toEqual(['pt-gn']);
   expect(names({ languages: ['gn', 'pt'], serve: true })).toEqual(['gn-pt', 'pt-gn']);
   expect(names({ languages: ['fr', 'pt'] })).toEqual(['fr-pt', 'pt-fr']);
+});
+
+test('only a language whose every sentence is switched gets no sub-words', () => {
+  const sets = [
+    '{ languages: [cs, de], parallel: a.tsv }',
+    '{ languages: [pl, de], parallel: b.tsv, monolingual: { pl: b.pl } }',
+    '{ languages: [sk, de], parallel: c.tsv, switch: false }',
+    '{ languages: [dsb, de], parallel: d.tsv }',
+    '{ languages: [dsb, hsb], parallel: e.tsv }',
+  ];
+  const [[, system]] = systemsOf(parse(`  related: [${sets}]`));
+  expect(switchedLanguagesOf(system)).toEqual(['cs']);
 });

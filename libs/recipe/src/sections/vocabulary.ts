@@ -58,6 +58,7 @@ export function toVocabularyRequest(
   }: VocabularySettings & { languages: string[]; textVersion: number },
   texts: ByLanguage<Text>,
   conventions: ByLanguage<Conventions | undefined>,
+  ignoredLanguages: string[] = [],
 ): LearnVocabularyRequest {
   const preparation = languages.map((language) =>
     exactMessage(PreparationSchema, {
@@ -73,6 +74,7 @@ export function toVocabularyRequest(
     preparation,
     textVersion: toTextVersion(textVersion),
     texts: languages.map((language) => texts[language]),
+    ignoredLanguages,
   });
 }
 

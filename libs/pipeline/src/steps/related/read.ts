@@ -1,5 +1,5 @@
 import { badInput } from '@macaronic/contracts';
-import { withShares, type RelatedSet, type SystemRecipe } from '@macaronic/recipe';
+import { withShares, type Amount, type RelatedSet, type SystemRecipe } from '@macaronic/recipe';
 import type { SystemRunner } from '../../runner.ts';
 import { countPairs, readCorpus, type Corpus } from '../corpus.ts';
 import { runnerFor } from './set-runner.ts';
@@ -8,7 +8,7 @@ export interface RelatedCorpus {
   /** It has its share. */
   readonly set: RelatedSet;
   readonly corpus: Corpus;
-  readonly amount: { readonly pairs: number; readonly sentences: number };
+  readonly amount: Amount;
 }
 
 /** Reads and cleans each related set, leaving out the sentences that the `main` pair is scored on. */
