@@ -30,7 +30,7 @@ export function findUnreadable(hidden: string, model: Pick<SentenceModel, 'knows
   const identifiers = Array.from(hidden.matchAll(IDENTIFIER), rangeOf);
   const rest = hidden.replace(IDENTIFIER, (identifier) => '\0'.repeat(identifier.length));
   const reader = readerOf(hidden, model);
-  const isUnseen = ({ text }: Range): boolean => !reader.knows(substituteUnseen(text, reader));
+  const isUnseen = ({ text }: Range): boolean => !reader.knows(text) && !reader.knows(substituteUnseen(text, reader));
   const found = [...findWords(rest), ...Array.from(rest.matchAll(SYMBOL), rangeOf)].filter(isUnseen);
   const merged: Range[] = [];
   for (const range of found.sort((a, b) => a.start - b.start)) {

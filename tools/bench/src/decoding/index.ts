@@ -5,7 +5,8 @@ import { Worker } from '../worker.ts';
 import type { Benchmark } from '../workspace.ts';
 import { CTranslate2 } from './ctranslate2.ts';
 
-const ROUNDS = 4;
+/** A round is short, and JavaScript takes a few to reach its speed. */
+const ROUNDS = 8;
 const BATCH_SIZES = [16, 64];
 
 /** Translates the first `count` lines of the subject's text. */
