@@ -113,8 +113,18 @@ test('with no pairs, fine-tuning is unsupervised and in both directions', () => 
   const recipe = parseRecipe('languages: [en, de]\ndata: { monolingual: { en: a, de: b } }', 'r');
   expect(resolve(recipe)).toMatchObject({
     directions: 'both',
+    model: { decoderLayers: 2 },
+    pretrain: { optimizer: 'muon' },
+    finetune: { mode: 'unsupervised', optimizer: 'muon', rehearsal: 0.3 },
+  });
+});
+
+test("with no pairs, a recipe that chooses Adam gets the first release's schedules", () => {
+  const text = 'languages: [en, de]\ndata: { monolingual: { en: a, de: b } }';
+  expect(resolve(parseRecipe(text, 'r', ['pretrain.optimizer=adam', 'finetune.optimizer=adam']))).toMatchObject({
+    model: { decoderLayers: 4 },
     pretrain: { steps: 7000 },
-    finetune: { mode: 'unsupervised', rehearsal: 0.3 },
+    finetune: { steps: 1500, learningRate: 0.002, rehearsal: 0.3 },
   });
 });
 

@@ -28,6 +28,17 @@ test("Muon's vocabulary grows with the text, and Adam's does not", () => {
   expect(adam).toMatchObject({ vocabulary: { size: 8000 }, pretrain: { variant: 'sentence' } });
 });
 
+test('many pairs get a wider model for fewer steps, unless the recipe gives its size or the effort is low', () => {
+  const many = { pairs: 60_000, sentences: 300_000 };
+  const [wide, light] = ['', 'model: light'].map((keys) => resolve(keys, many));
+  expect(wide.model).toEqual({ ...light.model, width: 192, feedForward: 384 });
+  expect(workOf(light) / workOf(wide)).toBeCloseTo(2.6, 1);
+  for (const keys of ['model: light', 'effort: draft', 'finetune: { optimizer: adam }', 'finetune: { from: old }']) {
+    expect(resolve(keys, many).model.width, keys).toBe(128);
+  }
+  expect(resolve('', { pairs: 5_000_000, sentences: 10_000_000 }).model.width).toBe(256);
+});
+
 test('on a GPU, `auto` follows the device, and the batches that a recipe leaves open are twice as large', () => {
   const facts = { pairs: 2000, sentences: 200_000, precision: 'bfloat16', engine: 'xla', onGpu: true };
   expect(withDefaults(parseRecipe(`${DATA}pretrain: { batchTokens: 512 }`, 'r.yaml'), facts)).toMatchObject({

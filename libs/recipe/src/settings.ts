@@ -8,7 +8,7 @@ import { DEFAULT_EFFORT, type Budget } from './sections/effort.ts';
 import { EMBEDDING_DEFAULTS, type Embeddings } from './sections/embeddings.ts';
 import { finetuningOf, modeOf, optimizerOf, type Finetuning } from './sections/finetune.ts';
 import { lexiconOf, type LexiconSource } from './sections/lexicon.ts';
-import { sizesOf, type Sizes } from './sections/model.ts';
+import { sizesOf, widened, type Sizes } from './sections/model.ts';
 import * as muon from './sections/muon-schedules.ts';
 import { PARENT_VOCABULARY_SIZE, parentOf, type ParentSettings } from './sections/parent.ts';
 import { pretrainOf, type Pretrain } from './sections/pretrain.ts';
@@ -46,11 +46,15 @@ export function budgetOf(
   recipe: SystemRecipe,
   { pairs, sentences, onGpu = false }: Amounts & Pick<Hardware, 'onGpu'>,
 ): Budget {
-  return { effort: recipe.effort ?? DEFAULT_EFFORT, width: modelOf(recipe).width, pairs, sentences, onGpu };
+  const effort = recipe.effort ?? DEFAULT_EFFORT;
+  const isSized = Boolean(recipe.model ?? recipe.finetune?.from ?? parentOf(recipe));
+  const widening = isSized || optimizerOf(recipe) === 'adam' ? 1 : muon.widening(effort, pairs);
+  return { effort, width: modelOf(recipe, widening).width, widening, pairs, sentences, onGpu };
 }
 
-function modelOf(recipe: SystemRecipe): Sizes {
-  return sizesOf(recipe.model, optimizerOf(recipe) === 'muon' ? 'light' : 'tiny');
+function modelOf(recipe: SystemRecipe, widening: number): Sizes {
+  const sizes = sizesOf(recipe.model, optimizerOf(recipe) === 'muon' ? 'light' : 'tiny');
+  return widening > 1 ? widened(sizes, widening) : sizes;
 }
 
 /** Fills in the defaults, which follow from the amount of clean text and from the machine that trains. */
@@ -71,7 +75,7 @@ export function withDefaults(recipe: SystemRecipe, facts: Amounts & Hardware): S
     embeddings: { ...EMBEDDING_DEFAULTS, ...recipe.embeddings },
     lexicon: lexiconOf(recipe),
     alignment: alignmentOf(recipe),
-    model: modelOf(recipe),
+    model: modelOf(recipe, budget.widening),
     pretrain: pretrainOf(recipe, budget, unsupervised),
     finetune: finetuningOf(recipe, budget),
     codeSwitched: { ...CODE_SWITCHED_DEFAULTS, ...recipe.codeSwitched },

@@ -10,8 +10,6 @@ const BATCH_TOKENS = 1024;
 const MANY_PAIRS = 10_000;
 /** Fine-tuning rehearses as much as if the pre-training examples were this many more pairs. */
 const REHEARSED_PAIRS = 5000;
-/** This share of pre-training examples keeps back-translation from drifting away from the lexicon. */
-const UNSUPERVISED_REHEARSAL = 0.3;
 
 type Finetuning = Schedule & { rehearsal: number };
 
@@ -96,10 +94,6 @@ export function withSyntheticPairs(
   return { ...finetuning(budget, steps, 0.003), warmupSteps: Math.min(200, Math.ceil(steps / 10)) };
 }
 
-export function unsupervised(budget: Budget, rehearses: boolean, steps = stepsFor(budget, 1500)): Finetuning {
-  return {
-    ...finetuning(budget, steps, 0.002),
-    validateEvery: Math.ceil(steps / 4),
-    rehearsal: rehearses ? UNSUPERVISED_REHEARSAL : 0,
-  };
+export function unsupervised(budget: Budget, steps = stepsFor(budget, 1500)): Schedule {
+  return { ...finetuning(budget, steps, 0.002), validateEvery: Math.ceil(steps / 4) };
 }

@@ -20,6 +20,8 @@ export interface Budget {
   readonly effort: Effort;
   /** This is the model's width. */
   readonly width: number;
+  /** The defaults made the model about this many times as wide as `light`, and pay for that with fewer steps. */
+  readonly widening: number;
   readonly pairs: number;
   /** This counts the sentences of both languages, those of the pairs included. */
   readonly sentences: number;

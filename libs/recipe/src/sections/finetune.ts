@@ -16,6 +16,8 @@ import { scheduleKeys, statedOptimizer, type OptimizerName } from './schedule.ts
 const BACK_TRANSLATED_SENTENCES = 50_000;
 /** A decoder that has never written a sentence has nothing to back-translate with, so it starts by denoising. */
 export const FIRST_DENOISING = 0.5;
+/** This share of pre-training examples keeps back-translation from drifting away from the lexicon. */
+const UNSUPERVISED_REHEARSAL = 0.3;
 
 export const finetuneSchema = section({
   mode: z
@@ -72,8 +74,7 @@ export function modeOf({ data, directions, finetune = {} }: FinetuneRecipe): Fin
 
 /** Each mode's default is the optimiser that it was tuned with. */
 export function optimizerOf(recipe: FinetuneRecipe): OptimizerName {
-  const isTunedWithMuon = ['semi-supervised', 'supervised'].includes(modeOf(recipe));
-  return statedOptimizer(recipe.finetune) ?? (isTunedWithMuon ? 'muon' : 'adam');
+  return statedOptimizer(recipe.finetune) ?? (modeOf(recipe) === 'back-translation' ? 'adam' : 'muon');
 }
 
 export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = modeOf(recipe)): Finetuning {
@@ -94,7 +95,10 @@ export function finetuningOf(recipe: FinetuneRecipe, budget: Budget, mode = mode
     'semi-supervised': { ...onPairs, rehearsal: withMuon.rehearsal, synthetic: withMuon.synthetic },
     supervised: onPairs,
     'back-translation': adam.withSyntheticPairs(budget, sentences, steps),
-    unsupervised: adam.unsupervised(budget, rehearses, steps),
+    unsupervised: {
+      ...{ adam, muon }[optimizer].unsupervised(budget, steps),
+      rehearsal: rehearses ? UNSUPERVISED_REHEARSAL : 0,
+    },
   }[mode];
   const trainedDecoder = last && mixOf(last.objective).some(({ encoderOnly }) => !encoderOnly);
   return {

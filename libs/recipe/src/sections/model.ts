@@ -21,7 +21,9 @@ const sizesSchema = section({
     .describe('Whether layer normalisation comes before each block, as in mBART, or after it, as in BART.'),
 });
 
-export const modelSchema = z.union([preset, sizesSchema]).describe('The name of a preset, or a mapping of sizes.');
+export const modelSchema = z
+  .union([preset, sizesSchema])
+  .describe('The name of a preset, or a mapping of sizes. Without it, many pairs get a wider model than `light`.');
 
 export const modelPartSchema = z.enum(['embeddings', 'encoder', 'cross-attention', 'decoder']);
 
@@ -29,6 +31,7 @@ type Preset = z.infer<typeof preset>;
 type ModelRecipe = z.infer<typeof modelSchema>;
 export type Sizes = Required<Omit<z.infer<typeof sizesSchema>, 'preset'>>;
 
+const WIDTH_UNIT = 16;
 const COMMON = { positions: 256, norm: 'pre' } as const;
 const PRESETS: Record<Preset, Sizes> = {
   light: { width: 128, feedForward: 256, heads: 4, encoderLayers: 4, decoderLayers: 2, ...COMMON },
@@ -41,6 +44,12 @@ const PRESETS: Record<Preset, Sizes> = {
 export function sizesOf(model: ModelRecipe = {}, defaultPreset: Preset = 'tiny'): Sizes {
   const { preset = defaultPreset, ...sizes } = typeof model === 'string' ? { preset: model } : model;
   return { ...PRESETS[preset], ...sizes };
+}
+
+/** Multiplies a model's widths, to the nearest that fill whole registers. */
+export function widened(sizes: Sizes, factor: number): Sizes {
+  const width = WIDTH_UNIT * Math.round((sizes.width * factor) / WIDTH_UNIT);
+  return { ...sizes, width, feedForward: (sizes.feedForward * width) / sizes.width };
 }
 
 /** Gives the sizes as a request holds them. */

@@ -14,6 +14,8 @@ const HALF_STEPS_SENTENCES = 10_000;
 /** Fine-tuning has the work of this many steps on real examples, and of one more for every few pairs. */
 const FINETUNING_STEPS = 2200;
 const PAIRS_A_STEP = 4;
+/** With no pairs, twice as much back-translation gains nothing. */
+const UNSUPERVISED_STEPS = 800;
 /** Monolingual text gets as large a share of a batch as this many pairs would. */
 const TEXT_AS_PAIRS = 8000;
 /** A back-translated example costs this much more than another, since it is decoded first. */
@@ -24,6 +26,21 @@ const DECODING_COST = 1;
  */
 const BACK_TRANSLATED: Record<Effort, number> = { draft: 0, standard: 0.75, thorough: 0.85 };
 
+/** The light model holds what standard work can teach from this many pairs. */
+const LIGHT_PAIRS = 18_000;
+const MAX_WIDENING = 2;
+/** A step's time grows with this power of the width, since its batch grows too. */
+const STEP_COST_POWER = 2.4;
+
+export function widening(effort: Effort, pairs: number): number {
+  return Math.min(MAX_WIDENING, Math.max(1, Math.cbrt((WORK[effort] * pairs) / LIGHT_PAIRS)));
+}
+
+/** Gives the steps that take as long as these would with the light model, at this effort. */
+function stepsFor({ effort, widening }: Budget, standardSteps: number): number {
+  return (WORK[effort] * standardSteps) / widening ** STEP_COST_POWER;
+}
+
 /** A small model learns a word far sooner as one token than as several, so more text gets more whole words. */
 export function vocabularySize({ sentences }: Budget): number {
   return Math.min(32_000, Math.max(8000, 1000 * Math.round(0.037 * Math.sqrt(sentences))));
@@ -33,8 +50,8 @@ function batchesAndRate({ width, onGpu }: Budget, learningRate: number): ReturnT
   return scaledTo(width, { batchTokens: BATCH_TOKENS * (onGpu ? GPU_BATCH_FACTOR : 1), learningRate });
 }
 
-export function pretrainingSteps({ effort, sentences }: Budget): number {
-  return (WORK[effort] * PRETRAINING_STEPS * sentences) / (sentences + HALF_STEPS_SENTENCES);
+export function pretrainingSteps(budget: Budget): number {
+  return stepsFor(budget, (PRETRAINING_STEPS * budget.sentences) / (budget.sentences + HALF_STEPS_SENTENCES));
 }
 
 export function pretraining(budget: Budget, steps: number, rateDivisor = 1): Schedule {
@@ -76,18 +93,29 @@ export function finetuning(
   const untranslated = Math.max(0, 1 - (2 * pairs) / Math.max(1, sentences));
   const backTranslated = backTranslates ? textShare * BACK_TRANSLATED[effort] * untranslated : 0;
   const rehearsal = rehearses ? textShare - backTranslated : 0;
-  const work = WORK[effort] * (FINETUNING_STEPS + pairs / PAIRS_A_STEP) + (pretrained ? 0 : pretrainingSteps(budget));
+  const work = stepsFor(budget, FINETUNING_STEPS + pairs / PAIRS_A_STEP) + (pretrained ? 0 : pretrainingSteps(budget));
   const steps = givenSteps ?? Math.ceil(work / (1 + DECODING_COST * backTranslated));
   return {
     ...pretraining(budget, steps),
     ...batchesAndRate(budget, pretrained ? 0.006 : 0.008),
     // Dropout only slows the learning of fresh text, while pairs that nothing else dilutes are soon learned by heart.
-    dropout: inHundredths(0.15 * (1 - textShare) + 0.3 * (textShare - backTranslated - rehearsal)),
+    // A widened model passes over them fewer times.
+    dropout: inHundredths((0.15 * (1 - textShare) + 0.3 * (textShare - backTranslated - rehearsal)) / budget.widening),
     labelSmoothing: 0.1,
     validateEvery: Math.ceil(steps / (rehearses ? 4 : 10)),
     average: 2,
     rehearsal: inHundredths(rehearsal),
     synthetic: inHundredths(backTranslated / (1 - rehearsal)),
+  };
+}
+
+export function unsupervised(budget: Budget, steps = Math.ceil(stepsFor(budget, UNSUPERVISED_STEPS))): Schedule {
+  return {
+    ...pretraining(budget, steps),
+    ...batchesAndRate(budget, 0.004),
+    dropout: 0.05,
+    labelSmoothing: 0.1,
+    average: 2,
   };
 }
 

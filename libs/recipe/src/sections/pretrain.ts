@@ -50,11 +50,11 @@ export function writtenPhases({ pretrain, finetune }: PretrainRecipe): (PhaseRec
     .filter(({ objective }) => objective !== 'none');
 }
 
-/** The phases share the default steps. Where no pairs will follow, the defaults are Adam's. */
+/** The phases share the default steps. */
 export function pretrainOf(recipe: PretrainRecipe, budget: Budget, unsupervised: boolean): Pretrain {
   const written = writtenPhases(recipe);
   const phases = written.map((phase): Phase => {
-    const defaults = { adam, muon }[statedOptimizer(phase) ?? (unsupervised ? 'adam' : 'muon')];
+    const defaults = { adam, muon }[statedOptimizer(phase) ?? 'muon'];
     const steps = phase.steps ?? Math.ceil(defaults.pretrainingSteps(budget, unsupervised) / written.length);
     const divisor = mixOf(phase.objective).find(({ rateDivisor }) => rateDivisor)?.rateDivisor;
     return { variant: defaults.CSP_VARIANT, ...defaults.pretraining(budget, steps, divisor), ...phase };

@@ -17,6 +17,7 @@ const RECIPE = {
   languages: ['hsb', 'de'],
   data: { parallel: { hsb: 'train.hsb', de: 'train.de' }, valid: { hsb: 'val.hsb', de: 'val.de' } },
   directions: 'forward',
+  model: 'light',
   pretrain: { objective: 'none' },
   finetune: { steps: 1200, dropout: 0, validateEvery: 1200 },
 };
