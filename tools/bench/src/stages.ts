@@ -1,5 +1,5 @@
 // Work that has no peer.
-import { macaronic, runRecipe } from './command.ts';
+import { runRecipe } from './command.ts';
 import { inSeconds, median, timed } from './race.ts';
 import { pretrainingRecipe } from './scale/captions.ts';
 import { measuredRun } from './scale/measured-run.ts';

@@ -14,8 +14,7 @@ const HALF_STEPS_SENTENCES = 10_000;
 /** Fine-tuning has the work of this many steps on real examples, and of one more for every few pairs. */
 const FINETUNING_STEPS = 2200;
 const PAIRS_A_STEP = 4;
-/** With no pairs, twice as much back-translation gains nothing. */
-const UNSUPERVISED_STEPS = 800;
+const UNSUPERVISED_STEPS = 1800;
 /** Monolingual text gets as large a share of a batch as this many pairs would. */
 const TEXT_AS_PAIRS = 8000;
 /** A back-translated example costs this much more than another, since it is decoded first. */
