@@ -106,7 +106,7 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('parents', { timeout: 1_200_000
       expect(greedy[line].tokens).toEqual(target);
 
       // A softmax over another vocabulary shifts all the logits of a step alike.
-      decoder.start([sources[line]], 1, {});
+      decoder.start([sources[line]], 1, { longest: sources[line].length, maxLength: LENGTH, width: 1 });
       steps.forEach((logits, step) => {
         const { tokens, logProbabilities } = decoder.step(
           Int32Array.of(written[step - 1] ?? SPECIAL.start),
