@@ -1,7 +1,7 @@
 // The key `data.related` names the text of other languages, which helps the model and is not scored.
-import { forwardOf, reverse, type Direction } from '@macaronic/contracts';
+import { forwardOf, type Direction } from '@macaronic/contracts';
 import { checkData, hasPairs, type Data } from './data.ts';
-import { checkLanguages } from './languages.ts';
+import { checkLanguages, directionsOf } from './languages.ts';
 
 /** A set's share grows with this root of its size, so that a large set does not drown the others. */
 const TEMPERATURE = 3;
@@ -56,18 +56,16 @@ function statedShare(sets: readonly RelatedSet[]): number {
  * reads its source. A set that is served, or that shares neither, is learned both ways.
  */
 export function relatedDirections({ languages, serve }: RelatedSet, main: Direction): Direction[] {
-  const both = bothDirectionsOf(languages);
+  const both = directionsOf({ languages, directions: 'both' });
   const helping = both.filter(({ from, to }) => from === main.from || to === main.to);
   return serve || helping.length === 0 ? both : helping;
 }
 
 /** Lists the directions that a model offers beside those of its main pair. */
 export function servedDirections({ data }: { data: Data }): Direction[] {
-  return (data.related ?? []).flatMap(({ languages, serve }) => (serve ? bothDirectionsOf(languages) : []));
-}
-
-function bothDirectionsOf(languages: readonly string[]): Direction[] {
-  return [forwardOf(languages), reverse(forwardOf(languages))];
+  return (data.related ?? []).flatMap(({ languages, serve }) =>
+    serve ? directionsOf({ languages, directions: 'both' }) : [],
+  );
 }
 
 /** Says whether a set's pairs have their sources switched to the main source's words, which needs pairs of both. */

@@ -58,7 +58,7 @@ export function toVocabularyRequest(
   }: VocabularySettings & { languages: string[]; textVersion: number },
   texts: ByLanguage<Text>,
   conventions: ByLanguage<Conventions | undefined>,
-  ignoredLanguages: string[] = [],
+  ignoredLanguages: string[],
 ): LearnVocabularyRequest {
   const preparation = languages.map((language) =>
     exactMessage(PreparationSchema, {
