@@ -39,6 +39,14 @@ test('many pairs get a wider model for fewer steps, unless the recipe gives its 
   expect(resolve('', { pairs: 5_000_000, sentences: 10_000_000 }).model.width).toBe(256);
 });
 
+test('the more often a model passes over many pairs, the more dropout it has', () => {
+  const many = { pairs: 60_000, sentences: 300_000 };
+  const dropouts = ['draft', 'standard', 'thorough'].map(
+    (effort) => resolve(`effort: ${effort}`, many).finetune.dropout,
+  );
+  expect(dropouts).toEqual([0.05, 0.08, 0.13]);
+});
+
 test('on a GPU, `auto` follows the device, and the batches that a recipe leaves open are twice as large', () => {
   const facts = { pairs: 2000, sentences: 200_000, precision: 'bfloat16', engine: 'xla', onGpu: true };
   expect(withDefaults(parseRecipe(`${DATA}pretrain: { batchTokens: 512 }`, 'r.yaml'), facts)).toMatchObject({

@@ -69,6 +69,11 @@ export function pretraining(budget: Budget, steps: number, rateDivisor = 1): Sch
   };
 }
 
+/** This is below 1 where a low effort or a widened model passes over the pairs too seldom to learn them by heart. */
+function repetition({ effort, widening }: Budget): number {
+  return Math.min(1, Math.sqrt(WORK[effort]) / widening);
+}
+
 interface Circumstances {
   /** The model has been trained before, by this recipe or another. */
   readonly pretrained: boolean;
@@ -98,8 +103,7 @@ export function finetuning(
     ...pretraining(budget, steps),
     ...batchesAndRate(budget, pretrained ? 0.006 : 0.008),
     // Dropout only slows the learning of fresh text, while pairs that nothing else dilutes are soon learned by heart.
-    // A widened model passes over them fewer times.
-    dropout: inHundredths((0.15 * (1 - textShare) + 0.3 * (textShare - backTranslated - rehearsal)) / budget.widening),
+    dropout: inHundredths(0.15 * (1 - textShare) * repetition(budget) + 0.3 * (textShare - backTranslated - rehearsal)),
     labelSmoothing: 0.1,
     validateEvery: Math.ceil(steps / (rehearses ? 4 : 10)),
     average: 2,
