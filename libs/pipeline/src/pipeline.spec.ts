@@ -46,6 +46,36 @@ test('a system computes nothing that it does not use', async () => {
   expect(named('Encode').map(({ label }) => label)).toEqual(['encode the training set', 'encode the validation set']);
 });
 
+test('with many pairs, a run is the one without pre-training, and says so', async () => {
+  const { jobs, notes } = await record(WITH_PAIRS, { pairs: 30_000 });
+  const stated = await record(`${WITH_PAIRS}pretrain: { objective: none }`, { pairs: 30_000 });
+  expect(jobs.map(({ key }) => key)).toEqual(stated.jobs.map(({ key }) => key));
+  expect(namesOf(jobs)).not.toContain('Align');
+  expect(notes).toContainEqual(expect.stringContaining('set pretrain.objective'));
+});
+
+test.each([
+  ['', 29_999, true],
+  ['effort: draft', 29_999, true],
+  ['effort: draft', 30_000, false],
+  ['effort: thorough', 60_000, true],
+  ['effort: thorough', 140_000, false],
+  ['model: small\ncompare: { other: { seed: 2 } }', 60_000, false],
+  ['pretrain: { objective: csp }', 60_000, true],
+  ['pretrain: { steps: 10 }', 60_000, true],
+  ['finetune: { steps: 10 }', 60_000, true],
+  ['lexicon: { file: terms.tsv }', 60_000, true],
+  [BASELINE, 60_000, true],
+])('with %j and %i pairs, whether the main system pre-trains is %s', async (keys, pairs, pretrains) => {
+  const { jobs } = await record(WITH_PAIRS + keys, { pairs });
+  expect(jobs.some(({ label }) => label === 'pre-train')).toBe(pretrains);
+});
+
+test('a preview shows switched text however many pairs there are', async () => {
+  const previews = await previewPipeline(planOf(WITH_PAIRS), 2, recordingHost({ pairs: 60_000 }).options);
+  expect([...previews.keys()]).toEqual(['csp-gloss']);
+});
+
 test('a job is known by its system, step and part, and shared work by the first system to ask', async () => {
   const { job, named } = await record(WITH_PAIRS + BASELINE);
   expect(job('baseline: train').id).toEqual({ system: 'baseline', step: 'train' });

@@ -1,5 +1,5 @@
 import { required } from '@macaronic/contracts';
-import { backTranslatorOf, budgetOf, parseRecipe, systemsOf } from '@macaronic/recipe';
+import { backTranslatorOf, budgetOf, leavesPretrainingOpen, parseRecipe, systemsOf } from '@macaronic/recipe';
 import { needsOf, pretrainingUsesLexicons, testSetNeeds } from './needs.ts';
 import { baselineOf, Outcome } from './output/outcome.ts';
 import { readSystem } from './read-system.ts';
@@ -30,11 +30,12 @@ const REPORTED_EXAMPLES = 4;
  * or a failed mapping costs little. No step reads an artifact that a job made, so a dry run can stand in for them all.
  */
 export async function buildSystems(shared: Runner, outcomes: Outcome[] = []): Promise<void> {
-  const recipes = systemsOf(parseRecipe(shared.plan.recipe, 'The recipe'));
+  const whole = parseRecipe(shared.plan.recipe, 'The recipe');
+  const maySkipPretraining = leavesPretrainingOpen(whole);
 
-  const read = await inTurn(recipes, async ([name, written]) => {
+  const read = await inTurn(systemsOf(whole), async ([name, written]) => {
     const runner = shared.forSystem(name);
-    const system = await readSystem(runner, written, shared.plan);
+    const system = await readSystem(runner, written, shared.plan, { maySkipPretraining });
     const outcome = new Outcome(name, system);
     outcomes.push(outcome);
     return { ...system, runner, outcome };

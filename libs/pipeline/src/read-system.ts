@@ -1,6 +1,7 @@
 import type { Artifact, RunPlan, Vocabulary } from '@macaronic/contracts';
 import {
   fromArchitecture,
+  hasManyPairs,
   toArchitecture,
   withDefaults,
   withParentSchedules,
@@ -32,7 +33,12 @@ export interface ReadSystem {
 }
 
 /** Takes a system from its recipe to its vocabulary. */
-export async function readSystem(runner: SystemRunner, written: SystemRecipe, plan: RunPlan): Promise<ReadSystem> {
+export async function readSystem(
+  runner: SystemRunner,
+  written: SystemRecipe,
+  plan: RunPlan,
+  { maySkipPretraining = false }: { maySkipPretraining?: boolean } = {},
+): Promise<ReadSystem> {
   const { recipe: continued, earlier } = await withEarlierModel(runner, written);
   const parent = await openParent(runner, continued);
   const corpus = await readCorpus(runner, continued, { trainedOn: earlier?.trainedOn });
@@ -40,13 +46,11 @@ export async function readSystem(runner: SystemRunner, written: SystemRecipe, pl
 
   const inherited = parent?.architecture ?? earlier?.model.architecture;
   const data = related.length > 0 ? { ...continued.data, related: related.map(({ set }) => set) } : continued.data;
-  const recipe = inherited
-    ? withParentSchedules(
-        { ...continued, data, model: fromArchitecture(inherited) },
-        inherited,
-        countPairs(corpus.train),
-      )
+  const pairs = countPairs(corpus.train);
+  const sized = inherited
+    ? withParentSchedules({ ...continued, data, model: fromArchitecture(inherited) }, inherited, pairs)
     : { ...continued, data };
+  const recipe = maySkipPretraining && hasManyPairs(sized, pairs) ? withoutPretraining(runner, sized) : sized;
   const settings = withDefaults(recipe, factsOf(corpus, plan));
   checkMemory(settings, inherited ?? toArchitecture(settings.model), plan.memoryBytes);
 
@@ -64,4 +68,9 @@ export async function readSystem(runner: SystemRunner, written: SystemRecipe, pl
     ancestor: parent?.card ?? earlier?.notes.card?.parent,
     ...learned,
   };
+}
+
+function withoutPretraining(runner: SystemRunner, recipe: SystemRecipe): SystemRecipe {
+  runner.note('With this many pairs, the time of pre-training goes to them. To pre-train, set pretrain.objective.');
+  return { ...recipe, pretrain: { objective: 'none' } };
 }

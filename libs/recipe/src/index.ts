@@ -1,4 +1,5 @@
 export { filesOf, optionalFilesOf, trainingFilesOf } from './files.ts';
+export { hasManyPairs, leavesPretrainingOpen } from './many-pairs.ts';
 export { MAX_RECIPE_BYTES, parseRecipe } from './parse.ts';
 export type { Recipe, SystemRecipe } from './schema.ts';
 export { toCleaningRules } from './sections/cleaning.ts';

@@ -19,7 +19,9 @@ const weights = section(
 const phaseSchema = section({
   objective: z
     .union([z.enum([...OBJECTIVE_NAMES, 'none']), z.array(z.enum(OBJECTIVE_NAMES)).min(1), weights])
-    .describe('What to pre-train on. A list mixes objectives equally, and a mapping mixes them by weight.'),
+    .describe(
+      'What to pre-train on. A list mixes objectives equally, and a mapping mixes them by weight. With many pairs, the default may be `none`.',
+    ),
   variant: z
     .enum(['gloss', 'sentence', 'span'])
     .describe(
