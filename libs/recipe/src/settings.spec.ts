@@ -39,12 +39,12 @@ test('many pairs get a wider model for fewer steps, unless the recipe gives its 
   expect(resolve('', { pairs: 5_000_000, sentences: 10_000_000 }).model.width).toBe(256);
 });
 
-test('the more often a model passes over many pairs, the more dropout it has', () => {
-  const many = { pairs: 60_000, sentences: 300_000 };
-  const dropouts = ['draft', 'standard', 'thorough'].map(
-    (effort) => resolve(`effort: ${effort}`, many).finetune.dropout,
-  );
-  expect(dropouts).toEqual([0.05, 0.08, 0.13]);
+test.each([
+  [2000, [0.03, 0.03, 0.03]],
+  [60_000, [0.04, 0.08, 0.13]],
+])('with %i pairs, dropout falls only at an effort that seldom repeats them', (pairs, dropouts) => {
+  const dropoutAt = (effort) => resolve(`effort: ${effort}`, { pairs, sentences: 300_000 }).finetune.dropout;
+  expect(['draft', 'standard', 'thorough'].map(dropoutAt)).toEqual(dropouts);
 });
 
 test('on a GPU, `auto` follows the device, and the batches that a recipe leaves open are twice as large', () => {

@@ -69,9 +69,9 @@ export function pretraining(budget: Budget, steps: number, rateDivisor = 1): Sch
   };
 }
 
-/** This is below 1 where a low effort or a widened model passes over the pairs too seldom to learn them by heart. */
-function repetition({ effort, widening }: Budget): number {
-  return Math.min(1, Math.sqrt(WORK[effort]) / widening);
+/** This is below 1 where the pairs are too many for the effort to learn by heart. */
+function repetition({ effort, pairs }: Budget): number {
+  return Math.min(1, Math.cbrt((WORK[effort] * LIGHT_PAIRS) / pairs));
 }
 
 interface Circumstances {
