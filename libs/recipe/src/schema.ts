@@ -91,7 +91,7 @@ const parentSchema = z
 const effortSchema = z
   .enum(['draft', 'standard', 'thorough'])
   .describe(
-    'How much computing the defaults spend. `draft` takes about a quarter of the time of `standard`, and `thorough` about four times as much.',
+    'How much computing the defaults spend. `draft` takes about a quarter of the time of `standard`, and `thorough` three to four times as much.',
   );
 
 export const CLEANING_RULES = ['copy', 'wrong script', 'swapped sides', 'mojibake', 'in test'] as const;

@@ -39,7 +39,7 @@ function forABetterModel(results: Results, training: ReportData['training']): Ad
       title: 'Train for longer',
       why:
         (end === 'still improving' ? 'The model was still improving when it stopped. ' : '') +
-        (higher ? 'This takes about four times as long.' : 'This doubles the time of fine-tuning.'),
+        (higher ? 'This takes three to four times as long.' : 'This doubles the time of fine-tuning.'),
       line: higher ? `--set effort=${higher}` : `--set finetune.steps=${2 * steps}`,
     },
     end === 'overfitted' &&
