@@ -25,13 +25,13 @@ export interface Estimate {
   readonly ceiling?: boolean;
 }
 
-const FLOPS_A_CORE = { bfloat16: 270e9, float32: 85e9 };
+const FLOPS_A_CORE = { bfloat16: 240e9, float32: 85e9 };
 /** Everything but the matrix products takes this long, for one value of one layer's state. */
 const CORE_SECONDS_A_VALUE = 3.2e-8;
 /** The macaronic network has this many times as much of that work. */
 const MACARONIC_FACTOR = 1.35;
 /** Decoding a token greedily takes this many times as long as training on it with the whole softmax. */
-const BACK_TRANSLATION_FACTOR = 0.85;
+const BACK_TRANSLATION_FACTOR = 0.95;
 const WORD2VEC_TOKENS_A_CORE_SECOND = 1e6;
 /** Guessing runs mostly on one core, and reads only a sample of a large text. */
 const GUESSING = { secondsASentence: 2e-4, mostSeconds: 100, bytes: 1300e6 };
