@@ -133,23 +133,26 @@ test('a folder that the user names comes first, and must hold the library', () =
   expect(chooseLibtensorflow().prefix).toBe(join(folder, 'tf'));
 });
 
-test('an archive is downloaded once, and a failed download says what else to try', async () => {
-  touch('tf/include/tensorflow/c/c_api.h', 'tf/lib/libtensorflow.so');
-  const archive = execFileSync('tar', ['-cz', '-C', join(folder, 'tf'), '.']);
-  const requests = [];
-  const server = createServer(({ url }, response) =>
-    response.writeHead(requests.push(url) === 1 ? 503 : 200).end(archive),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  vi.stubEnv('MACARONIC_LIBTENSORFLOW', `http://127.0.0.1:${server.address().port}/tf.tar.gz`);
-  const source = chooseLibtensorflow();
-  await expect(source.install()).rejects.toThrow(/status 503.*Install pip/);
-  await source.install();
-  await source.install();
-  expect(requests).toHaveLength(2);
-  expect(existsSync(join(source.prefix, 'lib/libtensorflow.so'))).toBe(true);
-});
+test.runIf(findProgram('tar'))(
+  'an archive is downloaded once, and a failed download says what else to try',
+  async () => {
+    touch('tf/include/tensorflow/c/c_api.h', 'tf/lib/libtensorflow.so');
+    const archive = execFileSync('tar', ['-cz', '-C', join(folder, 'tf'), '.']);
+    const requests = [];
+    const server = createServer(({ url }, response) =>
+      response.writeHead(requests.push(url) === 1 ? 503 : 200).end(archive),
+    );
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close());
+    vi.stubEnv('MACARONIC_LIBTENSORFLOW', `http://127.0.0.1:${server.address().port}/tf.tar.gz`);
+    const source = chooseLibtensorflow();
+    await expect(source.install()).rejects.toThrow(/status 503.*Install pip/);
+    await source.install();
+    await source.install();
+    expect(requests).toHaveLength(2);
+    expect(existsSync(join(source.prefix, 'lib/libtensorflow.so'))).toBe(true);
+  },
+);
 
 test('of two builds at once, one runs', async () => {
   const target = join(folder, 'built');

@@ -1,13 +1,14 @@
 // What users stored with a release must open in every later one. See compatibility/README.md.
-import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createToyProject } from '@macaronic/testing/toy-project';
+import { extract } from 'tar';
+import { globSync } from 'tinyglobby';
 import { afterAll, expect, test } from 'vitest';
 
 const { macaronic, path, remove } = createToyProject();
 afterAll(remove);
 for (const version of ['1', '2', '2-notes', '2-parent', '3'])
-  execFileSync('tar', ['-xzf', `compatibility/format-${version}.tar.gz`, '-C', path()]);
+  extract({ file: `compatibility/format-${version}.tar.gz`, cwd: path(), sync: true });
 
 const objectsOf = (text) =>
   text
@@ -74,7 +75,9 @@ test('a model of format 3 translates as it did, with its shortlist too, and can 
 
 test('a store of format 1 keeps what its run made through gc, and its recipe still runs there', async () => {
   const artifacts = () => readdirSync(path('home/artifacts'), { recursive: true }).sort();
-  const records = execFileSync('grep', ['-rah', '', path('home/results'), path('home/checkpoints')]).toString();
+  const records = globSync('{results,checkpoints}/**', { cwd: path('home'), absolute: true })
+    .map((file) => readFileSync(file, 'latin1'))
+    .join();
   const made = artifacts().filter((digest) => records.includes(digest));
   expect(made.length).toBeGreaterThan(20);
   expect(await macaronic(['gc', '--keep-days', '9999'])).toMatchObject({ status: 0 });
