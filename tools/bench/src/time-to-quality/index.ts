@@ -35,7 +35,7 @@ interface Outcome {
 
 const SORBIAN = { corpus: 'sorbian-german', languages: ['hsb', 'de'] } as const;
 const MANY_PAIRS = { ...SORBIAN, pairs: 'train', ours: forSteps(450) };
-const PEER_MODEL = { subwords: 4000, width: 128, encoderLayers: 3, decoderLayers: 2 };
+const PEER_SETTINGS = { width: 128, encoderLayers: 2, decoderLayers: 1, rate: 0.003, batchTokens: 2048 };
 
 function forSteps(steps: number, dropout = 0): object {
   const finetune = { steps, dropout, validateEvery: steps };
@@ -44,12 +44,8 @@ function forSteps(steps: number, dropout = 0): object {
 
 /** docs/performance.md says how these settings were chosen. */
 const CONTESTS = {
-  eole: {
-    ...MANY_PAIRS,
-    peer: 'Eole',
-    theirs: { ...PEER_MODEL, positions: 'Rotary', rate: 0.003, batchTokens: 2048, steps: 4500 },
-  },
-  joeynmt: { ...MANY_PAIRS, peer: 'JoeyNMT', theirs: { ...PEER_MODEL, rate: 0.002, batchTokens: 1024, steps: 1200 } },
+  eole: { ...MANY_PAIRS, peer: 'Eole', theirs: { ...PEER_SETTINGS, subwords: 8000, positions: 'Rotary', steps: 3300 } },
+  joeynmt: { ...MANY_PAIRS, peer: 'JoeyNMT', theirs: { ...PEER_SETTINGS, subwords: 4000, steps: 1200 } },
   sorbian: { ...SORBIAN, pairs: 'train-2000', ours: forSteps(150), peer: 'Serval' },
   irish: {
     corpus: 'irish-english',
@@ -71,11 +67,12 @@ export function timeToQuality(name: keyof typeof CONTESTS): Benchmark {
     };
     const ours = await runOurs(workspace, name, contest);
     const theirs = await runPeer(workspace, `${name}-peer`, contest);
+    const chrfOf = ({ translations }: Outcome): number => score(translations, references).chrf.score;
     yield {
       work: `${contest.corpus}/${contest.pairs}`,
       ours: show(ours),
       peer: `${contest.peer}: ${show(theirs)}`,
-      ratio: `${(theirs.seconds / ours.seconds).toFixed(2)}×`,
+      ratio: chrfOf(ours) < chrfOf(theirs) ? 'Not reached' : `${(theirs.seconds / ours.seconds).toFixed(2)}×`,
     };
   };
 }
