@@ -1,7 +1,10 @@
 import { cp, rm } from 'node:fs/promises';
 import { builtinModules } from 'node:module';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { moveInto } from './move-into.ts';
 
+/** The build is made aside, since `npm test` builds again, perhaps while `npm start` runs from dist/. */
+const NEXT = 'dist/.next';
 /** These share their code, and so load all of it. */
 const SHARING = {
   'all-commands': 'tools/cli/src/all-commands.ts',
@@ -28,7 +31,7 @@ const laterFromOutside: Plugin = {
   },
 };
 const forNode: BuildOptions = {
-  outdir: 'dist',
+  outdir: NEXT,
   bundle: true,
   splitting: true,
   platform: 'node',
@@ -37,7 +40,7 @@ const forNode: BuildOptions = {
   logLevel: 'warning',
 };
 
-await rm('dist', { recursive: true, force: true });
+await rm(NEXT, { recursive: true, force: true });
 await build({ ...forNode, entryPoints: SHARING, packages: 'external' });
 for (const [out, entry] of Object.entries(QUICK)) {
   await build({
@@ -53,7 +56,7 @@ for (const [out, entry] of Object.entries(QUICK)) {
     },
   });
 }
-await cp('libs/client/src/public/macaronic.d.ts', 'dist/index.d.ts');
+await cp('libs/client/src/public/macaronic.d.ts', `${NEXT}/index.d.ts`);
 // The report's script is also read from the source tree, by whatever runs from there.
 await build({
   entryPoints: ['libs/report/src/page/report.ts'],
@@ -81,7 +84,7 @@ const withoutNode: Plugin = {
   },
 };
 const forBrowsers: BuildOptions = {
-  outdir: 'dist/page',
+  outdir: `${NEXT}/page`,
   format: 'esm',
   bundle: true,
   minify: true,
@@ -96,5 +99,6 @@ await build({
   splitting: true,
   inject: ['tools/build/browser-globals.ts'],
 });
-await cp('libs/report/src/report-assets', 'dist/report-assets', { recursive: true });
-for (const file of ['index.html', 'page.css']) await cp(`services/editor/src/${file}`, `dist/page/${file}`);
+await cp('libs/report/src/report-assets', `${NEXT}/report-assets`, { recursive: true });
+for (const file of ['index.html', 'page.css']) await cp(`services/editor/src/${file}`, `${NEXT}/page/${file}`);
+await moveInto(NEXT, 'dist');
