@@ -189,13 +189,10 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('parents', { timeout: 1_200_000
     for (const { name, lines, ours } of cases) {
       const theirs = python('run-transformers.py', [path(`${name}-export`), '1'], lines);
       expect.soft(theirs, name).toMatchObject({ model: FAMILIES[name], unmatchedWeights: [] });
-      // Our search stops a model that repeats itself sooner than theirs does.
-      const runsOn = (line) => line.length > 60 || /(.)\1{9}$/.test(line);
-      // Ours also folds runs of spaces.
+      // Our translations have no runs of spaces.
       const folded = theirs.translations.map((line) => line.replace(/ +/g, ' ').trim());
-      const agreeing = ours.filter((line, at) => line === folded[at] || (runsOn(line) && folded[at].startsWith(line)));
-      const differing = ours.flatMap((line, at) => (line === folded[at] ? [] : `${line} / ${folded[at]}`));
-      expect.soft(agreeing.length, `${name}: ${differing.join('; ')}`).toBeGreaterThanOrEqual(29);
+      const differing = folded.flatMap((line, at) => (line === ours[at] ? [] : `${ours[at]} / ${line}`));
+      expect.soft(differing.length, `${name}: ${differing.join('; ')}`).toBeLessThanOrEqual(1);
       // A model that ignored its source would agree even if its encoder were exported wrongly.
       expect.soft(new Set(ours).size, name).toBeGreaterThan(1);
     }

@@ -101,13 +101,7 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('the peers', { timeout: 900_000
     const theirs = python('run-transformers.py', [path(norm, 'export'), '1'], [...lines, 'a </s> <pad> b']);
     expect(theirs).toMatchObject({ model: architecture, unmatchedWeights: [] });
     expect(new Set(ours).size).toBeGreaterThan(150);
-    // Our search stops a model that repeats itself at twice the source's length plus ten, and theirs goes on.
-    const words = (line) => line.split(' ');
-    const cut = (line, source) =>
-      words(line)
-        .slice(0, 2 * words(source).length + 10)
-        .join(' ');
-    const agreeing = ours.filter((line, index) => line === cut(theirs.translations[index], lines[index]));
+    const agreeing = ours.filter((line, index) => line === theirs.translations[index]);
     expect(agreeing.length).toBeGreaterThanOrEqual(198);
     expect(theirs.ids.at(-1).filter((id) => Object.values(SPECIAL).includes(id))).toEqual([SPECIAL.end]);
   });
