@@ -33,6 +33,8 @@ interface Outcome {
   readonly translations: string[];
 }
 
+type Standing = Readonly<Record<'seconds' | 'bleu' | 'chrf', number>>;
+
 const SORBIAN = { corpus: 'sorbian-german', languages: ['hsb', 'de'] } as const;
 const MANY_PAIRS = { ...SORBIAN, pairs: 'train', ours: forSteps(450) };
 const PEER_SETTINGS = { width: 128, encoderLayers: 2, decoderLayers: 1, rate: 0.003, batchTokens: 2048 };
@@ -61,20 +63,23 @@ export function timeToQuality(name: keyof typeof CONTESTS): Benchmark {
     const { score } = await loadApi();
     const contest: Contest = CONTESTS[name];
     const references = await workspace.lines(`${contest.corpus}/val.${contest.languages[1]}.gz`);
-    const show = ({ seconds, translations }: Outcome): string => {
+    const scored = ({ seconds, translations }: Outcome): Standing => {
       const { bleu, chrf } = score(translations, references);
-      return `${bleu.score.toFixed(1)} BLEU and ${chrf.score.toFixed(1)} chrF in ${seconds.toFixed(0)} s`;
+      return { seconds, bleu: bleu.score, chrf: chrf.score };
     };
-    const ours = await runOurs(workspace, name, contest);
-    const theirs = await runPeer(workspace, `${name}-peer`, contest);
-    const chrfOf = ({ translations }: Outcome): number => score(translations, references).chrf.score;
+    const ours = scored(await runOurs(workspace, name, contest));
+    const theirs = scored(await runPeer(workspace, `${name}-peer`, contest));
     yield {
       work: `${contest.corpus}/${contest.pairs}`,
       ours: show(ours),
       peer: `${contest.peer}: ${show(theirs)}`,
-      ratio: chrfOf(ours) < chrfOf(theirs) ? 'Not reached' : `${(theirs.seconds / ours.seconds).toFixed(2)}×`,
+      ratio: ours.chrf < theirs.chrf ? 'Not reached' : `${(theirs.seconds / ours.seconds).toFixed(2)}×`,
     };
   };
+}
+
+function show({ seconds, bleu, chrf }: Standing): string {
+  return `${bleu.toFixed(1)} BLEU and ${chrf.toFixed(1)} chrF in ${seconds.toFixed(0)} s`;
 }
 
 /** A run always scores a validation set, which is kept short here, since a peer's time ends with its training. */
