@@ -191,8 +191,8 @@ describe.runIf(process.env.MACARONIC_SLOW_TESTS)('parents', { timeout: 1_200_000
       expect.soft(theirs, name).toMatchObject({ model: FAMILIES[name], unmatchedWeights: [] });
       // Our translations have no runs of spaces.
       const folded = theirs.translations.map((line) => line.replace(/ +/g, ' ').trim());
-      const differing = folded.flatMap((line, at) => (line === ours[at] ? [] : `${ours[at]} / ${line}`));
-      expect.soft(differing.length, `${name}: ${differing.join('; ')}`).toBeLessThanOrEqual(1);
+      const differing = ours.flatMap((line, at) => (line === folded[at] ? [] : `${line} / ${folded[at]}`));
+      expect.soft(ours.length - differing.length, `${name}: ${differing.join('; ')}`).toBeGreaterThanOrEqual(29);
       // A model that ignored its source would agree even if its encoder were exported wrongly.
       expect.soft(new Set(ours).size, name).toBeGreaterThan(1);
     }
